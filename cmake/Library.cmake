@@ -1,0 +1,89 @@
+# Builds everything under src/ but main.c as the library duomd_core. A file's name says how often it
+# is compiled (see accel/variant.h):
+#
+#   *_real*       once for each precision
+#   *_simd.c      once for each instruction set
+#   *_kernels.h   as CUDA, as well as by the C files that include it
+
+add_library(duomd_options INTERFACE)
+target_include_directories(duomd_options INTERFACE src)
+target_include_directories(duomd_options SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
+target_compile_definitions(duomd_options INTERFACE _GNU_SOURCE DUOMD_VERSION="${PROJECT_VERSION}")
+# Contraction stays off outside the hot loops: `velocity create loop geom` hashes coordinate bits.
+target_compile_options(duomd_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno>")
+target_link_libraries(duomd_options INTERFACE OpenMP::OpenMP_C PkgConfig::FFTW m ${CMAKE_DL_LIBS})
+if(DUOMD_WERROR)
+  target_compile_options(duomd_options INTERFACE $<$<COMPILE_LANGUAGE:C>:-Werror>
+    $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+endif()
+if(DUOMD_SANITIZE)
+  set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(duomd_options INTERFACE "$<$<COMPILE_LANGUAGE:C>:${sanitize};-g1;-O1>")
+  target_link_options(duomd_options INTERFACE ${sanitize})
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "cli/main\\.c$")
+if(DUOMD_HAS_CUDA)
+  target_compile_definitions(duomd_options INTERFACE DUOMD_HAS_CUDA)
+  file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS src/*.cu)
+  file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+    src/*_kernels.h)
+  foreach(header ${kernel_headers})
+    string(REGEX REPLACE "\\.h$" ".cu" wrapper ${PROJECT_BINARY_DIR}/kernels/${header})
+    file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${header}\"\n")
+    list(APPEND cuda_sources ${wrapper})
+  endforeach()
+  list(APPEND sources ${cuda_sources})
+endif()
+
+add_library(duomd_core STATIC)
+target_link_libraries(duomd_core PUBLIC duomd_options PRIVATE MPI::MPI_C)
+
+set(flags_baseline "")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(flags_avx2 -mavx2 -mfma)
+  set(flags_avx512 ${flags_avx2} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+endif()
+
+# Adds the sources to duomd_core, compiled for one precision and instruction set; either may be "any".
+function(duomd_add_variant precision isa)
+  if(NOT ARGN)
+    return()
+  endif()
+  set(variant duomd_${precision}_${isa})
+  add_library(${variant} OBJECT ${ARGN})
+  target_link_libraries(${variant} PRIVATE duomd_options)
+  if(NOT precision STREQUAL any)
+    string(TOUPPER ${precision} name)
+    target_compile_definitions(${variant} PRIVATE DUOMD_${name})
+  endif()
+  if(NOT isa STREQUAL any)
+    target_compile_definitions(${variant} PRIVATE DUOMD_ISA=_${isa})
+    target_compile_options(${variant} PRIVATE ${flags_${isa}} -ffp-contract=fast -Wno-psabi)
+  endif()
+  target_sources(duomd_core PRIVATE $<TARGET_OBJECTS:${variant}>)
+endfunction()
+
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME)
+  set(kind "")
+  if(name MATCHES "_real[_.]")
+    string(APPEND kind _real)
+  endif()
+  if(name MATCHES "_simd\\.c$")
+    string(APPEND kind _simd)
+  endif()
+  list(APPEND files${kind} ${source})
+endforeach()
+
+target_sources(duomd_core PRIVATE ${files})
+foreach(precision mixed double)
+  duomd_add_variant(${precision} any ${files_real})
+endforeach()
+foreach(isa baseline avx2 avx512)
+  duomd_add_variant(any ${isa} ${files_simd})
+  duomd_add_variant(mixed ${isa} ${files_real_simd})
+  duomd_add_variant(double ${isa} ${files_real_simd})
+endforeach()

@@ -1,0 +1,189 @@
+#include "accel/array.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+/* Pinning costs more than a copy, so it waits until an array has shown that it travels. */
+enum { COPIES_BEFORE_PINNING = 3 };
+/* Growth leaves 1/16 spare, as atom and ghost counts waver from one rebuild to the next. */
+enum { SPARE_FRACTION = 16, SPARE_ITEMS = 32 };
+enum { POISON_BYTE = 0xff }; /* NaN as a float or double, -1 as an integer */
+
+static ArrayStatistics statistics;
+
+static Side other_side(Side side) {
+    return side == HOST ? DEVICE : HOST;
+}
+
+static size_t used_bytes(const Array *array) {
+    return array->count * array->item_size;
+}
+
+static void allocate(Array *array, Side side) {
+    if (array->data[side])
+        return;
+    size_t bytes = array->capacity * array->item_size;
+    array->data[side] = side == HOST ? memory_pages(bytes) : device()->allocate(bytes, array->name);
+    statistics.bytes[side] += bytes;
+    if (statistics.bytes[side] > statistics.peak_bytes[side])
+        statistics.peak_bytes[side] = statistics.bytes[side];
+}
+
+/* Holds `side` back until the array's last copy has ended. */
+static void await_copy(Array *array, Side side) {
+    if (side == HOST && array->host_must_wait) {
+        device()->host_wait(array->copied);
+        array->host_must_wait = array->device_must_wait = false;
+    } else if (side == DEVICE && array->device_must_wait) {
+        device()->stream_wait(COMPUTE_STREAM, array->copied);
+        array->device_must_wait = false;
+    }
+}
+
+void array_release(Array *array) {
+    await_copy(array, HOST);
+    if (array->pinned)
+        device()->unpin(array->data[HOST]);
+    if (array->copied)
+        device()->event_free(array->copied);
+    if (array->data[DEVICE])
+        device()->release(array->data[DEVICE]);
+    free(array->data[HOST]);
+    for (Side side = HOST; side < SIDE_COUNT; side++)
+        if (array->data[side])
+            statistics.bytes[side] -= array->capacity * array->item_size;
+    *array = (Array){.name = array->name, .item_size = array->item_size};
+}
+
+static void grow(Array *array, size_t count) {
+    Array grown = {.name = array->name,
+                   .item_size = array->item_size,
+                   .capacity = count + count / SPARE_FRACTION + SPARE_ITEMS,
+                   .copies = array->copies};
+    Side side = array->current[DEVICE] ? DEVICE : HOST;
+    if (array->current[side] && array->count > 0) {
+        const void *from = array_read(array, side);
+        void *to = array_overwrite(&grown, side);
+        if (side == HOST)
+            memcpy(to, from, used_bytes(array));
+        else
+            device()->copy(to, from, used_bytes(array), COMPUTE_STREAM);
+    }
+    array_release(array);
+    *array = grown;
+}
+
+void array_resize(Array *array, size_t count) {
+    if (count > array->capacity || array->capacity == 0)
+        grow(array, count);
+    array->count = count;
+}
+
+void array_reset(Array *array, size_t count) {
+    array->current[HOST] = array->current[DEVICE] = false;
+    array_resize(array, count);
+}
+
+void array_swap(Array *a, Array *b) {
+    Array first = *a, second = *b;
+    first.name = b->name;
+    second.name = a->name;
+    *a = second;
+    *b = first;
+}
+
+static void count_copy(size_t bytes) {
+    statistics.copies++;
+    statistics.bytes_copied += (int64_t)bytes;
+}
+
+static void copy_to_host_or_device(Array *array, Side side, void *to, const void *from,
+                                   size_t bytes) {
+    if (!array->copied)
+        array->copied = device()->event_new(false);
+    uint64_t epoch = array->device_write_epoch;
+    if (side == DEVICE && array->device_read_epoch > epoch)
+        epoch = array->device_read_epoch;
+    device_copy_after(epoch);
+    device()->copy(to, from, bytes, COPY_STREAM);
+    device()->record(array->copied, COPY_STREAM);
+    array->host_must_wait = array->device_must_wait = true;
+    count_copy(bytes);
+}
+
+void array_prefetch(Array *array, Side side) {
+    if (array->capacity == 0)
+        grow(array, 0);
+    allocate(array, side);
+    Side source = other_side(side);
+    if (!array->current[side] && array->current[source] && array->count > 0) {
+        if (!array->pinned && ++array->copies > COPIES_BEFORE_PINNING) {
+            await_copy(array, HOST);
+            device()->pin(array->data[HOST], array->capacity * array->item_size);
+            array->pinned = true;
+        }
+        copy_to_host_or_device(array, side, array->data[side], array->data[source],
+                               used_bytes(array));
+    }
+    array->current[side] = true;
+}
+
+const void *array_read(Array *array, Side side) {
+    array_prefetch(array, side);
+    await_copy(array, side);
+    if (side == DEVICE)
+        array->device_read_epoch = device_epoch();
+    return array->data[side];
+}
+
+static void poison(Array *array, Side side) {
+    await_copy(array, side);
+    if (side == HOST) {
+        memset(array->data[HOST], POISON_BYTE, used_bytes(array));
+    } else {
+        device()->fill(array->data[DEVICE], POISON_BYTE, used_bytes(array));
+        array->device_write_epoch = device_epoch();
+    }
+}
+
+void *array_modify(Array *array, Side side) {
+    array_read(array, side);
+    Side stale = other_side(side);
+    if (array->current[stale] && device()->poisons_stale_copies)
+        poison(array, stale);
+    array->current[stale] = false;
+    if (side == DEVICE)
+        array->device_write_epoch = device_epoch();
+    return array->data[side];
+}
+
+void *array_overwrite(Array *array, Side side) {
+    if (array->capacity == 0)
+        grow(array, 0);
+    array->current[side] = true;
+    return array_modify(array, side);
+}
+
+void *array_zero(Array *array, Side side) {
+    void *data = array_overwrite(array, side);
+    if (side == HOST)
+        memset(data, 0, used_bytes(array));
+    else
+        device()->fill(data, 0, used_bytes(array));
+    return data;
+}
+
+void array_peek(Array *array, size_t first, size_t count, void *items) {
+    size_t offset = first * array->item_size, bytes = count * array->item_size;
+    if (array->current[HOST] || !array->current[DEVICE]) {
+        memcpy(items, (const char *)array_read(array, HOST) + offset, bytes);
+        return;
+    }
+    copy_to_host_or_device(array, HOST, items, (const char *)array->data[DEVICE] + offset, bytes);
+    await_copy(array, HOST);
+}
+
+ArrayStatistics array_statistics(void) {
+    return statistics;
+}

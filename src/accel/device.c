@@ -1,0 +1,75 @@
+#include "accel/device.h"
+
+#include "base/error.h"
+
+static struct {
+    const DeviceBackend *backend;
+    int users;
+    uint64_t epoch;
+    Event *mark, *now;
+} state = {.epoch = 1};
+
+#ifndef DUOMD_HAS_CUDA
+const DeviceBackend *cuda_backend(void) {
+    return NULL;
+}
+#endif
+
+bool device_open(const DeviceBackend *backend, int node_rank) {
+    if (!backend)
+        return FAIL("this build has no GPU code, since nvcc was not found when it was made");
+    if (state.users == 0) {
+        TRY(backend->open(node_rank));
+        state.backend = backend;
+        state.mark = backend->event_new(false);
+        state.now = backend->event_new(false);
+        backend->record(state.mark, COMPUTE_STREAM);
+    }
+    state.users++;
+    return true;
+}
+
+void device_close(void) {
+    if (--state.users > 0)
+        return;
+    device_wait();
+    state.backend->event_free(state.mark);
+    state.backend->event_free(state.now);
+    state.backend->close();
+    state.backend = NULL;
+}
+
+const DeviceBackend *device(void) {
+    return state.backend;
+}
+
+bool side_runs_cuda(Side side) {
+    return side == DEVICE && state.backend->runs_cuda;
+}
+
+void device_wait(void) {
+    if (!state.backend)
+        return;
+    state.backend->record(state.now, COMPUTE_STREAM);
+    state.backend->host_wait(state.now);
+}
+
+void device_mark(void) {
+    if (!state.backend)
+        return;
+    state.backend->record(state.mark, COMPUTE_STREAM);
+    state.epoch++;
+}
+
+uint64_t device_epoch(void) {
+    return state.epoch;
+}
+
+void device_copy_after(uint64_t epoch) {
+    if (epoch < state.epoch) {
+        state.backend->stream_wait(COPY_STREAM, state.mark);
+        return;
+    }
+    state.backend->record(state.now, COMPUTE_STREAM);
+    state.backend->stream_wait(COPY_STREAM, state.now);
+}

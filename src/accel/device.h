@@ -1,0 +1,65 @@
+/* The process's one device, behind a table of functions that each back end fills in.
+ *
+ * Kernels run in order on the compute stream and never block the host. Copies run on a stream of
+ * their own; accel/array.h orders the two with events. A fault on the device is fatal. */
+#pragma once
+
+#include "accel/side.h"
+#include "base/portable.h"
+
+typedef enum { COMPUTE_STREAM, COPY_STREAM, STREAM_COUNT } Stream;
+typedef struct Event Event;
+typedef struct Kernel Kernel;
+typedef struct FftBackend FftBackend;
+
+typedef struct {
+    /* Takes one of the node's devices, in turn by `node_rank`; false with a message if none. */
+    bool (*open)(int node_rank);
+    void (*close)(void);
+    const char *(*name)(void);
+    /* Whether hand-written CUDA traversals can run, and not only per-item kernels. */
+    bool runs_cuda;
+    /* Whether to fill the stale copy of an array with NaN, so that a test fails on reading it. */
+    bool poisons_stale_copies;
+
+    void *(*allocate)(size_t bytes, const char *name);
+    void (*release)(void *memory); /* waits for the work queued so far */
+    void (*pin)(void *host_memory, size_t bytes);
+    void (*unpin)(void *host_memory);
+    void (*copy)(void *to, const void *from, size_t bytes, Stream stream); /* any direction */
+    void (*fill)(void *memory, int byte, size_t bytes);
+
+    Event *(*event_new)(bool timed);
+    void (*event_free)(Event *event);
+    void (*record)(Event *event, Stream stream);
+    void (*stream_wait)(Stream stream, Event *event);
+    void (*host_wait)(Event *event);
+    double (*seconds_between)(Event *start, Event *stop); /* both timed, and past */
+
+    void (*launch)(const Kernel *kernel, int count, const void *arguments, double *result);
+    void (*sort)(const uint32_t *keys, uint32_t *sorted_keys, int *order, int count, int key_bits);
+    void (*scan)(int *values, int count);
+    const FftBackend *fft;
+} DeviceBackend;
+
+/* The CUDA back end; NULL in a build without CUDA. */
+C_LINKAGE const DeviceBackend *cuda_backend(void);
+
+/* Opens the device, or counts one more user of it. Fails, with the reason, if there is none. */
+bool device_open(const DeviceBackend *backend, int node_rank);
+void device_close(void);
+/* The open device's back end, or NULL. */
+const DeviceBackend *device(void);
+/* Whether `side` is a real GPU, on which hand-written CUDA can be launched. */
+bool side_runs_cuda(Side side);
+/* Blocks until all queued kernels have run. Does nothing without a device. */
+void device_wait(void);
+
+/* Marks this point of the compute stream. Until the next mark, copying an array that later kernels
+ * leave alone waits for this point only, and so overlaps them. No device pointer may be held across
+ * the call. Does nothing without a device. */
+void device_mark(void);
+/* For accel/array.c: how many marks there have been, and holding the copy stream back until the
+ * kernels that were launched at mark `epoch` have run. */
+uint64_t device_epoch(void);
+void device_copy_after(uint64_t epoch);

@@ -1,0 +1,83 @@
+#include "accel/sort.h"
+
+#include "accel/threads.h"
+#include "base/memory.h"
+
+#include <omp.h>
+
+enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS, FEWEST_KEYS_PER_THREAD = 4096 };
+
+typedef struct {
+    uint32_t *keys;
+    int *order;
+} Pairs;
+
+/* One stable pass of a least-significant-digit radix sort. No `order` means 0, 1, 2... */
+static void sort_by_digit(const uint32_t *keys, const int *order, Pairs to, int count, int shift) {
+    int parts = int_clamp(count / FEWEST_KEYS_PER_THREAD, 1, omp_get_max_threads());
+    int(*next)[DIGIT_VALUES] = memory_zeroed((size_t)parts, sizeof *next);
+#pragma omp parallel for if (parts > 1)
+    for (int part = 0; part < parts; part++) {
+        Span span = span_of_part(count, part, parts);
+        for (int i = span.first; i < span.end; i++)
+            next[part][(keys[i] >> shift) % DIGIT_VALUES]++;
+    }
+    for (int digit = 0, total = 0; digit < DIGIT_VALUES; digit++)
+        for (int part = 0; part < parts; part++) {
+            int found = next[part][digit];
+            next[part][digit] = total;
+            total += found;
+        }
+#pragma omp parallel for if (parts > 1)
+    for (int part = 0; part < parts; part++) {
+        Span span = span_of_part(count, part, parts);
+        for (int i = span.first; i < span.end; i++) {
+            int place = next[part][(keys[i] >> shift) % DIGIT_VALUES]++;
+            to.keys[place] = keys[i];
+            to.order[place] = order ? order[i] : i;
+        }
+    }
+    free(next);
+}
+
+void host_sort(const uint32_t *keys, uint32_t *sorted_keys, int *order, int count, int key_bits) {
+    Pairs buffers[2] = {{sorted_keys, order},
+                        {memory_resize(NULL, (size_t)count, sizeof *keys),
+                         memory_resize(NULL, (size_t)count, sizeof *order)}};
+    const int *order_so_far = NULL;
+    int passes = divide_up(key_bits, DIGIT_BITS);
+    for (int pass = 0; pass < passes; pass++) {
+        Pairs to = buffers[(passes - 1 - pass) % 2];
+        sort_by_digit(keys, order_so_far, to, count, pass * DIGIT_BITS);
+        keys = to.keys;
+        order_so_far = to.order;
+    }
+    free(buffers[1].keys);
+    free(buffers[1].order);
+}
+
+void host_scan(int *values, int count) {
+    int total = 0;
+    for (int i = 0; i < count - 1; i++) {
+        int value = values[i];
+        values[i] = total;
+        total += value;
+    }
+    values[count - 1] = total;
+}
+
+void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *scratch) {
+    array_reset(order, keys->count);
+    array_reset(scratch, keys->count);
+    if (keys->count == 0)
+        return;
+    int key_bits = 32 - __builtin_clz(key_limit | 1);
+    (side == HOST ? host_sort
+                  : device()->sort)(array_read(keys, side), array_overwrite(scratch, side),
+                                    array_overwrite(order, side), (int)keys->count, key_bits);
+    array_swap(keys, scratch);
+}
+
+void scan_counts(Side side, Array *values) {
+    (side == HOST ? host_scan : device()->scan)(array_modify(values, side), (int)values->count);
+}

@@ -1,0 +1,16 @@
+/* Sorting and prefix sums, on either side. */
+#pragma once
+
+#include "accel/array.h"
+
+/* Sorts `keys` (uint32_t, each below key_limit), stably, and sets `order` (int) to where each
+ * sorted key came from. `scratch` is an array of uint32_t. */
+void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *scratch);
+
+/* Replaces each int of `values` by the sum of those before it. The last item should be a spare,
+ * whose value is ignored and which ends up as the total. */
+void scan_counts(Side side, Array *values);
+
+/* The host's forms, in the shape of a DeviceBackend's. */
+void host_sort(const uint32_t *keys, uint32_t *sorted_keys, int *order, int count, int key_bits);
+void host_scan(int *values, int count);

@@ -1,0 +1,51 @@
+#include "accel/timer.h"
+
+#include <omp.h>
+
+double wall_seconds(void) {
+    return omp_get_wtime();
+}
+
+static void read_oldest_interval(Timer *timer) {
+    int start = (int)(timer->read % TIMER_EVENTS), stop = (start + 1) % TIMER_EVENTS;
+    device()->host_wait(timer->events[stop]);
+    timer->seconds[timer->event_phase[start]] +=
+        device()->seconds_between(timer->events[start], timer->events[stop]);
+    timer->read++;
+}
+
+static void begin_phase(Timer *timer, Phase phase) {
+    if (timer->side == HOST) {
+        double now = wall_seconds();
+        timer->seconds[timer->phase] += now - timer->since;
+        timer->since = now;
+    } else {
+        if (timer->recorded - timer->read == TIMER_EVENTS)
+            read_oldest_interval(timer);
+        int slot = (int)(timer->recorded++ % TIMER_EVENTS);
+        timer->event_phase[slot] = phase;
+        device()->record(timer->events[slot], COMPUTE_STREAM);
+    }
+    timer->phase = phase;
+}
+
+void timer_start(Timer *timer, Side side) {
+    *timer = (Timer){.side = side, .phase = PHASE_OTHER, .since = wall_seconds()};
+    for (int slot = 0; side == DEVICE && slot < TIMER_EVENTS; slot++)
+        timer->events[slot] = device()->event_new(true);
+    begin_phase(timer, PHASE_OTHER);
+}
+
+void timer_enter(Timer *timer, Phase phase) {
+    if (timer->since > 0 && phase != timer->phase)
+        begin_phase(timer, phase);
+}
+
+void timer_stop(Timer *timer) {
+    begin_phase(timer, PHASE_OTHER);
+    while (timer->read + 1 < timer->recorded)
+        read_oldest_interval(timer);
+    for (int slot = 0; timer->side == DEVICE && slot < TIMER_EVENTS; slot++)
+        device()->event_free(timer->events[slot]);
+    timer->since = 0;
+}

@@ -1,0 +1,37 @@
+/* Where the time of a run goes, by phase. Time is read on the clock of the side where the atoms
+ * live, so the phases add up to the loop time, and work hidden by overlap is not counted. */
+#pragma once
+
+#include "accel/device.h"
+
+typedef enum {
+    PHASE_PAIR,
+    PHASE_KSPACE,
+    PHASE_NEIGH,
+    PHASE_COMM,
+    PHASE_OUTPUT,
+    PHASE_MODIFY,
+    PHASE_OTHER,
+    PHASE_COUNT
+} Phase;
+
+enum { TIMER_EVENTS = 128 };
+
+typedef struct {
+    double seconds[PHASE_COUNT]; /* complete once the timer is stopped */
+    /* The rest is private. */
+    Side side;
+    Phase phase;
+    double since;
+    /* On the device: a ring of the events at which phases began, read long after they passed. */
+    Event *events[TIMER_EVENTS];
+    Phase event_phase[TIMER_EVENTS];
+    int64_t recorded, read;
+} Timer;
+
+double wall_seconds(void);
+
+void timer_start(Timer *timer, Side side);
+/* Charges what is launched from now on to `phase`. A timer that is not running ignores it. */
+void timer_enter(Timer *timer, Phase phase);
+void timer_stop(Timer *timer);

@@ -1,0 +1,16 @@
+/* The screen and the log file. Both are NULL on every rank but the first, so all ranks may print.
+ */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+typedef struct {
+    FILE *screen, *file;
+} Log;
+
+void log_printf(Log *log, const char *format, ...) PRINTF_LIKE(2);
+/* Prints one line that begins "WARNING: ". */
+void log_warn(Log *log, const char *format, ...) PRINTF_LIKE(2);
+void log_flush(Log *log);

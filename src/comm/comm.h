@@ -1,0 +1,41 @@
+/* The ranks of a run, and the collective operations on them. Only comm.c calls MPI. */
+#pragma once
+
+#include "accel/array.h"
+
+typedef struct {
+    int rank, size;
+    int node_rank, node_size; /* among the ranks that share this node */
+    int cores;                /* this rank's share of the cores that it may run on */
+    struct CommState *state;  /* private */
+} Comm;
+
+/* Starts MPI and opens all its ranks. Once for a process. */
+Comm *comm_start(int *argc, char ***argv);
+void comm_finish(Comm *comm);
+/* Ends every rank, from any one of them. For `main` alone. */
+void comm_abort(int status) __attribute__((noreturn));
+
+/* True if `ok` on every rank. If not, all ranks get the error message of the first that failed. */
+bool comm_agree(const Comm *comm, bool ok);
+void comm_barrier(const Comm *comm);
+void comm_broadcast(const Comm *comm, void *data, size_t bytes); /* from rank 0 */
+
+/* In place, with the result on every rank. */
+void comm_sum(const Comm *comm, double *values, int count);
+void comm_max(const Comm *comm, double *values, int count);
+int64_t comm_sum_int64(const Comm *comm, int64_t value);
+int64_t comm_max_int64(const Comm *comm, int64_t value);
+/* The sum over the ranks before this one. */
+int64_t comm_sum_before(const Comm *comm, int64_t value);
+/* Sums an array of doubles. On one rank it does nothing, so the array stays on its side. */
+void comm_sum_array(const Comm *comm, Array *values);
+/* `all` gets `bytes` from each rank, in rank order. */
+void comm_gather_all(const Comm *comm, const void *mine, size_t bytes, void *all);
+
+/* Tells each rank r send_counts[r], and learns receive_counts[r] from it. */
+void comm_exchange_counts(const Comm *comm, const int *send_counts, int *receive_counts);
+/* Sends send_counts[r] items to each rank r, this one too, and receives receive_counts[r] from it.
+ * Both buffers are on the host and packed in rank order. Only ranks with a count are spoken to. */
+void comm_exchange(const Comm *comm, size_t item_size, const void *send, const int *send_counts,
+                   void *receive, const int *receive_counts);

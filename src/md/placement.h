@@ -1,0 +1,23 @@
+/* A mode is a placement of the work on the two sides. */
+#pragma once
+
+#include "accel/device.h"
+#include "comm/comm.h"
+
+typedef enum { MODE_AUTO, MODE_CPU, MODE_OFFLOAD, MODE_REVERSE_OFFLOAD, MODE_HOMOGENEOUS } Mode;
+
+/* The spellings of Mode and Precision on the command line; each list ends with NULL. */
+extern const char *const mode_names[];
+extern const char *const precision_names[];
+
+typedef struct {
+    Mode mode;
+    Precision precision;
+    bool overlap;             /* whether host terms run while device terms do */
+    Side atoms, pair, kspace; /* set by placement_open */
+} Placement;
+
+/* Resolves MODE_AUTO, sets the sides, and opens the device if the mode needs it. Collective. */
+bool placement_open(Placement *placement, const DeviceBackend *backend, const Comm *comm);
+/* Call it after every array has been released. */
+void placement_close(const Placement *placement);

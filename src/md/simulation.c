@@ -1,0 +1,39 @@
+#include "md/simulation.h"
+
+void simulation_init(Simulation *simulation, const Comm *comm, Log *log, Placement placement) {
+    *simulation = (Simulation){.comm = comm,
+                               .log = log,
+                               .placement = placement,
+                               .tally = ARRAY_OF(double, "tally"),
+                               .tally_step = -1};
+    system_init(&simulation->system);
+    const Units *units = simulation->system.units;
+    simulation->clock.timestep = units->default_timestep;
+    simulation->neighbor =
+        (NeighborSettings){.skin = units->default_skin, .every = 1, .check = true};
+    array_reset(&simulation->tally, TALLY_SIZE);
+    array_zero(&simulation->tally, HOST);
+}
+
+void simulation_release(Simulation *simulation) {
+    while (simulation->fixes)
+        fix_list_remove(&simulation->fixes, simulation->fixes->id);
+    kspace_free(simulation->kspace);
+    pair_free(simulation->pair);
+    array_release(&simulation->tally);
+    system_release(&simulation->system);
+}
+
+FixStep simulation_fix_step(Simulation *simulation) {
+    return (FixStep){.system = &simulation->system,
+                     .comm = simulation->comm,
+                     .log = simulation->log,
+                     .clock = &simulation->clock,
+                     .side = simulation->placement.atoms,
+                     .tally = &simulation->tally};
+}
+
+double simulation_time(const Simulation *simulation) {
+    const Clock *clock = &simulation->clock;
+    return clock->time_origin + (double)(clock->step - clock->origin_step) * clock->timestep;
+}

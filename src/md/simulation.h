@@ -1,0 +1,80 @@
+/* Everything that a script sets up, and running it. */
+#pragma once
+
+#include "comm/decomposition.h"
+#include "kspace/kspace.h"
+#include "md/fix.h"
+#include "md/placement.h"
+#include "pair/pair.h"
+
+typedef struct {
+    double skin;
+    int every, delay;
+    bool check;
+} NeighborSettings;
+
+/* What becomes of an atom that leaves through a fixed face. */
+typedef enum { LOST_ERROR, LOST_WARN, LOST_IGNORE } LostPolicy;
+
+/* Figures of the current or latest run, on this rank. */
+typedef struct {
+    double started; /* wall_seconds() at the first step */
+    double loop_seconds, cpu_seconds;
+    Timer timer;
+    int64_t builds;
+    int64_t dangerous_builds; /* under `check no`, those that came too late to be sure of */
+    int64_t copies, bytes_copied;
+    int ghost_count;
+    double list_cutoff;
+    const char *list_kind;
+} RunStatistics;
+
+typedef struct {
+    const Comm *comm;
+    Log *log;
+    Placement placement;
+
+    System system;
+    Clock clock;
+    ivec3 processors; /* 0 leaves an axis free */
+    NeighborSettings neighbor;
+    LostPolicy lost;
+    Pair *pair;     /* owned; may be NULL */
+    Kspace *kspace; /* owned; may be NULL */
+    Fix *fixes;     /* owned */
+
+    Decomposition decomposition; /* of the current or latest run */
+    /* TALLY_SIZE doubles, summed over all ranks. They hold `tally_level` as of `tally_step`, which
+     * is -1 before the first run. */
+    Array tally;
+    TallyLevel tally_level;
+    int64_t tally_step;
+    RunStatistics statistics;
+} Simulation;
+
+/* Output, as the step loop sees it. All ranks must answer alike, and fail together. */
+typedef struct Observer Observer;
+
+struct Observer {
+    /* At the start of a run, once forces, energies and the virial are known. */
+    bool (*begin)(Observer *observer, Simulation *simulation);
+    /* Asked once a step, before the step `clock.step` is taken: whether to be called after it. */
+    bool (*is_due)(Observer *observer, const Simulation *simulation);
+    bool (*observe)(Observer *observer, Simulation *simulation);
+    TallyLevel needs;
+};
+
+/* `simulation` must not move afterwards. The placement is open; it, `comm` and `log` outlive it. */
+void simulation_init(Simulation *simulation, const Comm *comm, Log *log, Placement placement);
+void simulation_release(Simulation *simulation);
+
+/* Takes `steps` steps; the last always tallies energies. Collective; all ranks fail together. */
+bool simulation_run(Simulation *simulation, int64_t steps, Observer *const *observers,
+                    int observer_count);
+
+/* Wraps atoms into the box and refits its shrink-wrapped faces, as a run does first. Collective. */
+bool simulation_wrap_atoms(Simulation *simulation);
+
+/* What a fix's methods are called with. */
+FixStep simulation_fix_step(Simulation *simulation);
+double simulation_time(const Simulation *simulation);

@@ -1,0 +1,18 @@
+/* The commands for output, data files and `run`, and what the rest of the interpreter asks of them.
+ */
+#pragma once
+
+#include "script/script.h"
+
+typedef struct Output Output;
+
+/* Call it once script->simulation is initialised. */
+Output *output_new(Script *script);
+void output_free(Output *output);
+
+/* Whether `name` is a thermo keyword, and its value as a formula sees it. Collective. */
+bool output_has_keyword(const char *name);
+bool output_keyword_value(Script *script, const char *name, double *value);
+
+extern const CommandTable output_commands; /* thermo*, dump*, undump, run */
+extern const CommandTable data_commands;   /* read_data, write_data */

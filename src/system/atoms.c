@@ -1,0 +1,93 @@
+#include "system/atoms.h"
+
+#include "base/memory.h"
+#include "system/atoms_kernels.h"
+
+#include <string.h>
+
+void atoms_init(Atoms *atoms) {
+    *atoms = (Atoms){.mass = ARRAY_OF(double, "mass"),
+                     .id = ARRAY_OF(int64_t, "id"),
+                     .type = ARRAY_OF(int, "type"),
+                     .groups = ARRAY_OF(GroupMask, "groups"),
+                     .image = ARRAY_OF(ivec3, "image"),
+                     .position = ARRAY_OF(vec3, "position"),
+                     .velocity = ARRAY_OF(vec3, "velocity"),
+                     .charge = ARRAY_OF(double, "charge"),
+                     .force = ARRAY_OF(vec3, "force")};
+    Array *columns[] = {&atoms->id,       &atoms->type,     &atoms->groups, &atoms->image,
+                        &atoms->position, &atoms->velocity, &atoms->charge};
+    for (int c = 0; c < COUNT_OF(columns); c++)
+        atoms_attach(atoms, columns[c]);
+}
+
+void atoms_release(Atoms *atoms) {
+    for (int c = 0; c < atoms->column_count; c++) {
+        array_release(atoms->columns[c]);
+        array_release(&atoms->spares[c]);
+    }
+    array_release(&atoms->force);
+    array_release(&atoms->mass);
+}
+
+void atoms_set_type_count(Atoms *atoms, int type_count) {
+    atoms->type_count = type_count;
+    array_reset(&atoms->mass, (size_t)type_count + 1);
+    array_zero(&atoms->mass, HOST);
+}
+
+void atoms_attach(Atoms *atoms, Array *column) {
+    atoms->spares[atoms->column_count] = (Array){.name = "spare", .item_size = column->item_size};
+    atoms->columns[atoms->column_count++] = column;
+    array_resize(column, (size_t)atoms->count);
+}
+
+void atoms_resize(Atoms *atoms, int count) {
+    for (int c = 0; c < atoms->column_count; c++)
+        array_resize(atoms->columns[c], (size_t)count);
+    array_resize(&atoms->force, (size_t)count);
+    atoms->count = count;
+    atoms->ghost_count = 0;
+}
+
+static void zero_from(Array *array, int first) {
+    char *items = array_modify(array, HOST);
+    memset(items + (size_t)first * array->item_size, 0, (array->count - first) * array->item_size);
+}
+
+int atoms_append(Atoms *atoms, int count) {
+    int first = atoms->count;
+    atoms_resize(atoms, first + count);
+    for (int c = 0; c < atoms->column_count; c++)
+        zero_from(atoms->columns[c], first);
+    zero_from(&atoms->force, first);
+    GroupMask *groups = array_modify(&atoms->groups, HOST);
+    for (int i = first; i < atoms->count; i++)
+        groups[i] = GROUP_ALL;
+    return first;
+}
+
+/* Columns with items of one size share a spare. */
+static Array *spare_for(Atoms *atoms, const Array *column) {
+    Array *spare = atoms->spares;
+    while (spare->item_size != column->item_size)
+        spare++;
+    return spare;
+}
+
+void atoms_reorder(Atoms *atoms, Side side, Array *order, int count) {
+    for (int c = 0; c < atoms->column_count; c++) {
+        Array *column = atoms->columns[c], *spare = spare_for(atoms, column);
+        int words = (int)(column->item_size / sizeof(uint32_t));
+        array_reset(spare, (size_t)count);
+        move_items_launch(side, count,
+                          &(MoveItemsArgs){.to = array_overwrite(spare, side),
+                                           .from = array_read(column, side),
+                                           .from_index = array_read(order, side),
+                                           .words = words,
+                                           .to_stride = words,
+                                           .from_stride = words});
+        array_swap(column, spare);
+    }
+    atoms_resize(atoms, count);
+}

@@ -1,0 +1,51 @@
+/* A rank's atoms, as one mirrored array for each property.
+ *
+ * Owned atoms come first. During a run, ghosts follow them in `position`, `force`, `type` and
+ * `charge`, and each rebuild of the lists moves atoms between ranks and reorders them. Between runs
+ * there are no ghosts, and any rank may hold any atom. */
+#pragma once
+
+#include "accel/array.h"
+#include "base/vec3.h"
+
+enum { MOST_ATOM_TYPES = 2000, MOST_ATOMS_PER_RANK = 500000000, MOST_ATOM_COLUMNS = 32 };
+
+/* Each group is one bit of a mask. */
+typedef uint32_t GroupMask;
+enum { GROUP_ALL = 1, MOST_GROUPS = 32 };
+
+typedef struct {
+    int count, ghost_count; /* on this rank */
+    int64_t total;          /* owned atoms on all ranks; whoever adds atoms keeps it true */
+    int type_count;
+    bool has_charge; /* atom_style charge; without it every charge is 0 */
+    Array mass;      /* double, by type from 1; 0 until it is set */
+
+    Array id;       /* int64_t */
+    Array type;     /* int, from 1 */
+    Array groups;   /* GroupMask */
+    Array image;    /* ivec3: periodic faces crossed */
+    Array position; /* vec3 */
+    Array velocity; /* vec3 */
+    Array charge;   /* double */
+    Array force;    /* vec3; it does not travel, since forces follow every rebuild */
+
+    /* The arrays that travel with an atom when it is sorted or changes rank. */
+    Array *columns[MOST_ATOM_COLUMNS];
+    int column_count;
+    Array spares[MOST_ATOM_COLUMNS]; /* private */
+} Atoms;
+
+/* `atoms` must not move afterwards. */
+void atoms_init(Atoms *atoms);
+void atoms_release(Atoms *atoms);
+void atoms_set_type_count(Atoms *atoms, int type_count);
+
+/* Makes `column`, whose items are a multiple of 4 bytes, travel with the atoms. */
+void atoms_attach(Atoms *atoms, Array *column);
+/* Sets the number of owned atoms and drops the ghosts. New atoms are undefined. */
+void atoms_resize(Atoms *atoms, int count);
+/* Adds owned atoms on the host, all zero but for GROUP_ALL. Returns the index of the first. */
+int atoms_append(Atoms *atoms, int count);
+/* Keeps `count` atoms: the new atom i is the old atom order[i]. Drops the ghosts. */
+void atoms_reorder(Atoms *atoms, Side side, Array *order, int count);

@@ -1,0 +1,50 @@
+/* A force term: something that adds to the atoms' forces, on a side of its own.
+ *
+ * Each step the loop calls `prepare` on every term, then `start` on the terms of the device, then
+ * `start` on those of the host, then `finish` on every term. A device term's `start` only queues
+ * work, so the host's terms run while it does. No term knows the mode. */
+#pragma once
+
+#include "accel/timer.h"
+#include "system/system.h"
+
+/* What a step needs besides forces. Each level includes the one before. */
+typedef enum { TALLY_FORCES, TALLY_VIRIAL, TALLY_ENERGY } TallyLevel;
+
+/* The slots of a tally, an array of doubles. The virial is the sum of r (x) f, an energy. */
+enum {
+    VIRIAL, /* TENSOR_SIZE slots */
+    ENERGY_VDW = VIRIAL + TENSOR_SIZE,
+    ENERGY_COULOMB, /* real space */
+    ENERGY_KSPACE,
+    ENERGY_TAIL, /* not included in ENERGY_VDW */
+    TALLY_SIZE
+};
+
+typedef struct {
+    System *system;
+    Side atom_side; /* where the atoms live */
+    TallyLevel level;
+    /* This rank's share of the tally, which terms add to on atom_side, unless level is
+     * TALLY_FORCES. What belongs to the whole system is added on rank 0. */
+    Array *tally;
+    /* Whether atoms.force holds nothing yet, so that `finish` sets it instead of adding to it. */
+    bool forces_unset;
+} ForceStep;
+
+typedef struct ForceTerm ForceTerm;
+
+struct ForceTerm {
+    Side side;
+    Phase phase;
+    /* After each rebuild, when atoms have been wrapped, moved between ranks and reordered, and a
+     * shrink-wrapped box refitted. Collective; all ranks fail together. */
+    bool (*refresh)(ForceTerm *term, const ForceStep *step);
+    /* On atom_side: packs what the term reads, so that as little as possible crosses sides. */
+    void (*prepare)(ForceTerm *term, const ForceStep *step);
+    /* On the term's side: computes forces into arrays of the term's own. */
+    void (*start)(ForceTerm *term, const ForceStep *step);
+    /* On atom_side: adds them to atoms.force, and to the tally. */
+    void (*finish)(ForceTerm *term, const ForceStep *step);
+    void (*destroy)(ForceTerm *term);
+};

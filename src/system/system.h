@@ -1,0 +1,27 @@
+/* What is simulated: units, box and atoms. */
+#pragma once
+
+#include "system/atoms.h"
+#include "system/box.h"
+#include "system/units.h"
+
+typedef struct {
+    const Units *units;
+    double dielectric;
+    /* One Box, the same on all ranks. It is mirrored, as a barostat changes it where the atoms
+     * live. Its dimension and boundaries are set before `has_box` is. */
+    Array box;
+    bool has_box;
+    Atoms atoms;
+} System;
+
+/* `system` must not move afterwards. */
+void system_init(System *system);
+void system_release(System *system);
+
+const Box *system_box(System *system, Side side);
+Box *system_modify_box(System *system, Side side);
+/* charge^2 / distance -> energy, in the dielectric. */
+double system_coulomb_constant(const System *system);
+/* Fails, and names the type, if a mass is not set. */
+bool system_check_masses(System *system);

@@ -1,0 +1,17 @@
+# Every tests/FOLDER/test_NAME.c is a cmocka program, named FOLDER/NAME in CTest.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(duomd_test_support STATIC ${support_sources})
+target_include_directories(duomd_test_support PUBLIC .)
+target_link_libraries(duomd_test_support PUBLIC duomd_core PkgConfig::CMOCKA)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source ${unit_tests})
+  string(REGEX REPLACE "test_(.*)\\.c$" "\\1" name ${source})
+  string(REPLACE "/" "_" program test_${name})
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE duomd_test_support)
+  add_test(NAME ${name} COMMAND ${program})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
