@@ -5,8 +5,10 @@
 
 typedef struct {
     const char *name;
-    double boltzmann;             /* energy / temperature */
-    double energy_per_mv2;        /* mass velocity^2 -> energy; force / mass over it is a dv/dt */
+    double boltzmann;      /* energy / temperature */
+    double energy_per_mv2; /* mass velocity^2 -> energy */
+    /* force / mass -> dv/dt. It is 1 / energy_per_mv2, but rounded on its own in electron units. */
+    double acceleration_per_force;
     double pressure_per_energy;   /* energy / volume -> pressure */
     double density_per_mass;      /* mass / volume -> density */
     double coulomb;               /* charge^2 / distance -> energy */
