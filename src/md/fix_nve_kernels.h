@@ -1,0 +1,25 @@
+/* The two halves of a velocity Verlet step. */
+#pragma once
+
+#include "accel/kernel.h"
+#include "md/motion.h"
+
+typedef struct {
+    Motion motion;
+    vec3 *position;
+} KickAndDriftArgs;
+
+PHYSICS void kick_and_drift(const KickAndDriftArgs *a, int i) {
+    if (!members_include(&a->motion.members, i))
+        return;
+    vec3 velocity = motion_kick(&a->motion, i, a->motion.velocity[i]);
+    a->position[i] = motion_drift(&a->motion, a->position[i], velocity);
+    a->motion.velocity[i] = velocity;
+}
+KERNEL(kick_and_drift, KickAndDriftArgs)
+
+PHYSICS void kick(const Motion *motion, int i) {
+    if (members_include(&motion->members, i))
+        motion->velocity[i] = motion_kick(motion, i, motion->velocity[i]);
+}
+KERNEL(kick, Motion)
