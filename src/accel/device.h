@@ -24,6 +24,8 @@ typedef struct {
 
     void *(*allocate)(size_t bytes, const char *name);
     void (*release)(void *memory); /* waits for the work queued so far */
+    /* Host memory that kernels can write: room for one reduction's results. */
+    double *(*mailbox)(void);
     void (*pin)(void *host_memory, size_t bytes);
     void (*unpin)(void *host_memory);
     void (*copy)(void *to, const void *from, size_t bytes, Stream stream); /* any direction */

@@ -3,6 +3,7 @@
 #include "accel/threads.h"
 
 #include <omp.h>
+#include <string.h>
 
 /* Waking the team costs about as much as this many light items. */
 enum { FEWEST_ITEMS_FOR_THREADS = 512 };
@@ -32,4 +33,15 @@ void kernel_launch(const Kernel *kernel, Side side, int count, const void *argum
         kernel->run_range(arguments, 0, count, result);
     else
         run_on_threads(kernel, count, arguments, result);
+}
+
+double *kernel_mailbox(Side side) {
+    static _Thread_local double host_mailbox[MOST_REDUCED_VALUES];
+    return side == HOST ? host_mailbox : device()->mailbox();
+}
+
+void kernel_collect(Side side, double *results, int width) {
+    if (side == DEVICE)
+        device_wait();
+    memcpy(results, kernel_mailbox(side), sizeof *results * (size_t)width);
 }

@@ -6,7 +6,7 @@
 enum { KERNEL_BLOCK_SIZE = 256, KERNEL_BLOCK_WARPS = KERNEL_BLOCK_SIZE / WARP_SIZE };
 enum { REDUCING_BLOCKS_PER_MULTIPROCESSOR = 8 };
 
-/* Combines the threads' totals, and stores the block's. */
+/* Combines the threads' totals, and stores the block's. It has at most KERNEL_BLOCK_SIZE threads. */
 template <int width, Reduction reduction>
 __device__ void reduce_block(const double *totals, double *block_totals) {
     __shared__ double warp_totals[KERNEL_BLOCK_WARPS][width];
@@ -22,7 +22,7 @@ __device__ void reduce_block(const double *totals, double *block_totals) {
     __syncthreads();
     if (threadIdx.x < width) {
         double total = warp_totals[0][threadIdx.x];
-        for (int warp = 1; warp < KERNEL_BLOCK_WARPS; warp++)
+        for (int warp = 1; warp < (int)blockDim.x / WARP_SIZE; warp++)
             total = reduction_combine(reduction, total, warp_totals[warp][threadIdx.x]);
         block_totals[threadIdx.x] = total;
     }

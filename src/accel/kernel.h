@@ -48,6 +48,11 @@ struct Kernel {
 void kernel_launch(const Kernel *kernel, Side side, int count, const void *arguments,
                    double *result);
 
+/* For a reduction that the host must see at once: launch it into kernel_mailbox(side), and then
+ * collect the first `width` results, which waits for the device. */
+double *kernel_mailbox(Side side);
+void kernel_collect(Side side, double *results, int width);
+
 #ifdef DUOMD_HAS_CUDA
 #define CUDA_ENTRY(name) WITH_PRECISION(name##_cuda)
 #else

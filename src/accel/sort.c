@@ -1,5 +1,6 @@
 #include "accel/sort.h"
 
+#include "accel/sort_kernels.h"
 #include "accel/threads.h"
 #include "base/memory.h"
 
@@ -80,4 +81,18 @@ void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *
 
 void scan_counts(Side side, Array *values) {
     (side == HOST ? host_scan : device()->scan)(array_modify(values, side), (int)values->count);
+}
+
+void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int offset,
+                        int *starts) {
+    BucketArgs arguments = {.keys = array_read(keys, side),
+                            .starts = starts,
+                            .key_count = (int)keys->count,
+                            .bucket_count = bucket_count,
+                            .shift = shift,
+                            .offset = offset};
+    if (side == HOST)
+        mark_buckets_launch(side, arguments.key_count + 1, &arguments);
+    else
+        search_bucket_launch(side, bucket_count + 1, &arguments);
 }

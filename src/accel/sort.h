@@ -7,6 +7,11 @@
  * sorted key came from. `scratch` is an array of uint32_t. */
 void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *scratch);
 
+/* For sorted keys whose bucket is key >> shift: sets starts[b], for b = 0..bucket_count, to `offset`
+ * plus the number of keys in the buckets before b. `starts` is memory of `side`. */
+void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int offset,
+                        int *starts);
+
 /* Replaces each int of `values` by the sum of those before it. The last item should be a spare,
  * whose value is ignored and which ends up as the total. */
 void scan_counts(Side side, Array *values);

@@ -19,11 +19,16 @@
 #define VARIANT(name) WITH_PRECISION(name)
 #endif
 
-/* The arithmetic type of pair and mesh work. */
-#ifdef DUOMD_DOUBLE
-typedef double scalar;
-#else
+/* The arithmetic type of pair and mesh work, and an integer as wide. Outside *_real* files it is
+ * float in vector loops and double in set-up code. */
+#if defined(DUOMD_MIXED) || (defined(DUOMD_ISA) && !defined(DUOMD_DOUBLE))
+#define SCALAR_IS_FLOAT 1
 typedef float scalar;
+typedef int32_t scalar_int;
+#else
+#define SCALAR_IS_FLOAT 0
+typedef double scalar;
+typedef int64_t scalar_int;
 #endif
 
 typedef enum { ISA_BASELINE, ISA_AVX2, ISA_AVX512 } Isa;
