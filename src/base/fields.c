@@ -18,6 +18,9 @@ static bool read_value(Words *words, const Field *field, void *values, int index
         return words_int(words, field->name, 1, INT_MAX, (int *)values + index);
     case FIELD_FLAG:
         return words_flag(words, field->name, (bool *)values + index);
+    case FIELD_SWITCH:
+        *(bool *)values = true;
+        return true;
     case FIELD_CHOICE:
         return words_choice(words, field->name, field->choices, (int *)values + index);
     default:

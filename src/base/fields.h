@@ -10,6 +10,7 @@ typedef enum {
     FIELD_COUNT,        /* int >= 0 */
     FIELD_NATURAL,      /* int >= 1 */
     FIELD_FLAG,         /* bool, from yes or no */
+    FIELD_SWITCH,       /* bool, set by the keyword alone */
     FIELD_CHOICE,       /* int or enum: an index into `choices` */
     FIELD_CUSTOM,       /* whatever `parse` reads */
 } FieldKind;

@@ -27,6 +27,13 @@ PHYSICS bool box_is_periodic(const Box *box, int axis) {
     return box->boundary[axis][0] == BOUNDARY_PERIODIC;
 }
 
+PHYSICS bool box_is_shrink_wrapped(const Box *box) {
+    for (int axis = 0; axis < 3; axis++)
+        if (box->boundary[axis][0] >= BOUNDARY_SHRINK || box->boundary[axis][1] >= BOUNDARY_SHRINK)
+            return true;
+    return false;
+}
+
 PHYSICS vec3 box_lengths(const Box *box) {
     return vec3_sub(box->hi, box->lo);
 }

@@ -1,0 +1,187 @@
+#include "io/data_atoms.h"
+
+#include "base/memory.h"
+#include "measure/value_kind.h"
+
+#include <inttypes.h>
+
+enum {
+    FARTHEST_IMAGE = 1 << 29, /* so that a flag plus the crossings of wrapping fits an int */
+    FIRST_SLOT_BITS = 10,
+    VELOCITY_COLUMNS = 4,
+};
+/* The |z| that still counts as 0 in two dimensions. */
+static const double FLATNESS = 1e-12;
+
+typedef struct DataAtom {
+    int64_t id;
+    vec3 position, velocity;
+    double charge;
+    ivec3 image;
+    int type;
+    int line, velocity_line;
+} DataAtom;
+
+/* Fibonacci hashing (Knuth, TAOCP 3, 6.4). The table uses the top bits, and ranks the middle. */
+static uint64_t hash_of(int64_t id) {
+    return (uint64_t)id * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+static bool is_mine(const DataAtoms *read, int64_t id) {
+    return (int)((uint32_t)(hash_of(id) >> 8) % (uint32_t)read->comm->size) == read->comm->rank;
+}
+
+/* The slot that holds this id, or the empty one where it belongs. */
+static int *find_slot(const DataAtoms *read, int64_t id) {
+    size_t mask = ((size_t)1 << read->slot_bits) - 1, slot = hash_of(id) >> (64 - read->slot_bits);
+    while (read->slots[slot] && read->atoms[read->slots[slot] - 1].id != id)
+        slot = (slot + 1) & mask;
+    return &read->slots[slot];
+}
+
+static DataAtom *find_atom(const DataAtoms *read, int64_t id) {
+    int found = read->slots ? *find_slot(read, id) : 0;
+    return found ? &read->atoms[found - 1] : NULL;
+}
+
+static void make_room(DataAtoms *read) {
+    if (read->slots && read->count < 1 << (read->slot_bits - 1))
+        return;
+    read->slot_bits = int_max(read->slot_bits + 1, FIRST_SLOT_BITS);
+    size_t slot_count = (size_t)1 << read->slot_bits;
+    read->atoms = memory_resize(read->atoms, slot_count / 2, sizeof(DataAtom));
+    free(read->slots);
+    read->slots = memory_zeroed(slot_count, sizeof(int));
+    for (int i = 0; i < read->count; i++)
+        *find_slot(read, read->atoms[i].id) = i + 1;
+}
+
+static bool check_columns(DataAtoms *read, int count) {
+    bool charged = read->system->atoms.has_charge;
+    int plain_count = charged ? 6 : 5;
+    if (count != plain_count && count != plain_count + 3)
+        return FAIL("this row has %d columns, but atom_style %s takes %d (id type %sx y z) or %d "
+                    "with image flags; check the script's atom_style",
+                    count, charged ? "charge" : "atomic", plain_count, charged ? "q " : "",
+                    plain_count + 3);
+    if (read->column_count == 0)
+        read->column_count = count;
+    return count == read->column_count ||
+           FAIL("this row has %d columns, but the first has %d; give image flags for all atoms or "
+                "for none",
+                count, read->column_count);
+}
+
+static bool read_vector(Words *words, const char *const names[3], vec3 *vector) {
+    for (int axis = 0; axis < 3; axis++)
+        TRY(words_number(words, names[axis], &vector->at[axis]));
+    return true;
+}
+
+static bool read_properties(const Atoms *atoms, Words *words, DataAtom *atom) {
+    static const char *const coordinates[] = {"x", "y", "z"};
+    TRY(words_int(words, "the atom type", 1, atoms->type_count, &atom->type));
+    if (atoms->has_charge)
+        TRY(words_number(words, "the charge", &atom->charge));
+    TRY(read_vector(words, coordinates, &atom->position));
+    for (int axis = 0; words_left(words) > 0; axis++)
+        TRY(words_int(words, "an image flag", -FARTHEST_IMAGE, FARTHEST_IMAGE,
+                      &atom->image.at[axis]));
+    return true;
+}
+
+/* An atom may lie beyond a periodic face, or one that will be fitted to the atoms. */
+static bool place_in_box(DataAtoms *read, DataAtom *atom) {
+    const Box *box = system_box(read->system, HOST);
+    if (box->dimension == 2) {
+        if (fabs(atom->position.z) > FLATNESS)
+            return FAIL("in two dimensions z must be 0, not %g", atom->position.z);
+        atom->position.z = 0;
+    }
+    vec3 s = box_to_fractional(box, atom->position);
+    for (int axis = 0; axis < 3; axis++) {
+        bool outside = s.at[axis] < 0 || s.at[axis] > 1;
+        if ((outside && box->boundary[axis][s.at[axis] > 0] == BOUNDARY_FIXED) ||
+            !(fabs(s.at[axis]) < FARTHEST_IMAGE))
+            return FAIL("atom %" PRId64 " has %c = %g, outside the box (%g to %g); check the "
+                        "header's bounds and the script's boundary",
+                        atom->id, 'x' + axis, atom->position.at[axis], box->lo.at[axis],
+                        box->hi.at[axis]);
+        if (!box_is_periodic(box, axis) && atom->image.at[axis] != 0) {
+            atom->image.at[axis] = 0;
+            read->dropped_image_flags = true;
+        }
+    }
+    box_wrap(box, &atom->position, &atom->image);
+    return true;
+}
+
+static bool read_id(Words *words, int64_t *id) {
+    return words_int64(words, "the atom id", 1, LARGEST_EXACT_INTEGER, id);
+}
+
+bool data_atoms_read_atom(DataAtoms *read, DataRows *rows) {
+    DataAtom atom = {.line = rows->line};
+    TRY(check_columns(read, rows->words.count));
+    TRY(read_id(&rows->words, &atom.id));
+    if (!is_mine(read, atom.id))
+        return true;
+    TRY(read_properties(&read->system->atoms, &rows->words, &atom));
+    TRY(place_in_box(read, &atom));
+    if (read->count == MOST_ATOMS_PER_RANK)
+        return FAIL("a rank holds at most %d atoms; use more ranks", MOST_ATOMS_PER_RANK);
+    make_room(read);
+    int *slot = find_slot(read, atom.id);
+    if (*slot)
+        return FAIL("atom id %" PRId64 " is already used on line %d", atom.id,
+                    read->atoms[*slot - 1].line);
+    read->atoms[read->count++] = atom;
+    *slot = read->count;
+    return true;
+}
+
+bool data_atoms_read_velocity(DataAtoms *read, DataRows *rows) {
+    static const char *const components[] = {"vx", "vy", "vz"};
+    int64_t id = 0;
+    if (read->column_count == 0)
+        return FAIL("the Velocities section must come after the Atoms section");
+    if (rows->words.count != VELOCITY_COLUMNS)
+        return FAIL("this row has %d columns, but a velocity takes %d (id vx vy vz)",
+                    rows->words.count, VELOCITY_COLUMNS);
+    TRY(read_id(&rows->words, &id));
+    if (!is_mine(read, id))
+        return true;
+    DataAtom *atom = find_atom(read, id);
+    if (!atom)
+        return FAIL("the Atoms section has no atom %" PRId64, id);
+    if (atom->velocity_line)
+        return FAIL("atom %" PRId64 " already has a velocity, on line %d", id, atom->velocity_line);
+    atom->velocity_line = rows->line;
+    return read_vector(&rows->words, components, &atom->velocity);
+}
+
+void data_atoms_commit(const DataAtoms *read) {
+    Atoms *atoms = &read->system->atoms;
+    int first = atoms_append(atoms, read->count);
+    int64_t *id = array_modify(&atoms->id, HOST);
+    int *type = array_modify(&atoms->type, HOST);
+    double *charge = array_modify(&atoms->charge, HOST);
+    vec3 *position = array_modify(&atoms->position, HOST);
+    vec3 *velocity = array_modify(&atoms->velocity, HOST);
+    ivec3 *image = array_modify(&atoms->image, HOST);
+    for (int i = first; i < atoms->count; i++) {
+        const DataAtom *atom = &read->atoms[i - first];
+        id[i] = atom->id;
+        type[i] = atom->type;
+        charge[i] = atom->charge;
+        position[i] = atom->position;
+        velocity[i] = atom->velocity;
+        image[i] = atom->image;
+    }
+    atoms->total = comm_sum_int64(read->comm, atoms->count);
+}
+
+void data_atoms_release(DataAtoms *read) {
+    free(read->atoms);
+    free(read->slots);
+}

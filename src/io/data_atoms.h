@@ -1,0 +1,24 @@
+/* The Atoms and Velocities sections of a data file. Every rank sees every row and keeps the atoms
+ * whose ids are dealt to it, so a velocity finds its atom, and a repeated id its twin, locally. */
+#pragma once
+
+#include "io/data_rows.h"
+#include "system/system.h"
+
+/* All zero but for `system` and `comm`, it holds no atoms. */
+typedef struct {
+    System *system; /* with its box and its number of types */
+    const Comm *comm;
+    bool dropped_image_flags; /* along an axis that is not periodic */
+    /* The rest is private. */
+    struct DataAtom *atoms;
+    int count, column_count;
+    int *slots; /* a hash table of 1 + an atom's index, or 0; twice as long as `atoms` */
+    int slot_bits;
+} DataAtoms;
+
+bool data_atoms_read_atom(DataAtoms *read, DataRows *rows);
+bool data_atoms_read_velocity(DataAtoms *read, DataRows *rows);
+/* Adds the atoms that were read to the system. Collective. */
+void data_atoms_commit(const DataAtoms *read);
+void data_atoms_release(DataAtoms *read);

@@ -1,0 +1,117 @@
+/* Writing a data file, with atoms in the order of their ids and numbers that read back exactly. */
+#include "io/data_file.h"
+
+#include "base/memory.h"
+#include "io/text_file.h"
+
+#include <inttypes.h>
+
+/* Writes a line of numbers that `ending` follows. */
+static void write_numbers(FILE *stream, const double *values, int count, const char *ending) {
+    Format format = format_round_trip();
+    for (int k = 0; k < count; k++) {
+        char text[LONGEST_VALUE];
+        format_print(&format, values[k], NULL, text);
+        fprintf(stream, "%s%s", k > 0 ? " " : "", text);
+    }
+    fprintf(stream, "%s\n", ending);
+}
+
+static void write_header(FILE *stream, Simulation *simulation) {
+    static const char *const bounds[] = {" xlo xhi", " ylo yhi", " zlo zhi"};
+    System *system = &simulation->system;
+    const Box *box = system_box(system, HOST);
+    fprintf(stream,
+            "LAMMPS data file via write_data, duomd %s, timestep = %" PRId64 ", units = %s\n\n",
+            DUOMD_VERSION, simulation->clock.step, system->units->name);
+    fprintf(stream, "%" PRId64 " atoms\n%d atom types\n\n", system->atoms.total,
+            system->atoms.type_count);
+    for (int axis = 0; axis < 3; axis++)
+        write_numbers(stream, (double[]){box->lo.at[axis], box->hi.at[axis]}, 2, bounds[axis]);
+    if (box->triclinic)
+        write_numbers(stream, (double[]){box->xy, box->xz, box->yz}, 3, " xy xz yz");
+}
+
+static void write_masses(FILE *stream, Atoms *atoms) {
+    const double *mass = array_read(&atoms->mass, HOST);
+    fputs("\nMasses\n\n", stream);
+    for (int type = 1; type <= atoms->type_count; type++)
+        write_numbers(stream, (double[]){type, mass[type]}, 2, "");
+}
+
+/* With no `stream`, it only checks that the coefficients are known. */
+static bool write_pair_coefficients(FILE *stream, const Simulation *simulation,
+                                    WriteDataOptions options) {
+    const Pair *pair = simulation->pair;
+    int type_count = simulation->system.atoms.type_count;
+    bool all_pairs = options.lists_all_pairs;
+    if (!pair || options.skips_coefficients)
+        return true;
+    if (stream)
+        fprintf(stream, "\n%s Coeffs # %s\n\n", all_pairs ? "PairIJ" : "Pair",
+                pair_style_name(pair));
+    for (int i = 1; i <= type_count; i++)
+        for (int j = i; j <= (all_pairs ? type_count : i); j++) {
+            if (stream)
+                fprintf(stream, all_pairs ? "%d %d" : "%d", i, j);
+            TRY(pair_print_coefficients(pair, i, j, all_pairs, stream));
+            if (stream)
+                fputc('\n', stream);
+        }
+    return true;
+}
+
+/* `names` ends with NULL. Collective; `file` is open on rank 0 alone. */
+static bool write_atom_section(TextFile *file, Simulation *simulation, const char *title,
+                               const char *const *names) {
+    Selection selection = {.group = GROUP_ALL};
+    Layout layout = {0};
+    for (; *names; names++) {
+        const AtomProperty *property = atom_property_find(*names);
+        selection_add(&selection, property);
+        layout_add(&layout, *names, *names, property->kind);
+    }
+    Snapshot snapshot = {0};
+    bool taken = layout_resolve(&layout, format_of("%d"), format_round_trip()) &&
+                 snapshot_take(&snapshot, simulation, &selection);
+    if (snapshot.atom_count > 0) {
+        fprintf(file->stream, "\n%s\n\n", title);
+        text_file_write_atoms(file, &snapshot, &layout, NULL);
+    }
+    snapshot_release(&snapshot);
+    layout_release(&layout);
+    selection_release(&selection);
+    return taken;
+}
+
+static bool write_sections(TextFile *file, Simulation *simulation, WriteDataOptions options) {
+    static const char *const atomic[] = {"id", "type", "x", "y", "z", "ix", "iy", "iz", NULL};
+    static const char *const charge[] = {"id", "type", "q", "x", "y", "z", "ix", "iy", "iz", NULL};
+    static const char *const velocity[] = {"id", "vx", "vy", "vz", NULL};
+    Atoms *atoms = &simulation->system.atoms;
+    if (file->stream) {
+        write_header(file->stream, simulation);
+        write_masses(file->stream, atoms);
+        write_pair_coefficients(file->stream, simulation, options);
+    }
+    TRY(atoms->has_charge ? write_atom_section(file, simulation, "Atoms # charge", charge)
+                          : write_atom_section(file, simulation, "Atoms # atomic", atomic));
+    return write_atom_section(file, simulation, "Velocities", velocity);
+}
+
+bool data_file_write(Simulation *simulation, const char *name, WriteDataOptions options) {
+    const Comm *comm = simulation->comm;
+    TRY(system_check_masses(&simulation->system));
+    if (!write_pair_coefficients(NULL, simulation, options))
+        return FAIL("%s; or add the keyword nocoeff", error_message());
+    TRY(simulation_wrap_atoms(simulation));
+
+    TextFile file = {0};
+    TRY(comm_agree(comm, comm->rank != 0 ||
+                             (text_file_check_name(name) &&
+                              text_file_open(&file, name, simulation->clock.step, 0, false))));
+    bool written =
+        write_sections(&file, simulation, options) && comm_agree(comm, text_file_close(&file));
+    text_file_release(&file);
+    return written;
+}

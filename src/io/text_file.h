@@ -1,0 +1,28 @@
+/* A text file that one rank writes. Nothing here is collective. */
+#pragma once
+
+#include "io/layout.h"
+#include "io/snapshot.h"
+
+/* All zero is a closed file. */
+typedef struct {
+    FILE *stream;
+    char *path;
+} TextFile;
+
+/* Fails for a name that asks for what duomd does not write, or whose folder cannot be written to.
+ * It touches no file. */
+bool text_file_check_name(const char *name);
+/* A `*` in the name stands for the step, padded with zeros to `pad` digits. */
+bool text_file_open(TextFile *file, const char *name, int64_t step, int pad, bool append);
+/* Fails if anything written so far was lost. */
+bool text_file_check(TextFile *file, bool flush);
+/* Closes the file if it is open, and fails as text_file_check does. */
+bool text_file_close(TextFile *file);
+/* Closes it without a check, and leaves the error message alone. */
+void text_file_release(TextFile *file);
+
+/* Writes a line for each atom, with the columns of a resolved layout. They show the snapshot's
+ * first properties. `elements` is as for format_print. */
+void text_file_write_atoms(TextFile *file, const Snapshot *snapshot, const Layout *layout,
+                           char *const *elements);

@@ -1,0 +1,37 @@
+/* The per-atom quantities that dumps and data files can name. They are read on the host. */
+#pragma once
+
+#include "base/words.h"
+#include "measure/value_kind.h"
+#include "system/system.h"
+
+typedef enum {
+    ATOM_ID,
+    ATOM_TYPE,
+    ATOM_MASS,
+    ATOM_CHARGE,
+    ATOM_POSITION,
+    ATOM_SCALED,
+    ATOM_UNWRAPPED,
+    ATOM_SCALED_UNWRAPPED,
+    ATOM_IMAGE,
+    ATOM_VELOCITY,
+    ATOM_FORCE,
+    ATOM_RANK,
+} AtomQuantity;
+
+typedef struct {
+    const char *name;
+    ValueKind kind;
+    AtomQuantity quantity;
+    int axis; /* of a vector; for ATOM_RANK, the number of the first rank */
+} AtomProperty;
+
+/* NULL if there is none. */
+const AtomProperty *atom_property_find(const char *name);
+/* Takes the name of a property that these atoms have. */
+bool atom_property_read(Words *words, const Atoms *atoms, const AtomProperty **property);
+
+/* Sets values[k * stride] to the property of the owned atom indices[k], for k below `count`. */
+void atom_property_measure(const AtomProperty *property, System *system, int rank,
+                           const int *indices, int count, double *values, size_t stride);

@@ -1,0 +1,122 @@
+#include "measure/gauge.h"
+
+#include "measure/gauge_kernels.h"
+
+#include <time.h>
+
+static void forget_sums(Gauge *gauge) {
+    gauge->motion_step = gauge->force_step = gauge->mass_step = gauge->progress_step = -1;
+}
+
+void gauge_init(Gauge *gauge, Simulation *simulation, VariableSource variables) {
+    *gauge = (Gauge){.simulation = simulation,
+                     .variables = variables,
+                     .lattice_spacing = vec3_of(1, 1, 1),
+                     .sums = ARRAY_OF(double, "thermo sums")};
+    forget_sums(gauge);
+}
+
+void gauge_release(Gauge *gauge) {
+    array_release(&gauge->sums);
+}
+
+void gauge_begin_run(Gauge *gauge, bool per_atom) {
+    gauge->running = true;
+    gauge->per_atom = per_atom;
+    gauge->atoms_at_start = (double)gauge->simulation->system.atoms.total;
+    gauge->progress = (Progress){0};
+    forget_sums(gauge);
+}
+
+void gauge_end_run(Gauge *gauge) {
+    gauge->running = false;
+    if (gauge->motion_step != gauge->simulation->clock.step)
+        gauge->motion_step = -1;
+}
+
+/* Whether the sum last taken at *step must be taken now. If so, it counts as taken. */
+static bool is_stale(const Gauge *gauge, int64_t *step) {
+    int64_t now = gauge->simulation->clock.step;
+    if (!gauge->running)
+        return true;
+    bool stale = *step != now;
+    *step = now;
+    return stale;
+}
+
+const Motion *gauge_motion(Gauge *gauge) {
+    Motion *motion = &gauge->motion;
+    bool kept_from_run = !gauge->running && gauge->motion_step >= 0;
+    if (kept_from_run || !is_stale(gauge, &gauge->motion_step))
+        return motion;
+    Simulation *simulation = gauge->simulation;
+    kinetic_sum(&simulation->system, GROUP_ALL, simulation->placement.atoms, &gauge->sums);
+    array_peek(&gauge->sums, 0, KINETIC_SIZE, motion->sums);
+    comm_sum(simulation->comm, motion->sums, KINETIC_SIZE);
+
+    const Box *box = system_box(&simulation->system, HOST);
+    double atom_count = gauge->running ? gauge->atoms_at_start : motion->sums[KINETIC_ATOM_COUNT];
+    motion->degrees_of_freedom = kinetic_degrees_of_freedom(box->dimension, atom_count);
+    motion->volume = box_volume(box);
+    return motion;
+}
+
+/* Room for `count` results of reductions, where the atoms live. */
+static double *room_for_sums(Gauge *gauge, size_t count) {
+    array_reset(&gauge->sums, count);
+    return array_overwrite(&gauge->sums, gauge->simulation->placement.atoms);
+}
+
+ForceSize gauge_force_size(Gauge *gauge) {
+    if (!is_stale(gauge, &gauge->force_step))
+        return gauge->force;
+    enum { SQUARES, LARGEST, SLOT_COUNT };
+    Simulation *simulation = gauge->simulation;
+    Atoms *atoms = &simulation->system.atoms;
+    Side side = simulation->placement.atoms;
+    ForceSizeArgs arguments = {array_read(&atoms->force, side)};
+    double *results = room_for_sums(gauge, SLOT_COUNT), sums[SLOT_COUNT];
+    sum_squared_forces_launch(side, atoms->count, &arguments, results + SQUARES);
+    find_largest_force_launch(side, atoms->count, &arguments, results + LARGEST);
+    array_peek(&gauge->sums, 0, SLOT_COUNT, sums);
+    comm_sum(simulation->comm, &sums[SQUARES], 1);
+    comm_max(simulation->comm, &sums[LARGEST], 1);
+    gauge->force =
+        (ForceSize){.largest_component = fmax(sums[LARGEST], 0), .norm = sqrt(sums[SQUARES])};
+    return gauge->force;
+}
+
+double gauge_mass(Gauge *gauge) {
+    if (!is_stale(gauge, &gauge->mass_step))
+        return gauge->mass;
+    Atoms *atoms = &gauge->simulation->system.atoms;
+    Side side = gauge->simulation->placement.atoms;
+    SumMassesArgs arguments = {array_read(&atoms->type, side), array_read(&atoms->mass, side)};
+    sum_masses_launch(side, atoms->count, &arguments, room_for_sums(gauge, 1));
+    array_peek(&gauge->sums, 0, 1, &gauge->mass);
+    comm_sum(gauge->simulation->comm, &gauge->mass, 1);
+    return gauge->mass;
+}
+
+Progress gauge_progress(Gauge *gauge) {
+    bool first_reading = gauge->progress_step < 0;
+    if (!is_stale(gauge, &gauge->progress_step))
+        return gauge->progress;
+    const Simulation *simulation = gauge->simulation;
+    double cpu_seconds = (double)clock() / CLOCKS_PER_SEC;
+    if (first_reading)
+        gauge->cpu_origin = cpu_seconds;
+    gauge->earlier_progress = gauge->progress;
+    int64_t steps = simulation->clock.step - simulation->clock.first_step;
+    if (steps > 0)
+        gauge->progress = (Progress){(double)steps, wall_seconds() - simulation->statistics.started,
+                                     cpu_seconds - gauge->cpu_origin};
+    comm_broadcast(simulation->comm, &gauge->progress, sizeof gauge->progress);
+    return gauge->progress;
+}
+
+Progress gauge_recent_progress(Gauge *gauge) {
+    Progress now = gauge_progress(gauge), earlier = gauge->earlier_progress;
+    return (Progress){now.steps - earlier.steps, now.wall_seconds - earlier.wall_seconds,
+                      now.cpu_seconds - earlier.cpu_seconds};
+}

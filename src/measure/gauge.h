@@ -1,0 +1,58 @@
+/* Sums over the whole simulation, from which thermo quantities are made. Within a run each is taken
+ * at most once a step, where the atoms live. Every function that returns a sum is collective. */
+#pragma once
+
+#include "md/simulation.h"
+#include "system/kinetic.h"
+
+/* The script's equal-style variables. `evaluate` is collective. */
+typedef struct {
+    bool (*evaluate)(void *context, const char *name, double *value);
+    void *context;
+} VariableSource;
+
+typedef struct {
+    double sums[KINETIC_SIZE];
+    double degrees_of_freedom;
+    double volume; /* when the sums were taken */
+} Motion;
+
+typedef struct {
+    double largest_component, norm;
+} ForceSize;
+
+/* How far a run has come. Seconds are rank 0's, and count from the run's start. */
+typedef struct {
+    double steps, wall_seconds, cpu_seconds;
+} Progress;
+
+typedef struct {
+    Simulation *simulation;
+    VariableSource variables;
+    vec3 lattice_spacing;
+    bool running;
+    bool per_atom; /* whether extensive quantities are divided by the number of atoms */
+    /* The rest is private. Each *_step is when its sum was taken in this run, or -1. */
+    Array sums;
+    double atoms_at_start, cpu_origin;
+    int64_t motion_step, force_step, mass_step, progress_step;
+    Motion motion;
+    ForceSize force;
+    double mass;
+    Progress progress, earlier_progress;
+} Gauge;
+
+void gauge_init(Gauge *gauge, Simulation *simulation, VariableSource variables);
+void gauge_release(Gauge *gauge);
+void gauge_begin_run(Gauge *gauge, bool per_atom);
+void gauge_end_run(Gauge *gauge);
+
+/* As in LAMMPS, the degrees of freedom are those of the run's start, and the motion measured on a
+ * run's last step stands until the next run, whatever is done to the velocities. */
+const Motion *gauge_motion(Gauge *gauge);
+ForceSize gauge_force_size(Gauge *gauge);
+double gauge_mass(Gauge *gauge);
+
+/* Only within a run: since its start, and since the latest earlier step on which it was asked. */
+Progress gauge_progress(Gauge *gauge);
+Progress gauge_recent_progress(Gauge *gauge);

@@ -1,0 +1,55 @@
+/* The commands that read and write data files. */
+#include "script/output.h"
+
+#include "base/fields.h"
+#include "base/memory.h"
+#include "io/data_file.h"
+
+static bool read_pair_listing(Words *words, void *lists_all_pairs) {
+    static const char *const listings[] = {"ii", "ij", NULL};
+    int listing = 0;
+    TRY(words_choice(words, "pair listing", listings, &listing));
+    *(bool *)lists_all_pairs = listing == 1;
+    return true;
+}
+
+/* For keywords that leave out what duomd's data files never have. */
+static bool read_nothing(Words *words, void *field) {
+    (void)words, (void)field;
+    return true;
+}
+
+static bool run_read_data(Script *script, Words *words) {
+    static const Field fields[] = {
+        {"nocoeff", FIELD_SWITCH, AT(ReadDataOptions, skips_coefficients)},
+        {"extra/atom/types", FIELD_COUNT, AT(ReadDataOptions, extra_atom_types)},
+    };
+    ReadDataOptions options = {0};
+    const char *path = NULL;
+    TRY(words_text(words, "file name", &path));
+    TRY(fields_read_keywords(words, "read_data keyword", fields, COUNT_OF(fields), &options));
+    if (script->simulation.system.has_box)
+        return FAIL("read_data makes the box, and there already is one");
+    return data_file_read(&script->simulation, path, options);
+}
+
+static bool run_write_data(Script *script, Words *words) {
+    static const Field fields[] = {
+        {"nocoeff", FIELD_SWITCH, AT(WriteDataOptions, skips_coefficients)},
+        {"pair", FIELD_CUSTOM, AT(WriteDataOptions, lists_all_pairs), .parse = read_pair_listing},
+        {"nofix", FIELD_CUSTOM, .parse = read_nothing},
+        {"nolabelmap", FIELD_CUSTOM, .parse = read_nothing},
+    };
+    WriteDataOptions options = {0};
+    const char *name = NULL;
+    TRY(words_text(words, "file name", &name));
+    TRY(fields_read_keywords(words, "write_data keyword", fields, COUNT_OF(fields), &options));
+    return data_file_write(&script->simulation, name, options);
+}
+
+static const Command commands[] = {
+    {"read_data", run_read_data, ANY_TIME, "file [nocoeff] [extra/atom/types N]"},
+    {"write_data", run_write_data, AFTER_BOX, "file [nocoeff] [pair ii|ij]"},
+};
+
+const CommandTable data_commands = {commands, COUNT_OF(commands)};
