@@ -2,6 +2,14 @@
 #pragma once
 
 #include "md/simulation.h"
+#include "system/lattice.h"
+#include "system/region.h"
+
+enum { DEEPEST_INCLUDE = 64 };
+
+/* Where commands are repeated as they are read. */
+typedef enum { ECHO_NONE, ECHO_SCREEN, ECHO_LOG, ECHO_BOTH } Echo;
+extern const char *const echo_names[]; /* ends with NULL */
 
 typedef struct Script Script;
 
@@ -10,6 +18,13 @@ struct Script {
     struct Variables *variables;
     struct Groups *groups;
     struct Output *output; /* thermo and dumps */
+    Lattice lattice;
+    Region *regions;
+    Echo echo;
+    bool running; /* during a run, and not between two */
+
+    struct Frame *frame; /* private: the file being read, and those that include it */
+    bool error_located;  /* private: whether the message names a file and line already */
 };
 
 /* A handler runs on every rank with the words after the command's name, and fails on all ranks or
@@ -27,9 +42,29 @@ typedef struct {
     int count;
 } CommandTable;
 
+/* `script` must not move afterwards. The placement is open; it, `comm` and `log` outlive it. */
+void script_init(Script *script, const Comm *comm, Log *log, Placement placement);
+void script_release(Script *script);
+
+/* Runs the commands of a file, or of standard input if `path` is NULL. Collective. */
+bool script_run_file(Script *script, const char *path);
+/* Runs one command, after replacing the variables in it. Collective. */
+bool script_run_command(Script *script, const char *text);
+
+/* Takes a word of letters, digits and underscores that is to name something new. */
+bool script_read_id(Words *words, const char *what, const char **id);
 /* Takes the name of a group. */
 bool script_read_group(Script *script, Words *words, GroupMask *group);
+/* Takes the name of a region. */
+bool script_read_region(Script *script, Words *words, const Region **region);
+/* Takes a number, or v_name for the present value of a variable. Collective. */
+bool script_read_value(Script *script, Words *words, const char *what, double *value);
 /* The value of an equal-style variable, or of another whose text is a number. Collective. */
 bool script_evaluate_variable(Script *script, const char *name, double *value);
 /* The lattice spacings; 1 without a lattice. */
 vec3 script_lattice_spacing(const Script *script);
+
+/* Logs `prefix`, then the box as in "orthogonal box = (0 0 0) to (5 5 5)". */
+void script_log_box(Script *script, const char *prefix);
+/* Logs the grid of ranks. Fails if the `processors` command allows none. */
+bool script_log_grid(Script *script);

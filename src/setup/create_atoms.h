@@ -7,8 +7,8 @@
 #include "system/region.h"
 #include "system/system.h"
 
-/* On the lattice's sites within the box and the region, which may be NULL. `types` has one entry for
- * each site of the basis. */
+/* On the lattice's sites within the box and the region, which may be NULL. `types` has one entry
+ * for each site of the basis. */
 bool create_atoms_on_lattice(System *system, const Comm *comm, const Lattice *lattice,
                              const Region *region, const int *types);
 

@@ -44,7 +44,8 @@ static void place_copies(Atoms *atoms, int original, ivec3 copies, const Box *ol
 #pragma omp parallel for
     for (int i = 0; i < atoms->count; i++) {
         int copy = i / original;
-        ivec3 at = ivec3_of(copy / copies.z / copies.y, copy / copies.z % copies.y, copy % copies.z);
+        ivec3 at =
+            ivec3_of(copy / copies.z / copies.y, copy / copies.z % copies.y, copy % copies.z);
         id[i] += largest_id * (at.x + copies.x * (at.y + copies.y * at.z));
         position[i] = shifted(old_box, shifted(old_box, position[i], image[i]), at);
         image[i] = ivec3_of(0, 0, 0);

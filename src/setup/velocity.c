@@ -57,7 +57,7 @@ static vec3 velocity_of(const View *view, int i) {
 static bool mean_of(const View *view, const Comm *comm, vec3 (*vector)(const View *, int),
                     vec3 *mean) {
     double sums[4] = {0};
-#pragma omp parallel for reduction(+ : sums[ : 4])
+#pragma omp parallel for reduction(+ : sums[:4])
     for (int i = 0; i < view->count; i++)
         if (is_member(view, i)) {
             vec3 value = vector(view, i);
@@ -108,7 +108,7 @@ bool velocity_zero_angular(System *system, const Comm *comm, GroupMask group) {
     vec3 centre;
     TRY(mean_of(&view, comm, unwrapped, &centre));
     double sums[SUM_COUNT] = {0};
-#pragma omp parallel for reduction(+ : sums[ : SUM_COUNT])
+#pragma omp parallel for reduction(+ : sums[:SUM_COUNT])
     for (int i = 0; i < view.count; i++)
         if (is_member(&view, i)) {
             vec3 arm = vec3_sub(unwrapped(&view, i), centre);
@@ -163,7 +163,8 @@ bool velocity_set(System *system, GroupMask group, vec3 velocity, bool add) {
     for (int i = 0; i < view.count; i++)
         for (int axis = 0; axis < 3; axis++)
             if (is_member(&view, i) && !isnan(velocity.at[axis]))
-                view.velocity[i].at[axis] = velocity.at[axis] + (add ? view.velocity[i].at[axis] : 0);
+                view.velocity[i].at[axis] =
+                    velocity.at[axis] + (add ? view.velocity[i].at[axis] : 0);
     return true;
 }
 

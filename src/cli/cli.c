@@ -1,0 +1,95 @@
+#include "cli/cli.h"
+
+#include "cli/options.h"
+#include "script/log_file.h"
+#include "script/variables.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+/* It is static so that a fatal error reaches the log file too. */
+static Log program_log;
+
+static void print_error(const char *message) {
+    log_flush(&program_log);
+    Log destinations = {.screen = stderr, .file = program_log.file};
+    log_printf(&destinations, "ERROR: %s\n", message);
+}
+
+static void end_all_ranks(const char *message) {
+    print_error(message);
+    comm_abort(EXIT_FAILURE);
+}
+
+static bool open_log(Log *log, const Comm *comm, const Options *options) {
+    if (options->screen)
+        TRY(log_file_open(&log->screen, comm, "screen file", options->screen, false));
+    TRY(log_file_open(&log->file, comm, "log file", options->log, false));
+    if (options->unbuffered && log->screen)
+        setvbuf(log->screen, NULL, _IONBF, 0);
+    if (options->unbuffered && log->file)
+        setvbuf(log->file, NULL, _IONBF, 0);
+    return true;
+}
+
+static bool define_variables(Script *script, const Options *options) {
+    for (int i = 0; i < options->variable_count; i++) {
+        Words words = options->variables[i];
+        const char *name = NULL;
+        TRY(script_read_id(&words, "-var name", &name));
+        TRY(variables_define_index(script, name, &words));
+    }
+    return true;
+}
+
+static bool run_script(Log *log, const Comm *comm, const Options *options,
+                       const DeviceBackend *backend) {
+    Placement placement = options->placement;
+    TRY(placement_open(&placement, backend, comm));
+    Script script;
+    script_init(&script, comm, log, placement);
+    script.echo = options->echo;
+    bool ok = define_variables(&script, options) && script_run_file(&script, options->input);
+    script_release(&script);
+    placement_close(&placement);
+    return ok;
+}
+
+static bool act(Log *log, const Comm *comm, const Options *options, const DeviceBackend *backend) {
+    if (options->action != ACTION_RUN) {
+        log_printf(log, "%s",
+                   options->action == ACTION_HELP ? options_help : "duomd " DUOMD_VERSION "\n");
+        return true;
+    }
+    double started = wall_seconds();
+    const char *threads = getenv("OMP_NUM_THREADS");
+    if (!threads || !*threads)
+        omp_set_num_threads(comm->cores);
+    TRY(open_log(log, comm, options));
+    log_printf(log, "duomd %s\n", DUOMD_VERSION);
+    TRY(run_script(log, comm, options, backend));
+    int seconds = (int)(wall_seconds() - started);
+    log_printf(log, "Total wall time: %d:%02d:%02d\n", seconds / 3600, seconds / 60 % 60,
+               seconds % 60);
+    return true;
+}
+
+static bool close_log(Log *log, const Comm *comm) {
+    bool file_closed = log_file_close(&log->file, comm, "log file");
+    return log_file_close(&log->screen, comm, "screen output") && file_closed;
+}
+
+int cli_main(int argc, char **argv, const DeviceBackend *backend) {
+    Comm *comm = comm_start(&argc, &argv);
+    error_on_fatal(end_all_ranks);
+    program_log = (Log){.screen = comm->rank == 0 ? stdout : NULL};
+    Options options;
+    bool ok = options_read(&options, argc, argv) && act(&program_log, comm, &options, backend) &&
+              close_log(&program_log, comm);
+    if (!ok && comm->rank == 0)
+        print_error(error_message());
+    close_log(&program_log, comm);
+    options_release(&options);
+    comm_finish(comm);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,140 @@
+#include "cli/options.h"
+
+#include "base/memory.h"
+
+#include <getopt.h>
+
+const char options_help[] =
+    "usage: duomd [-in FILE] [OPTION]...\n"
+    "Runs a LAMMPS input script, from FILE or from standard input.\n"
+    "\n"
+    "  -in, -i FILE             the script\n"
+    "  -var, -v NAME VALUE...   define an index variable, which the script cannot override\n"
+    "  -log, -l FILE|none       the log file (log.lammps)\n"
+    "  -screen, -sc FILE|none   where screen output goes (standard output)\n"
+    "  -echo, -e STYLE          where commands are repeated: none, screen, log (default), both\n"
+    "  -nonbuf, -nb             do not buffer the screen and the log\n"
+    "  --mode MODE              auto (default), cpu, offload, reverse-offload, homogeneous\n"
+    "  --precision P            mixed (default) or double\n"
+    "  --overlap on|off         whether the CPU and the GPU compute forces at once (on)\n"
+    "  --version                print the version\n"
+    "  --help, -h               print this text\n"
+    "\n"
+    "-kokkos (-k), -suffix (-sf), -package (-pk) and -nocite (-nc) are accepted and do nothing.\n"
+    "Each rank uses OMP_NUM_THREADS threads, or else its share of the cores.\n";
+
+enum {
+    OPTION_IN = 256, /* past the characters that getopt returns */
+    OPTION_VAR,
+    OPTION_LOG,
+    OPTION_SCREEN,
+    OPTION_ECHO,
+    OPTION_NONBUF,
+    OPTION_ACCELERATOR,
+    OPTION_NOCITE,
+    OPTION_MODE,
+    OPTION_PRECISION,
+    OPTION_OVERLAP,
+    OPTION_VERSION,
+    OPTION_HELP
+};
+
+#define TWO_NAMES(name, short_name, argument, code)                                                \
+    {name, argument, NULL, code}, {                                                                \
+        short_name, argument, NULL, code                                                           \
+    }
+
+static const struct option table[] = {
+    TWO_NAMES("in", "i", required_argument, OPTION_IN),
+    TWO_NAMES("var", "v", required_argument, OPTION_VAR),
+    TWO_NAMES("log", "l", required_argument, OPTION_LOG),
+    TWO_NAMES("screen", "sc", required_argument, OPTION_SCREEN),
+    TWO_NAMES("echo", "e", required_argument, OPTION_ECHO),
+    TWO_NAMES("nonbuf", "nb", no_argument, OPTION_NONBUF),
+    TWO_NAMES("kokkos", "k", required_argument, OPTION_ACCELERATOR),
+    TWO_NAMES("suffix", "sf", required_argument, OPTION_ACCELERATOR),
+    TWO_NAMES("package", "pk", required_argument, OPTION_ACCELERATOR),
+    TWO_NAMES("nocite", "nc", no_argument, OPTION_NOCITE),
+    TWO_NAMES("help", "h", no_argument, OPTION_HELP),
+    {"mode", required_argument, NULL, OPTION_MODE},
+    {"precision", required_argument, NULL, OPTION_PRECISION},
+    {"overlap", required_argument, NULL, OPTION_OVERLAP},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {0}};
+
+/* Takes the words up to the next option. A negative number is no option. */
+static Words take_further_values(int argc, char **argv) {
+    Words values = {.word = argv + optind};
+    double number = 0;
+    for (; optind < argc && (argv[optind][0] != '-' || text_to_number(argv[optind], &number));
+         optind++)
+        values.count++;
+    return values;
+}
+
+/* The first value may be anything, as in `-var shift -x`. */
+static bool add_variable(Options *options, int argc, char **argv) {
+    if (optind == argc || optarg != argv[optind - 1])
+        return FAIL("-var takes a name and at least one value, each as a word of its own");
+    Words words = {.word = argv + optind++ - 1};
+    words.count = 2 + take_further_values(argc, argv).count;
+    options->variables[options->variable_count++] = words;
+    return true;
+}
+
+static bool apply(Options *options, int code, int argc, char **argv) {
+    Words value = {.word = &optarg, .count = 1};
+    Placement *placement = &options->placement;
+    switch (code) {
+    case OPTION_IN:
+        return words_text(&value, "script", &options->input);
+    case OPTION_VAR:
+        return add_variable(options, argc, argv);
+    case OPTION_LOG:
+        return words_text(&value, "log file", &options->log);
+    case OPTION_SCREEN:
+        return words_text(&value, "screen file", &options->screen);
+    case OPTION_ECHO:
+        return words_choice(&value, "echo style", echo_names, (int *)&options->echo);
+    case OPTION_MODE:
+        return words_choice(&value, "mode", mode_names, (int *)&placement->mode);
+    case OPTION_PRECISION:
+        return words_choice(&value, "precision", precision_names, (int *)&placement->precision);
+    case OPTION_OVERLAP:
+        return words_flag(&value, "--overlap", &placement->overlap);
+    case OPTION_NONBUF:
+        options->unbuffered = true;
+        return true;
+    case OPTION_ACCELERATOR:
+        take_further_values(argc, argv);
+        return true;
+    case OPTION_NOCITE:
+        return true;
+    case OPTION_VERSION:
+    case OPTION_HELP:
+        options->action = code == OPTION_HELP ? ACTION_HELP : ACTION_VERSION;
+        return true;
+    case ':':
+        return FAIL("%s needs a value; see duomd --help", argv[optind - 1]);
+    default:
+        return FAIL("unknown option '%s'; see duomd --help", argv[optind - 1]);
+    }
+}
+
+bool options_read(Options *options, int argc, char **argv) {
+    *options = (Options){.log = "log.lammps",
+                         .echo = ECHO_LOG,
+                         .placement.overlap = true,
+                         .variables = memory_zeroed((size_t)argc, sizeof(Words))};
+    optind = 0;
+    /* + keeps the words in their order, and : leaves the messages to us. */
+    for (int code = 0; (code = getopt_long_only(argc, argv, "+:", table, NULL)) != -1;)
+        TRY(apply(options, code, argc, argv));
+    if (optind < argc)
+        return FAIL("unexpected word '%s'; name the script with -in FILE", argv[optind]);
+    return true;
+}
+
+void options_release(Options *options) {
+    free(options->variables);
+}

@@ -1,0 +1,18 @@
+/* The commands that the interpreter knows, in one table for each file that implements some. */
+#pragma once
+
+#include "script/script.h"
+
+extern const CommandTable control_commands;  /* variable, include, print, log, echo */
+extern const CommandTable box_commands;      /* units to create_box, replicate, processors */
+extern const CommandTable create_commands;   /* create_atoms */
+extern const CommandTable property_commands; /* mass, set, group */
+extern const CommandTable velocity_commands; /* velocity */
+extern const CommandTable model_commands;    /* pair, kspace, fixes, time, neighbours */
+extern const CommandTable hint_commands;     /* those that change nothing in duomd */
+
+/* Runs the command that the words name. */
+bool commands_run(Script *script, Words *words);
+
+/* Cuts an accelerator suffix, such as /kk or /omp, off the next word. */
+void commands_strip_suffix(Words *words);

@@ -1,0 +1,163 @@
+/* Commands that define the units, the geometry and the box. */
+#include "script/commands.h"
+
+#include "base/memory.h"
+#include "setup/cell.h"
+#include "setup/replicate.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+static const char *const axis_names[] = {"x", "y", "z"};
+
+static bool units(Script *script, Words *words) {
+    Simulation *simulation = &script->simulation;
+    int style = 0;
+    TRY(WORDS_ROW(words, "unit style", unit_styles, &style));
+    simulation->system.units = &unit_styles[style];
+    simulation->clock.timestep = unit_styles[style].default_timestep;
+    simulation->neighbor.skin = unit_styles[style].default_skin;
+    return true;
+}
+
+static bool dimension(Script *script, Words *words) {
+    Box *box = system_modify_box(&script->simulation.system, HOST);
+    return words_int(words, "dimension", 2, 3, &box->dimension);
+}
+
+/* One letter for both faces, or one for each. */
+static bool read_faces(Words *words, Boundary faces[2]) {
+    static const char letters[] = "pfsm"; /* in the order of Boundary */
+    const char *text = NULL;
+    TRY(words_text(words, "boundary style", &text));
+    size_t length = strlen(text);
+    if (length < 1 || length > 2 || strspn(text, letters) != length)
+        return FAIL("a boundary must be one or two of the letters p, f, s and m, not '%s'", text);
+    faces[0] = (Boundary)(strchr(letters, text[0]) - letters);
+    faces[1] = (Boundary)(strchr(letters, text[length - 1]) - letters);
+    return (faces[0] == BOUNDARY_PERIODIC) == (faces[1] == BOUNDARY_PERIODIC) ||
+           FAIL("boundary '%s' is periodic on one face only", text);
+}
+
+static bool boundary(Script *script, Words *words) {
+    Box *box = system_modify_box(&script->simulation.system, HOST);
+    for (int axis = 0; axis < 3; axis++)
+        TRY(read_faces(words, box->boundary[axis]));
+    return true;
+}
+
+static bool atom_style(Script *script, Words *words) {
+    enum { ATOMIC, CHARGE };
+    static const char *const styles[] = {"atomic", "charge", NULL};
+    int style = 0;
+    commands_strip_suffix(words);
+    TRY(words_choice(words, "atom style", styles, &style));
+    script->simulation.system.atoms.has_charge = style == CHARGE;
+    return true;
+}
+
+static bool lattice(Script *script, Words *words) {
+    System *system = &script->simulation.system;
+    TRY(lattice_read(&script->lattice, words, system->units, system_box(system, HOST)->dimension));
+    vec3 spacing = script->lattice.spacing;
+    if (script->lattice.basis_count > 0)
+        log_printf(script->simulation.log, "Lattice spacing in x,y,z = %.8g %.8g %.8g\n", spacing.x,
+                   spacing.y, spacing.z);
+    return true;
+}
+
+static bool region(Script *script, Words *words) {
+    System *system = &script->simulation.system;
+    const char *id = NULL;
+    TRY(words_text(words, "region ID", &id));
+    if (words_accept(words, "delete"))
+        return region_remove(&script->regions, id);
+    const Box *box = system->has_box ? system_box(system, HOST) : NULL;
+    return region_add(&script->regions, id, words, box, script->lattice.spacing);
+}
+
+static bool create_box(Script *script, Words *words) {
+    System *system = &script->simulation.system;
+    int type_count = 0;
+    const Region *shape = NULL;
+    if (system->has_box)
+        return FAIL("there is a box already");
+    TRY(words_int(words, "the number of atom types", 1, MOST_ATOM_TYPES, &type_count));
+    TRY(script_read_region(script, words, &shape));
+    if (words_left(words) > 0)
+        return FAIL("unknown create_box keyword '%s'; atom styles atomic and charge take none",
+                    words_peek(words));
+    Box *box = system_modify_box(system, HOST);
+    TRY(region_shape_box(shape, box));
+    TRY(cell_open_box(box));
+    atoms_set_type_count(&system->atoms, type_count);
+    system->has_box = true;
+    script_log_box(script, "Created ");
+    return script_log_grid(script);
+}
+
+static bool replicate_system(Script *script, Words *words) {
+    Simulation *simulation = &script->simulation;
+    ivec3 copies;
+    for (int axis = 0; axis < 3; axis++)
+        TRY(words_int(words, "the number of copies", 1, INT_MAX, &copies.at[axis]));
+    words_accept(words, "bbox"); /* only picks one of LAMMPS's algorithms */
+    TRY(words_end(words));
+    log_printf(simulation->log,
+               "Replication is creating a %dx%dx%d = %.0f times larger system...\n", copies.x,
+               copies.y, copies.z, (double)copies.x * copies.y * copies.z);
+    for (int axis = 0; axis < 3; axis++)
+        if (copies.at[axis] > 1 && !box_is_periodic(system_box(&simulation->system, HOST), axis))
+            log_warn(simulation->log, "replicating along %s, which is not periodic",
+                     axis_names[axis]);
+    double started = wall_seconds();
+    TRY(replicate(&simulation->system, simulation->comm, copies));
+    script_log_box(script, "  ");
+    TRY(script_log_grid(script));
+    log_printf(simulation->log, "  %" PRId64 " atoms\n  replicate CPU = %.3f seconds\n",
+               simulation->system.atoms.total, wall_seconds() - started);
+    return true;
+}
+
+/* How ranks are numbered within the grid changes no result, so `grid` and `map` are hints. */
+static bool skip_processors_keyword(Words *words) {
+    enum { GRID, MAP, NUMA_NODES };
+    static const char *const keywords[] = {"grid", "map", "numa_nodes", NULL};
+    static const char *const grids[] = {"onelevel", "numa", "twolevel", NULL};
+    enum { TWO_LEVEL = 2, TWO_LEVEL_VALUES = 4 };
+    int keyword = 0, grid = 0;
+    const char *value = NULL;
+    TRY(words_choice(words, "processors keyword", keywords, &keyword));
+    if (keyword != GRID)
+        return words_text(words, keywords[keyword], &value);
+    TRY(words_choice(words, "processors grid", grids, &grid));
+    for (int i = 0; grid == TWO_LEVEL && i < TWO_LEVEL_VALUES; i++)
+        TRY(words_text(words, "value of grid twolevel", &value));
+    return true;
+}
+
+static bool processors(Script *script, Words *words) {
+    ivec3 *grid = &script->simulation.processors;
+    *grid = ivec3_of(0, 0, 0);
+    for (int axis = 0; axis < 3; axis++)
+        if (!words_accept(words, "*"))
+            TRY(words_int(words, "the number of ranks along an axis", 1, INT_MAX, &grid->at[axis]));
+    while (words_left(words) > 0)
+        TRY(skip_processors_keyword(words));
+    return true;
+}
+
+static const Command commands[] = {
+    {"units", units, BEFORE_BOX, "lj|real|metal|si|cgs|electron|micro|nano"},
+    {"dimension", dimension, BEFORE_BOX, "2|3"},
+    {"boundary", boundary, BEFORE_BOX, "X Y Z, each one or two of p, f, s and m"},
+    {"atom_style", atom_style, BEFORE_BOX, "atomic|charge"},
+    {"lattice", lattice, ANY_TIME, "STYLE SCALE [origin|orient|spacing|a1|a2|a3|basis VALUES]..."},
+    {"region", region, ANY_TIME,
+     "ID block|prism XLO XHI YLO YHI ZLO ZHI [XY XZ YZ] [side in|out] [units lattice|box]"},
+    {"create_box", create_box, ANY_TIME, "TYPES REGION"},
+    {"replicate", replicate_system, AFTER_BOX, "NX NY NZ"},
+    {"processors", processors, BEFORE_BOX, "PX|* PY|* PZ|*"},
+};
+const CommandTable box_commands = {commands, COUNT_OF(commands)};

@@ -1,0 +1,98 @@
+/* Commands that steer the script itself. */
+#include "script/commands.h"
+
+#include "base/fields.h"
+#include "base/memory.h"
+#include "script/log_file.h"
+#include "script/syntax.h"
+#include "script/variables.h"
+
+static bool include(Script *script, Words *words) {
+    const char *written = NULL;
+    char *path = NULL;
+    TRY(words_text(words, "file name", &written));
+    TRY(words_end(words));
+    TRY(syntax_substitute(script, written, &path));
+    bool ok = script_run_file(script, path);
+    free(path);
+    return ok;
+}
+
+typedef struct {
+    const char *path;
+    bool append;
+} Destination;
+
+typedef struct {
+    Destination destination;
+    bool screen, universe;
+} PrintOptions;
+
+static bool read_file(Words *words, void *field) {
+    Destination *destination = field;
+    destination->append = false;
+    return words_text(words, "file name", &destination->path);
+}
+
+static bool read_append(Words *words, void *field) {
+    Destination *destination = field;
+    destination->append = true;
+    return words_text(words, "file name", &destination->path);
+}
+
+static const Field print_keywords[] = {
+    {"file", FIELD_CUSTOM, AT(PrintOptions, destination), .parse = read_file},
+    {"append", FIELD_CUSTOM, AT(PrintOptions, destination), .parse = read_append},
+    {"screen", FIELD_FLAG, AT(PrintOptions, screen)},
+    {"universe", FIELD_FLAG, AT(PrintOptions, universe)}, /* there is one partition */
+};
+
+static bool print_to_file(const Comm *comm, Destination destination, const char *text) {
+    Log log = {0};
+    TRY(log_file_open(&log.file, comm, "print file", destination.path, destination.append));
+    log_printf(&log, "%s\n", text);
+    return log_file_close(&log.file, comm, "print file") || FAIL_AT("%s", destination.path);
+}
+
+static bool print(Script *script, Words *words) {
+    const char *written = NULL;
+    char *text = NULL;
+    PrintOptions options = {.screen = true};
+    TRY(words_text(words, "text", &written));
+    if (!fields_read_keywords(words, "print keyword", print_keywords, COUNT_OF(print_keywords),
+                              &options))
+        return FAIL("%s; text with spaces needs quotes", error_message());
+    TRY(syntax_substitute(script, written, &text));
+    if (options.screen)
+        log_printf(script->simulation.log, "%s\n", text);
+    bool ok = !options.destination.path ||
+              print_to_file(script->simulation.comm, options.destination, text);
+    free(text);
+    return ok;
+}
+
+static bool change_log(Script *script, Words *words) {
+    const char *path = NULL;
+    TRY(words_text(words, "file name", &path));
+    bool append = words_accept(words, "append");
+    TRY(words_end(words));
+    return log_file_open(&script->simulation.log->file, script->simulation.comm, "log file", path,
+                         append);
+}
+
+static bool echo(Script *script, Words *words) {
+    int style = 0;
+    TRY(words_choice(words, "echo style", echo_names, &style));
+    script->echo = (Echo)style;
+    return true;
+}
+
+static const Command commands[] = {
+    {"variable", variables_define, ANY_TIME,
+     "NAME index VALUE... | string TEXT | equal FORMULA | delete"},
+    {"include", include, ANY_TIME, "FILE"},
+    {"print", print, ANY_TIME, "TEXT [file FILE] [append FILE] [screen yes|no]"},
+    {"log", change_log, ANY_TIME, "FILE|none [append]"},
+    {"echo", echo, ANY_TIME, "none|screen|log|both"},
+};
+const CommandTable control_commands = {commands, COUNT_OF(commands)};

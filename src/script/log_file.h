@@ -1,0 +1,14 @@
+/* Opening and closing the streams of a Log, which exist on rank 0 alone. All are collective. */
+#pragma once
+
+#include "base/log.h"
+#include "comm/comm.h"
+
+/* Closes *stream, and opens `path` in its place unless that is "none". `what` is as in "log file".
+ */
+bool log_file_open(FILE **stream, const Comm *comm, const char *what, const char *path,
+                   bool append);
+/* Leaves NULL. Fails if something could not be written. Standard output is only flushed. */
+bool log_file_close(FILE **stream, const Comm *comm, const char *what);
+/* Flushes both streams. Fails if something could not be written. */
+bool log_file_flush(Log *log, const Comm *comm);
