@@ -13,7 +13,13 @@ typedef struct {
     bool lists_all_pairs; /* PairIJ Coeffs instead of Pair Coeffs */
 } WriteDataOptions;
 
-/* Makes the box and the atoms of a system that has none. */
-bool data_file_read(Simulation *simulation, const char *path, ReadDataOptions options);
+/* What a file held that the system does not show. */
+typedef struct {
+    bool has_velocities;
+} DataContents;
+
+/* Makes the box and the atoms of a system that has none. Shrink-wrapped faces stay as given. */
+bool data_file_read(Simulation *simulation, const char *path, ReadDataOptions options,
+                    DataContents *contents);
 /* A `*` in the name stands for the step. */
 bool data_file_write(Simulation *simulation, const char *name, WriteDataOptions options);

@@ -190,40 +190,21 @@ static bool read_file(Reader *reader) {
     return read_sections(reader);
 }
 
-static void report(const Reader *reader) {
-    const Simulation *simulation = reader->simulation;
-    const Box *box = &reader->header.box;
-    Log *log = simulation->log;
-    log_printf(log, "  %s box = (%.8g %.8g %.8g) to (%.8g %.8g %.8g)",
-               box->triclinic ? "triclinic" : "orthogonal", box->lo.x, box->lo.y, box->lo.z,
-               box->hi.x, box->hi.y, box->hi.z);
-    if (box->triclinic)
-        log_printf(log, " with tilt (%.8g %.8g %.8g)", box->xy, box->xz, box->yz);
-    log_printf(log, "\n  %" PRId64 " atoms\n", reader->header.atom_count);
-    if (reader->section_line[VELOCITIES])
-        log_printf(log, "  %" PRId64 " velocities\n", reader->header.atom_count);
-    if (comm_max_int64(simulation->comm, reader->atoms.dropped_image_flags))
-        log_warn(log, "image flags along axes that are not periodic were set to 0");
-}
-
-bool data_file_read(Simulation *simulation, const char *path, ReadDataOptions options) {
+bool data_file_read(Simulation *simulation, const char *path, ReadDataOptions options,
+                    DataContents *contents) {
     System *system = &simulation->system;
-    double started = wall_seconds();
     Reader reader = {.simulation = simulation,
                      .options = options,
                      .header.box = *system_box(system, HOST),
                      .atoms = {.system = system, .comm = simulation->comm}};
     TRY(data_rows_open(&reader.rows, simulation->comm, path));
-    log_printf(simulation->log, "Reading data file ...\n");
     system->has_box = data_rows_close(&reader.rows, read_file(&reader));
     if (system->has_box) {
         data_atoms_commit(&reader.atoms);
-        report(&reader);
+        if (comm_max_int64(simulation->comm, reader.atoms.dropped_image_flags))
+            log_warn(simulation->log, "image flags along axes that are not periodic were set to 0");
     }
+    contents->has_velocities = reader.section_line[VELOCITIES] > 0;
     data_atoms_release(&reader.atoms);
-    TRY(system->has_box);
-    if (box_is_shrink_wrapped(&reader.header.box))
-        TRY(simulation_wrap_atoms(simulation));
-    log_printf(simulation->log, "  read_data CPU = %.3f seconds\n", wall_seconds() - started);
-    return true;
+    return system->has_box;
 }

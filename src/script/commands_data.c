@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "io/data_file.h"
 
+#include <inttypes.h>
+
 static bool read_pair_listing(Words *words, void *lists_all_pairs) {
     static const char *const listings[] = {"ii", "ij", NULL};
     int listing = 0;
@@ -19,6 +21,24 @@ static bool read_nothing(Words *words, void *field) {
     return true;
 }
 
+static bool read_data(Script *script, const char *path, ReadDataOptions options) {
+    Simulation *simulation = &script->simulation;
+    Log *log = simulation->log;
+    double started = wall_seconds();
+    DataContents contents;
+    log_printf(log, "Reading data file ...\n");
+    TRY(data_file_read(simulation, path, options, &contents));
+    script_log_box(script, "  ");
+    TRY(script_log_grid(script));
+    log_printf(log, "  %" PRId64 " atoms\n", simulation->system.atoms.total);
+    if (contents.has_velocities)
+        log_printf(log, "  %" PRId64 " velocities\n", simulation->system.atoms.total);
+    if (box_is_shrink_wrapped(system_box(&simulation->system, HOST)))
+        TRY(simulation_wrap_atoms(simulation));
+    log_printf(log, "  read_data CPU = %.3f seconds\n", wall_seconds() - started);
+    return true;
+}
+
 static bool run_read_data(Script *script, Words *words) {
     static const Field fields[] = {
         {"nocoeff", FIELD_SWITCH, AT(ReadDataOptions, skips_coefficients)},
@@ -30,7 +50,7 @@ static bool run_read_data(Script *script, Words *words) {
     TRY(fields_read_keywords(words, "read_data keyword", fields, COUNT_OF(fields), &options));
     if (script->simulation.system.has_box)
         return FAIL("read_data makes the box, and there already is one");
-    return data_file_read(&script->simulation, path, options);
+    return read_data(script, path, options);
 }
 
 static bool run_write_data(Script *script, Words *words) {

@@ -148,7 +148,10 @@ static bool run_run(Script *script, Words *words) {
     int64_t steps = 0;
     TRY(read_run(words, simulation->clock.step, &steps, &options));
     script->output->gauge.lattice_spacing = script_lattice_spacing(script);
-    TRY(observe_run(script->output, steps));
+    script->running = true;
+    bool finished = observe_run(script->output, steps);
+    script->running = false;
+    TRY(finished);
     summary_print_loop_time(simulation);
     if (options.post)
         summary_print_details(simulation);

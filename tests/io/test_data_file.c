@@ -17,11 +17,16 @@ static int tear_down(void **state __attribute__((unused))) {
     return 0;
 }
 
+static bool read_file(const char *path) {
+    DataContents contents;
+    return data_file_read(&ions->simulation, path, (ReadDataOptions){0}, &contents);
+}
+
 static bool read_text(const char *text) {
     FILE *file = fopen("in.data", "w");
     fputs(text, file);
     fclose(file);
-    return data_file_read(&ions->simulation, "in.data", (ReadDataOptions){0});
+    return read_file("in.data");
 }
 
 /* The written file, after its title. */
@@ -60,7 +65,7 @@ TEST(every_velocity_of_a_long_file_finds_its_atom) {
     for (int id = COUNT; id >= 1; id--)
         fprintf(file, "%d %d 0 0\n", id * 1024, id);
     fclose(file);
-    assert_true(data_file_read(&ions->simulation, "long.data", (ReadDataOptions){0}));
+    assert_true(read_file("long.data"));
     Atoms *atoms = &ions->simulation.system.atoms;
     const vec3 *velocity = array_read(&atoms->velocity, HOST);
     assert_int_equal(atoms->total, COUNT);
