@@ -32,7 +32,7 @@ void integrator_setup(Integrator *integrator, const FixStep *step) {
     double *half_kick = array_zero(&integrator->half_kick, HOST);
     for (int type = 1; type <= atoms->type_count; type++)
         half_kick[type] =
-            step->clock->timestep / 2 / (step->system->units->energy_per_mv2 * mass[type]);
+            step->clock->timestep / 2 * step->system->units->acceleration_per_force / mass[type];
 }
 
 Motion integrator_motion(Integrator *integrator, const FixStep *step) {

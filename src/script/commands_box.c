@@ -9,8 +9,6 @@
 #include <limits.h>
 #include <string.h>
 
-static const char *const axis_names[] = {"x", "y", "z"};
-
 static bool units(Script *script, Words *words) {
     Simulation *simulation = &script->simulation;
     int style = 0;
@@ -109,8 +107,7 @@ static bool replicate_system(Script *script, Words *words) {
                copies.y, copies.z, (double)copies.x * copies.y * copies.z);
     for (int axis = 0; axis < 3; axis++)
         if (copies.at[axis] > 1 && !box_is_periodic(system_box(&simulation->system, HOST), axis))
-            log_warn(simulation->log, "replicating along %s, which is not periodic",
-                     axis_names[axis]);
+            log_warn(simulation->log, "replicating along %c, which is not periodic", "xyz"[axis]);
     double started = wall_seconds();
     TRY(replicate(&simulation->system, simulation->comm, copies));
     script_log_box(script, "  ");

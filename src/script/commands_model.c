@@ -3,8 +3,7 @@
 
 #include "base/fields.h"
 #include "base/memory.h"
-
-#define LATEST_STEP (INT64_MAX / 2)
+#include "measure/value_kind.h"
 
 static bool pair_style(Script *script, Words *words) {
     commands_strip_suffix(words);
@@ -66,7 +65,7 @@ static bool timestep(Script *script, Words *words) {
 /* Unless it is given, the time jumps with the step, as it does in LAMMPS. */
 static bool reset_timestep(Script *script, Words *words) {
     Clock *clock = &script->simulation.clock;
-    TRY(words_int64(words, "step", 0, LATEST_STEP, &clock->step));
+    TRY(words_int64(words, "step", 0, LARGEST_EXACT_INTEGER, &clock->step));
     if (!words_accept(words, "time"))
         return true;
     clock->origin_step = clock->step;

@@ -3,14 +3,13 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "io/format.h"
 #include "script/variables.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static const char spaces[] = " \t\n\v\f\r", digits[] = "0123456789";
-
-enum { LONGEST_FORMAT_NUMBER = 3 }; /* digits of a width or a precision */
+static const char spaces[] = " \t\n\v\f\r";
 
 /* The quote mark that `text` begins with, or NULL. */
 static const char *quote_mark(const char *text) {
@@ -42,32 +41,20 @@ bool syntax_strip_comment(char *text) {
     return true;
 }
 
-/* Whether `format` has exactly one conversion, and that for a double. */
-static bool is_number_format(const char *format) {
-    if (*format++ != '%')
-        return false;
-    format += strspn(format, "-+ #0");
-    size_t width = strspn(format, digits), precision = 0;
-    format += width;
-    if (*format == '.')
-        precision = strspn(++format, digits);
-    format += precision;
-    format += *format == 'l';
-    return width <= LONGEST_FORMAT_NUMBER && precision <= LONGEST_FORMAT_NUMBER && *format &&
-           strchr("eEfFgG", *format) && !strchr(format, '%');
-}
-
 /* `formula` may end in :%format. */
 static bool expand_formula(Script *script, char *formula, char **value) {
     char *colon = strchr(formula, ':');
-    const char *format = colon ? colon + 1 : "%.20g";
+    const char *written = colon ? colon + 1 : "%.20g";
     if (colon)
         *colon = '\0';
-    if (!is_number_format(format))
-        return FAIL("'%s' is not a format for one real number, such as %%.3f or %%g", format);
+    Format format;
+    TRY(format_parse(&format, written, strlen(written)));
+    if (!format_suits(&format, VALUE_REAL))
+        return FAIL("'%s' is not a format for a real number; for a whole one, use %%.0f", written);
     double number = 0;
     TRY(variables_evaluate_formula(script, formula, &number));
-    *value = memory_printf(format, number);
+    *value = memory_zeroed(LONGEST_VALUE, 1);
+    format_print(&format, number, NULL, *value);
     return true;
 }
 
