@@ -51,7 +51,7 @@ C_LINKAGE const DeviceBackend *cuda_backend(void);
 bool device_open(const DeviceBackend *backend, int node_rank);
 void device_close(void);
 /* The open device's back end, or NULL. */
-const DeviceBackend *device(void);
+C_LINKAGE const DeviceBackend *device(void);
 /* Whether `side` is a real GPU, on which hand-written CUDA can be launched. */
 bool side_runs_cuda(Side side);
 /* Blocks until all queued kernels have run. Does nothing without a device. */

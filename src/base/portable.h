@@ -16,6 +16,16 @@
 #define C_LINKAGE
 #endif
 
+#define PRAGMA(text) _Pragma(#text)
+/* Before a loop: unroll it up to this many times. */
+#if defined(__CUDA_ARCH__)
+#define UNROLL(times) PRAGMA(unroll times)
+#elif defined(__CUDACC__)
+#define UNROLL(times)
+#else
+#define UNROLL(times) PRAGMA(GCC unroll times)
+#endif
+
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)

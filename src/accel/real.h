@@ -1,0 +1,62 @@
+/* The type `real` that potentials are written over, and the few operations on it that C lacks.
+ *
+ * It is a scalar, but in a *_simd.c file it is a vector (accel/simd.h). So physics never branches
+ * on a `real`: it compares into a Mask, and keeps or zeroes. */
+#pragma once
+
+#include "accel/variant.h"
+
+/* A constant in the precision in use. */
+#define R(constant) ((scalar)(constant))
+
+#ifdef DUOMD_ISA
+#include "accel/simd.h"
+#else
+
+typedef scalar real;
+typedef bool Mask;
+
+PHYSICS real real_of(scalar value) {
+    return value;
+}
+
+/* Where `mask` is set and a < b. */
+PHYSICS Mask mask_below(Mask mask, real a, real b) {
+    return mask & (a < b);
+}
+
+/* The value where the mask is set, else 0, even if the value is not finite. */
+PHYSICS real real_keep(Mask mask, real value) {
+    return mask ? value : R(0);
+}
+
+/* The GPU's own approximations are good to two units in the last place. */
+PHYSICS real real_inverse(real x) {
+#if defined(__CUDA_ARCH__) && SCALAR_IS_FLOAT
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return R(1) / x;
+#endif
+}
+
+PHYSICS real real_inverse_sqrt(real x) {
+#if defined(__CUDA_ARCH__) && SCALAR_IS_FLOAT
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#elif defined(__CUDA_ARCH__)
+    return rsqrt(x);
+#else
+    return (real)(1 / sqrt((double)x));
+#endif
+}
+
+PHYSICS real real_exp(real x) {
+#if SCALAR_IS_FLOAT
+    return expf(x);
+#else
+    return exp(x);
+#endif
+}
+
+#endif

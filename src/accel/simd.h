@@ -1,0 +1,140 @@
+/* `real` as a vector of the widest kind that the file is built for; see accel/real.h, which
+ * includes this. The lanes form quads, groups of four, since atoms come in clusters of four. */
+#pragma once
+
+#include "accel/variant.h"
+
+#include <string.h>
+
+#if defined(__AVX512F__)
+#define SIMD_BYTES 64
+#elif defined(__AVX2__) || !SCALAR_IS_FLOAT
+#define SIMD_BYTES 32
+#else
+#define SIMD_BYTES 16
+#endif
+
+enum { LANES = SIMD_BYTES / sizeof(scalar), QUADS = LANES / 4 };
+
+typedef scalar real __attribute__((vector_size(SIMD_BYTES)));
+typedef scalar_int integers __attribute__((vector_size(SIMD_BYTES)));
+typedef scalar quad __attribute__((vector_size(4 * sizeof(scalar))));
+
+#define FOR_LANES(lane)                                                                            \
+    UNROLL(16)                                                                                     \
+    for (int lane = 0; lane < LANES; lane++)
+
+PHYSICS real real_of(scalar value) {
+    return value - (real){0};
+}
+
+PHYSICS integers lane_numbers(void) {
+    integers numbers = {0};
+    FOR_LANES (lane) {
+        numbers[lane] = lane;
+    }
+    return numbers;
+}
+
+/* values[index[lane]] */
+PHYSICS real real_permute(real values, integers index) {
+#ifdef __clang__
+    real result = {0};
+    FOR_LANES (lane) {
+        result[lane] = values[index[lane]];
+    }
+    return result;
+#else
+    return __builtin_shuffle(values, index);
+#endif
+}
+
+PHYSICS real real_gather(const scalar *table, integers index) {
+    real result = {0};
+    FOR_LANES (lane) {
+        result[lane] = table[index[lane]];
+    }
+    return result;
+}
+
+/* The sum of the quads. */
+PHYSICS quad real_fold(real values) {
+    union {
+        real whole;
+        quad part[QUADS];
+    } split = {values};
+    quad total = split.part[0];
+    for (int q = 1; q < QUADS; q++)
+        total += split.part[q];
+    return total;
+}
+
+PHYSICS scalar real_sum(real values) {
+    quad total = real_fold(values);
+    return (total[0] + total[1]) + (total[2] + total[3]);
+}
+
+#ifdef __AVX512F__
+#include "accel/simd_avx512.h"
+#else
+#include "accel/simd_narrow.h"
+#endif
+
+/* Four scalars, or integers as wide, with each filling one quad; from the item `first` on. */
+PHYSICS real real_spread_quad(const void *items, int first) {
+    return real_permute(real_repeat_quad(items), lane_numbers() / 4 + first);
+}
+
+/* Each lane takes the value at its index, 0 to 3, within its own quad. */
+PHYSICS real real_permute_in_quads(real values, integers index) {
+#if SCALAR_IS_FLOAT && defined(__AVX512F__)
+    return _mm512_permutevar_ps(values, (__m512i)index);
+#elif SCALAR_IS_FLOAT && defined(__AVX2__)
+    return _mm256_permutevar_ps(values, (__m256i)index);
+#else
+    return real_permute(values, (lane_numbers() & ~3) + index);
+#endif
+}
+
+/* Quad q is the quad at index[q] of the table. */
+PHYSICS real real_pick_quads(const scalar *table, const scalar_int *index) {
+    real values = real_repeat_quad(table + 4 * index[0]);
+    UNROLL(4)
+    for (int q = 1; q < QUADS; q++)
+        values = real_select(mask_from_bits(0xfU << (4 * q)),
+                             real_repeat_quad(table + 4 * index[q]), values);
+    return values;
+}
+
+/* Adds the sum within quad q of x, y and z to totals[q], totals[4 + q] and totals[8 + q]. */
+PHYSICS void add_quad_sums(scalar *totals, real x, real y, real z) {
+    real values[] = {x, y, z};
+    UNROLL(3)
+    for (int axis = 0; axis < 3; axis++) {
+        real pairs = values[axis] + real_permute(values[axis], lane_numbers() ^ 1);
+        real sums = pairs + real_permute(pairs, lane_numbers() ^ 2);
+        union {
+            real whole;
+            scalar lane[LANES];
+        } packed = {real_permute(sums, (lane_numbers() * 4) & (LANES - 1))};
+        for (int q = 0; q < QUADS; q++)
+            totals[4 * axis + q] += packed.lane[q];
+    }
+}
+
+/* 2^n exp(r), with n the nearest whole number to x / ln 2, and a Taylor series in what is left. */
+PHYSICS real real_exp(real x) {
+    enum { TERMS = SCALAR_IS_FLOAT ? 7 : 13, FRACTION_BITS = SCALAR_IS_FLOAT ? 23 : 52 };
+    const scalar ln2_high = R(0.693359375), ln2_low = R(-2.1219444005469058277e-4);
+    const scalar rounder = R(3LL << (FRACTION_BITS - 1)), lowest = SCALAR_IS_FLOAT ? -60 : -600;
+    Mask matters = mask_below(mask_from_bits(~0U), real_of(lowest), x);
+    x = real_keep(matters, x);
+    real shifted = x * R(M_LOG2E) + rounder, n = shifted - rounder;
+    real r = (x - n * ln2_high) - n * ln2_low, series = real_of(1);
+    UNROLL(16)
+    for (int k = TERMS; k >= 1; k--)
+        series = R(1) + series * (r * R(1.0 / k));
+    integers power =
+        ((integers)shifted - (integers)real_of(rounder)) * ((scalar_int)1 << FRACTION_BITS);
+    return real_keep(matters, (real)((integers)series + power));
+}

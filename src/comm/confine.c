@@ -1,0 +1,70 @@
+#include "comm/confine.h"
+
+#include "base/error.h"
+#include "comm/confine_kernels.h"
+
+#include <inttypes.h>
+
+/* A shrink-wrapped face stays this share of the box's first length clear of the atoms, as in
+ * LAMMPS. */
+static const double SHRINK_CLEARANCE = 1e-4;
+/* Crossings must fit an int. */
+static const double MOST_BOX_LENGTHS = 1e9;
+
+static void take_survey(System *system, const Comm *comm, Side side, double longest_jump,
+                        double survey[SURVEY_SIZE]) {
+    Atoms *atoms = &system->atoms;
+    SurveyArgs arguments = {.box = *system_box(system, HOST),
+                            .position = array_modify(&atoms->position, side),
+                            .image = array_modify(&atoms->image, side),
+                            .id = array_read(&atoms->id, side)};
+    vec3 height = box_heights(&arguments.box);
+    for (int axis = 0; axis < 3; axis++)
+        arguments.farthest.at[axis] =
+            box_is_periodic(&arguments.box, axis)
+                ? fmin(0.5 + fmax(1, longest_jump / height.at[axis]), MOST_BOX_LENGTHS)
+                : INFINITY;
+    wrap_and_survey_launch(side, atoms->count, &arguments, kernel_mailbox(side));
+    kernel_collect(side, survey, SURVEY_SIZE);
+    comm_max(comm, survey, SURVEY_SIZE);
+}
+
+static bool has_shrinking_face(const Box *box) {
+    for (int axis = 0; axis < 3; axis++)
+        if (box->boundary[axis][0] >= BOUNDARY_SHRINK || box->boundary[axis][1] >= BOUNDARY_SHRINK)
+            return true;
+    return false;
+}
+
+static void shrink_wrap(Box *box, const double survey[SURVEY_SIZE]) {
+    for (int axis = 0; axis < 3; axis++) {
+        double *lo = &box->lo.at[axis], *hi = &box->hi.at[axis], length = *hi - *lo;
+        double given_lo = box->given_lo.at[axis], given_hi = box->given_hi.at[axis];
+        double clearance = SHRINK_CLEARANCE * (given_hi - given_lo);
+        double below = *lo - survey[SURVEY_LOW + axis] * length - clearance;
+        double above = *lo + survey[SURVEY_HIGH + axis] * length + clearance;
+        const Boundary *faces = box->boundary[axis];
+        if (faces[0] >= BOUNDARY_SHRINK)
+            *lo = faces[0] == BOUNDARY_SHRINK ? below : fmin(below, given_lo);
+        if (faces[1] >= BOUNDARY_SHRINK)
+            *hi = faces[1] == BOUNDARY_SHRINK ? above : fmax(above, given_hi);
+    }
+}
+
+bool confine_atoms(System *system, const Comm *comm, Side side, double longest_jump,
+                   int64_t *escaped) {
+    double survey[SURVEY_SIZE];
+    take_survey(system, comm, side, longest_jump, survey);
+    if (survey[SURVEY_BLOWN] > 0)
+        return FAIL("atom %" PRId64 " is lost: its position is not finite, or it crossed the whole "
+                    "box in one go; look for overlapping atoms or too long a timestep",
+                    (int64_t)survey[SURVEY_BLOWN]);
+    if (has_shrinking_face(system_box(system, HOST)) && isfinite(survey[SURVEY_HIGH])) {
+        Box *box = system_modify_box(system, HOST);
+        shrink_wrap(box, survey);
+        if (box->triclinic) /* the tilted faces have moved too */
+            take_survey(system, comm, side, INFINITY, survey);
+    }
+    *escaped = survey[SURVEY_ESCAPED] > 0 ? (int64_t)survey[SURVEY_ESCAPED] : 0;
+    return true;
+}

@@ -1,0 +1,20 @@
+/* Keeping atoms and box consistent: wrapping atoms through periodic faces, fitting shrink-wrapped
+ * faces to the atoms, and noticing atoms that have gone. */
+#pragma once
+
+#include "comm/comm.h"
+#include "system/system.h"
+
+/* Sets *escaped to the id of an atom that is past a fixed face, or to 0. Fails, naming the atom, if
+ * a position is not finite, or is outside a periodic face by more than both a box length and
+ * `longest_jump`: that is a blow-up, and no crossing. Collective. */
+bool confine_atoms(System *system, const Comm *comm, Side side, double longest_jump,
+                   int64_t *escaped);
+
+PHYSICS bool is_past_fixed_face(const Box *box, vec3 fractional) {
+    bool past = false;
+    for (int axis = 0; axis < 3; axis++)
+        past |= (box->boundary[axis][0] == BOUNDARY_FIXED && fractional.at[axis] < 0) ||
+                (box->boundary[axis][1] == BOUNDARY_FIXED && fractional.at[axis] >= 1);
+    return past;
+}

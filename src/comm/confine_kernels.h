@@ -1,0 +1,42 @@
+/* The pass over the atoms behind confine_atoms. */
+#pragma once
+
+#include "accel/kernel.h"
+#include "comm/confine.h"
+
+/* What a survey reports, as maxima: atom ids, then minus the least and the greatest fractional
+ * coordinate along each axis. */
+enum { SURVEY_BLOWN, SURVEY_ESCAPED, SURVEY_LOW, SURVEY_HIGH = SURVEY_LOW + 3 };
+enum { SURVEY_SIZE = SURVEY_HIGH + 3 };
+
+typedef struct {
+    Box box;
+    vec3 farthest; /* from the middle of the box, in box lengths */
+    vec3 *position;
+    ivec3 *image;
+    const int64_t *id;
+} SurveyArgs;
+
+PHYSICS void wrap_and_survey(const SurveyArgs *a, int i, double *survey) {
+    vec3 s = box_to_fractional(&a->box, a->position[i]);
+    bool outside = false;
+    for (int axis = 0; axis < 3; axis++) {
+        if (!(fabs(s.at[axis] - 0.5) < a->farthest.at[axis])) {
+            raise_to(&survey[SURVEY_BLOWN], (double)a->id[i]);
+            return;
+        }
+        outside |= s.at[axis] < 0 || s.at[axis] >= 1;
+    }
+    if (outside) {
+        box_wrap(&a->box, &a->position[i], &a->image[i]);
+        if (is_past_fixed_face(&a->box, s)) {
+            raise_to(&survey[SURVEY_ESCAPED], (double)a->id[i]);
+            return;
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        raise_to(&survey[SURVEY_LOW + axis], -s.at[axis]);
+        raise_to(&survey[SURVEY_HIGH + axis], s.at[axis]);
+    }
+}
+MAX_KERNEL(wrap_and_survey, SurveyArgs, SURVEY_SIZE)

@@ -1,0 +1,160 @@
+#include "comm/halo.h"
+
+#include "accel/sort.h"
+#include "base/error.h"
+#include "comm/halo_kernels.h"
+#include "system/atoms_kernels.h"
+
+/* How many times the reach may span a periodic box, along one axis. */
+enum { MOST_IMAGES = 200 };
+
+void halo_init(Halo *halo, System *system, const Comm *comm, Side side) {
+    *halo = (Halo){.system = system,
+                   .side = side,
+                   .first_export = ARRAY_OF(int, "first export"),
+                   .exports = ARRAY_OF(Export, "exports"),
+                   .ghost_of = ARRAY_OF(int, "ghost places")};
+    routes_init(&halo->routes, comm);
+}
+
+void halo_release(Halo *halo) {
+    routes_release(&halo->routes);
+    array_release(&halo->first_export);
+    array_release(&halo->exports);
+    array_release(&halo->ghost_of);
+}
+
+static bool describe_shell(FindExportsArgs *a, double reach, int64_t atom_total) {
+    vec3 height = box_heights(&a->box);
+    double copies = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        int layers = a->decomposition.grid.at[axis], own = a->decomposition.place.at[axis];
+        bool repeats = box_is_periodic(&a->box, axis) && axis < a->box.dimension;
+        double share = repeats ? reach / height.at[axis] : fmin(reach / height.at[axis], 1);
+        if (!(share < MOST_IMAGES))
+            return FAIL("the cutoff spans more than %d box lengths along %c; the box is too thin",
+                        MOST_IMAGES, "xyz"[axis]);
+        a->reach.at[axis] = share;
+        a->lowest.at[axis] = repeats ? -(MOST_IMAGES + 1) * layers : 0;
+        a->highest.at[axis] = repeats ? (MOST_IMAGES + 2) * layers : layers - 1;
+        a->inner_low.at[axis] = decomposition_cut(&a->decomposition, axis, own) + share;
+        a->inner_high.at[axis] = decomposition_cut(&a->decomposition, axis, own + 1) - share;
+        copies *= 1.0 / layers + (repeats ? 2 * share : 0);
+    }
+    if (copies * (double)atom_total > MOST_ATOMS_PER_RANK)
+        return FAIL("a rank would hold more than %d atoms and ghosts; use more ranks or a shorter "
+                    "cutoff",
+                    MOST_ATOMS_PER_RANK);
+    return true;
+}
+
+/* Lists the exports of each atom, and returns how many there are. */
+static int list_exports(Halo *halo, FindExportsArgs *a) {
+    Atoms *atoms = &halo->system->atoms;
+    Side side = halo->side;
+    array_reset(&halo->first_export, (size_t)atoms->count + 1);
+    a->position = array_read(&atoms->position, side);
+    a->first_export = array_overwrite(&halo->first_export, side);
+    find_exports_launch(side, atoms->count, a);
+    scan_counts(side, &halo->first_export);
+
+    int count = 0;
+    array_peek(&halo->first_export, (size_t)atoms->count, 1, &count);
+    array_reset(&halo->exports, (size_t)count);
+    array_reset(&halo->routes.keys, (size_t)count);
+    a->exports = array_overwrite(&halo->exports, side);
+    a->keys = array_overwrite(&halo->routes.keys, side);
+    find_exports_launch(side, atoms->count, a);
+    return count;
+}
+
+static void place_ghosts(Halo *halo, const int *order) {
+    const Atoms *atoms = &halo->system->atoms;
+    array_reset(&halo->ghost_of, (size_t)atoms->ghost_count);
+    place_ghost_launch(halo->side, atoms->ghost_count,
+                       &(PlaceArgs){.order = order,
+                                    .ghost_of = array_overwrite(&halo->ghost_of, halo->side),
+                                    .owned = atoms->count});
+    halo_forward_positions(halo);
+}
+
+bool halo_build(Halo *halo, const Decomposition *decomposition, double reach, Shell shell) {
+    Atoms *atoms = &halo->system->atoms;
+    Routes *routes = &halo->routes;
+    FindExportsArgs arguments = {.box = *system_box(halo->system, HOST),
+                                 .decomposition = *decomposition,
+                                 .shell = shell,
+                                 .rank = routes->comm->rank};
+    TRY(describe_shell(&arguments, reach, atoms->total));
+    int count = list_exports(halo, &arguments);
+    routes->staying = count;
+    if (routes->comm->size > 1) {
+        routes_plan(routes, halo->side);
+        place_export_launch(halo->side, count,
+                            &(PlaceArgs){.order = array_read(&routes->order, halo->side),
+                                         .exports = array_modify(&halo->exports, halo->side)});
+    }
+    atoms->ghost_count = routes->staying + routes->arriving;
+    place_ghosts(halo, NULL);
+    return true;
+}
+
+void halo_settle(Halo *halo, Array *order) {
+    Atoms *atoms = &halo->system->atoms;
+    place_ghosts(halo, array_read(order, halo->side));
+    halo_forward(halo, &atoms->type);
+    if (atoms->has_charge)
+        halo_forward(halo, &atoms->charge);
+}
+
+static TransferArgs transfer_of(Halo *halo, Array *column) {
+    const Atoms *atoms = &halo->system->atoms;
+    array_resize(column, (size_t)atoms->count + (size_t)atoms->ghost_count);
+    return (TransferArgs){.exports = array_read(&halo->exports, halo->side),
+                          .ghost_of = array_read(&halo->ghost_of, halo->side),
+                          .first_export = array_read(&halo->first_export, halo->side),
+                          .staying = halo->routes.staying,
+                          .box = system_box(halo->system, halo->side),
+                          .column = array_modify(column, halo->side),
+                          .item_size = column->item_size};
+}
+
+static MoveItemsArgs whole_items(size_t item_size) {
+    int words = (int)(item_size / sizeof(uint32_t));
+    return (MoveItemsArgs){.words = words, .to_stride = words, .from_stride = words};
+}
+
+static void forward(Halo *halo, Array *column,
+                    void (*export_launch)(Side, int, const TransferArgs *)) {
+    Routes *routes = &halo->routes;
+    TransferArgs transfer = transfer_of(halo, column);
+    transfer.outbox = routes_fill_outbox(routes, halo->side, column->item_size);
+    export_launch(halo->side, (int)halo->exports.count, &transfer);
+
+    MoveItemsArgs unpack = whole_items(column->item_size);
+    unpack.from = routes_send(routes, halo->side, column->item_size);
+    unpack.to = transfer.column;
+    unpack.to_index = transfer.ghost_of + routes->staying;
+    move_items_launch(halo->side, routes->arriving, &unpack);
+}
+
+void halo_forward_positions(Halo *halo) {
+    forward(halo, &halo->system->atoms.position, export_position_launch);
+}
+
+void halo_forward(Halo *halo, Array *column) {
+    forward(halo, column, export_item_launch);
+}
+
+void halo_return_forces(Halo *halo) {
+    Routes *routes = &halo->routes;
+    TransferArgs transfer = transfer_of(halo, &halo->system->atoms.force);
+    MoveItemsArgs pack = whole_items(sizeof(vec3));
+    pack.from = transfer.column;
+    pack.from_index = transfer.ghost_of + routes->staying;
+    pack.to = routes_fill_inbox(routes, halo->side, sizeof(vec3));
+    move_items_launch(halo->side, routes->arriving, &pack);
+
+    transfer.outbox = (void *)routes_send_back(routes, halo->side, sizeof(vec3));
+    collect_forces_launch(halo->side, (int)halo->exports.count, &transfer);
+}

@@ -1,0 +1,43 @@
+/* Ghosts: copies of the atoms, other ranks' or periodic images of this rank's own, that lie within
+ * reach of this rank's brick.
+ *
+ * Each ghost comes straight from its owner in one exchange, however many bricks or boxes away that
+ * is. The owner calls the copy an export. */
+#pragma once
+
+#include "comm/decomposition.h"
+#include "comm/routes.h"
+#include "system/system.h"
+
+typedef enum {
+    /* Only from the half of the directions that come later in (x, y, z) order. Each pair is then
+     * seen on one rank, once, and the forces on ghosts must be sent back. */
+    HALF_SHELL,
+    FULL_SHELL
+} Shell;
+
+typedef struct {
+    System *system;
+    Side side; /* where the atoms live */
+    /* The rest is private. */
+    Routes routes;
+    Array first_export; /* int, for each owned atom and one more */
+    Array exports;      /* Export, in atom order */
+    Array ghost_of;     /* int: the atom index of each export that stays, then of each arrival */
+} Halo;
+
+void halo_init(Halo *halo, System *system, const Comm *comm, Side side);
+void halo_release(Halo *halo);
+
+/* Finds the ghosts, and gives them their positions. Atoms must be in their bricks. All the halo's
+ * functions are collective. */
+bool halo_build(Halo *halo, const Decomposition *decomposition, double reach, Shell shell);
+/* Once after a build: makes the old ghost order[g] the new ghost g, and gives the ghosts their
+ * positions, types and charges. */
+void halo_settle(Halo *halo, Array *order);
+
+void halo_forward_positions(Halo *halo);
+/* Extends a per-atom array, of items that are a multiple of 4 bytes, to the ghosts. */
+void halo_forward(Halo *halo, Array *column);
+/* Adds the forces on ghosts to their owners'. */
+void halo_return_forces(Halo *halo);

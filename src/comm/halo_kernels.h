@@ -1,0 +1,143 @@
+/* Choosing, sending and returning ghosts. */
+#pragma once
+
+#include "accel/kernel.h"
+#include "comm/halo.h"
+
+typedef struct ALIGNED(16) {
+    int atom;
+    int slot;         /* its place in Routes.order */
+    int16_t shift[3]; /* in box edges */
+} Export;
+
+typedef struct {
+    Box box;
+    Decomposition decomposition;
+    vec3 reach;                 /* fractional */
+    ivec3 lowest, highest;      /* the layers that exist */
+    vec3 inner_low, inner_high; /* no other brick reaches between these */
+    Shell shell;
+    int rank;
+    const vec3 *position;
+    int *first_export;
+    Export *exports; /* NULL while they are only counted */
+    uint32_t *keys;
+} FindExportsArgs;
+
+PHYSICS int floor_divide(int value, int divisor) {
+    return (value >= 0 ? value : value - divisor + 1) / divisor;
+}
+
+/* A brick outside the box is a brick inside it, to which the atom appears shifted back. */
+PHYSICS void write_export(const FindExportsArgs *a, int atom, ivec3 layer, int index) {
+    Export copy = {atom, index, {0, 0, 0}};
+    for (int axis = 0; axis < 3; axis++) {
+        int boxes = floor_divide(layer.at[axis], a->decomposition.grid.at[axis]);
+        copy.shift[axis] = (int16_t)-boxes;
+        layer.at[axis] -= boxes * a->decomposition.grid.at[axis];
+    }
+    int rank = decomposition_rank(&a->decomposition, layer);
+    a->exports[index] = copy;
+    a->keys[index] = rank == a->rank ? (int)ROUTE_STAYS : ROUTE_TO_RANK + rank;
+}
+
+PHYSICS bool brick_wants_export(ivec3 brick, ivec3 own, Shell shell) {
+    int order = brick.x != own.x   ? brick.x - own.x
+                : brick.y != own.y ? brick.y - own.y
+                                   : brick.z - own.z;
+    return shell == HALF_SHELL ? order < 0 : order != 0;
+}
+
+/* Visits the bricks that reach atom i. Counts them, or, given the counts' sums, lists them. */
+PHYSICS void find_exports(const FindExportsArgs *a, int i) {
+    int first = a->exports ? a->first_export[i] : 0, found = 0;
+    if (a->exports && first == a->first_export[i + 1])
+        return;
+    vec3 s = box_to_fractional(&a->box, a->position[i]);
+    ivec3 own = a->decomposition.place, low = own, high = own;
+    for (int axis = 0; axis < 3; axis++) {
+        double at = s.at[axis], reach = a->reach.at[axis];
+        if (at <= a->inner_low.at[axis])
+            low.at[axis] = int_clamp(decomposition_layer(&a->decomposition, axis, at - reach),
+                                     a->lowest.at[axis], own.at[axis]);
+        if (at >= a->inner_high.at[axis])
+            high.at[axis] = int_clamp(decomposition_layer(&a->decomposition, axis, at + reach),
+                                      own.at[axis], a->highest.at[axis]);
+    }
+    for (int x = low.x; x <= high.x; x++)
+        for (int y = low.y; y <= high.y; y++)
+            for (int z = low.z; z <= high.z; z++)
+                if (brick_wants_export(ivec3_of(x, y, z), own, a->shell)) {
+                    if (a->exports)
+                        write_export(a, i, ivec3_of(x, y, z), first + found);
+                    found++;
+                }
+    if (!a->exports)
+        a->first_export[i] = found;
+}
+KERNEL(find_exports, FindExportsArgs)
+
+typedef struct {
+    const int *order; /* NULL: 0, 1, 2... */
+    Export *exports;
+    int *ghost_of;
+    int owned;
+} PlaceArgs;
+
+PHYSICS void place_export(const PlaceArgs *a, int slot) {
+    a->exports[a->order[slot]].slot = slot;
+}
+KERNEL(place_export, PlaceArgs)
+
+PHYSICS void place_ghost(const PlaceArgs *a, int ghost) {
+    a->ghost_of[a->order ? a->order[ghost] : ghost] = a->owned + ghost;
+}
+KERNEL(place_ghost, PlaceArgs)
+
+/* An export lands among this rank's own ghosts if its slot is below `staying`, else in the outbox.
+ */
+typedef struct {
+    const Export *exports;
+    const int *ghost_of, *first_export;
+    int staying;
+    const Box *box;
+    void *column, *outbox;
+    size_t item_size;
+} TransferArgs;
+
+PHYSICS char *item_at(void *items, int index, size_t item_size) {
+    return (char *)items + (size_t)index * item_size;
+}
+
+PHYSICS char *landing_place(const TransferArgs *a, int slot, size_t item_size) {
+    return slot < a->staying ? item_at(a->column, a->ghost_of[slot], item_size)
+                             : item_at(a->outbox, slot - a->staying, item_size);
+}
+
+PHYSICS void export_position(const TransferArgs *a, int e) {
+    Export copy = a->exports[e];
+    *(vec3 *)landing_place(a, copy.slot, sizeof(vec3)) =
+        box_unwrap(a->box, ((const vec3 *)a->column)[copy.atom],
+                   ivec3_of(copy.shift[0], copy.shift[1], copy.shift[2]));
+}
+KERNEL(export_position, TransferArgs)
+
+PHYSICS void export_item(const TransferArgs *a, int e) {
+    uint32_t *to = (uint32_t *)landing_place(a, a->exports[e].slot, a->item_size);
+    const uint32_t *from = (uint32_t *)item_at(a->column, a->exports[e].atom, a->item_size);
+    for (size_t word = 0; word < a->item_size / sizeof *to; word++)
+        to[word] = from[word];
+}
+KERNEL(export_item, TransferArgs)
+
+/* An atom's first export collects for all of them, so no two items add to one atom. */
+PHYSICS void collect_forces(const TransferArgs *a, int e) {
+    int atom = a->exports[e].atom;
+    if (e != a->first_export[atom])
+        return;
+    vec3 *force = (vec3 *)a->column + atom, total = *force;
+    for (int end = a->first_export[atom + 1]; e < end; e++)
+        total = vec3_add(total, *(vec3 *)landing_place(a, a->exports[e].slot, sizeof(vec3)));
+    *force = total;
+}
+KERNEL(collect_forces, TransferArgs)

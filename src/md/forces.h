@@ -1,0 +1,24 @@
+/* The force terms of a run, and computing them so that the two sides work at the same time. */
+#pragma once
+
+#include "md/neighborhood.h"
+
+enum { MOST_FORCE_TERMS = 8 };
+
+typedef struct {
+    Simulation *simulation;
+    Neighborhood neighborhood;
+    ForceTerm *terms[MOST_FORCE_TERMS];
+    int term_count;
+} Forces;
+
+/* Checks the script's styles, makes their terms, and builds the first lists. `forces` must not move
+ * afterwards, and is to be released even if this fails. All these functions are collective. */
+bool forces_init(Forces *forces, Simulation *simulation);
+void forces_release(Forces *forces);
+
+bool forces_rebuild(Forces *forces);
+/* Between rebuilds: moves the ghosts after their atoms. */
+void forces_update_ghosts(Forces *forces);
+/* Sets atoms.force and, at a level above TALLY_FORCES, the simulation's tally. */
+void forces_compute(Forces *forces, TallyLevel level);

@@ -1,0 +1,119 @@
+#include "md/neighborhood.h"
+
+#include "comm/confine.h"
+#include "comm/migrate.h"
+#include "neigh/drift.h"
+
+#include <inttypes.h>
+
+static double expected_neighbors(System *system, double reach) {
+    const Box *box = system_box(system, HOST);
+    double ball = box->dimension == 3 ? 4 * M_PI / 3 * pow(reach, 3) : M_PI * reach * reach;
+    return (double)system->atoms.total / box_volume(box) * ball;
+}
+
+void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, double cutoff) {
+    System *system = &simulation->system;
+    const Placement *placement = &simulation->placement;
+    double neighbors = expected_neighbors(system, cutoff + simulation->neighbor.skin);
+    *neighborhood = (Neighborhood){.simulation = simulation,
+                                   .cutoff = cutoff,
+                                   .list_kind = list_kind_for(placement->pair, neighbors)};
+    grid_init(&neighborhood->grid, system, placement->atoms,
+              list_column_atoms(neighborhood->list_kind));
+    halo_init(&neighborhood->halo, system, simulation->comm, placement->atoms);
+    routes_init(&neighborhood->migration, simulation->comm);
+}
+
+void neighborhood_release(Neighborhood *neighborhood) {
+    Atoms *atoms = &neighborhood->simulation->system.atoms;
+    atoms_resize(atoms, atoms->count);
+    grid_release(&neighborhood->grid);
+    halo_release(&neighborhood->halo);
+    routes_release(&neighborhood->migration);
+}
+
+bool neighborhood_has_ghost_forces(const Neighborhood *neighborhood) {
+    return neighborhood->cutoff > 0 && list_shell(neighborhood->list_kind) == HALF_SHELL;
+}
+
+static bool skin_is_used_up(Neighborhood *neighborhood) {
+    Simulation *simulation = neighborhood->simulation;
+    double skin = simulation->neighbor.skin;
+    double drift = drift_since_build(&neighborhood->grid, &neighborhood->built_in,
+                                     neighborhood->cutoff + skin);
+    comm_max(simulation->comm, &drift, 1);
+    return drift > skin;
+}
+
+/* With `check yes`, LAMMPS looks only as often as `every` and `delay` allow, and can miss pairs.
+ * Here that check is made on every step. */
+bool neighborhood_is_stale(Neighborhood *neighborhood) {
+    Simulation *simulation = neighborhood->simulation;
+    const NeighborSettings *settings = &simulation->neighbor;
+    int64_t age = simulation->clock.step - neighborhood->built_step;
+    if (!settings->check && (age < settings->delay || age % settings->every != 0))
+        return false;
+    timer_enter(&simulation->statistics.timer, PHASE_NEIGH);
+    if (settings->check)
+        return skin_is_used_up(neighborhood);
+    simulation->statistics.dangerous_builds += age > 1 && skin_is_used_up(neighborhood);
+    return true;
+}
+
+/* Confines the atoms, and hands them to their ranks. */
+static bool distribute(Neighborhood *neighborhood, double longest_jump) {
+    Simulation *simulation = neighborhood->simulation;
+    System *system = &simulation->system;
+    Side side = simulation->placement.atoms;
+    int64_t escaped = 0;
+    TRY(confine_atoms(system, simulation->comm, side, longest_jump, &escaped));
+    if (escaped && simulation->lost == LOST_ERROR)
+        return FAIL("atom %" PRId64 " is lost: it is outside a fixed face of the box; use a "
+                    "boundary of s or m, or 'thermo_modify lost ignore'",
+                    escaped);
+    if (escaped || simulation->comm->size > 1)
+        migrate_atoms(system, &simulation->decomposition, &neighborhood->migration, side);
+    if (escaped) {
+        int64_t before = system->atoms.total;
+        system->atoms.total = comm_sum_int64(simulation->comm, system->atoms.count);
+        if (simulation->lost == LOST_WARN)
+            log_warn(simulation->log, "Lost atoms: original %" PRId64 " current %" PRId64, before,
+                     system->atoms.total);
+    }
+    return true;
+}
+
+bool neighborhood_rebuild(Neighborhood *neighborhood) {
+    Simulation *simulation = neighborhood->simulation;
+    Timer *timer = &simulation->statistics.timer;
+    Grid *grid = &neighborhood->grid;
+    double list_cutoff = neighborhood->cutoff + simulation->neighbor.skin;
+    bool first = simulation->clock.step == simulation->clock.first_step;
+    timer_enter(timer, PHASE_COMM);
+    TRY(distribute(neighborhood, first ? INFINITY : 2 * list_cutoff));
+
+    neighborhood->built_in = *system_box(&simulation->system, HOST);
+    neighborhood->built_step = simulation->clock.step;
+    double margin = grid_rounding_margin(&neighborhood->built_in, list_cutoff);
+    if (neighborhood->cutoff > 0 && !(margin < list_cutoff))
+        return FAIL(
+            "the box's edges add up to more than two million cutoffs, which is duomd's limit");
+    timer_enter(timer, PHASE_NEIGH);
+    grid_sort_atoms(grid, list_cutoff + margin);
+    if (neighborhood->cutoff > 0) {
+        timer_enter(timer, PHASE_COMM);
+        TRY(halo_build(&neighborhood->halo, &simulation->decomposition, list_cutoff + margin,
+                       list_shell(neighborhood->list_kind)));
+        grid_order_ghosts(grid);
+        halo_settle(&neighborhood->halo, &grid->order);
+        timer_enter(timer, PHASE_NEIGH);
+    }
+    grid_record_spots(grid);
+    return true;
+}
+
+bool simulation_wrap_atoms(Simulation *simulation) {
+    int64_t escaped = 0;
+    return confine_atoms(&simulation->system, simulation->comm, HOST, INFINITY, &escaped);
+}

@@ -1,0 +1,29 @@
+/* Keeping each rank's atoms, ghosts and their order fit for the lists during a run: deciding when
+ * to rebuild, and rebuilding. */
+#pragma once
+
+#include "md/simulation.h"
+#include "neigh/list.h"
+
+typedef struct {
+    Simulation *simulation;
+    double cutoff; /* the longest of any term; 0 if none needs neighbours */
+    ListKind list_kind;
+    Grid grid;
+    Halo halo;
+    /* The rest is private. */
+    Routes migration;
+    Box built_in;
+    int64_t built_step;
+} Neighborhood;
+
+void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, double cutoff);
+/* Leaves the atoms without ghosts. */
+void neighborhood_release(Neighborhood *neighborhood);
+
+/* Whether the atoms, as they are now, need a rebuild. Collective. */
+bool neighborhood_is_stale(Neighborhood *neighborhood);
+/* Wraps, migrates and sorts the atoms, and finds their ghosts. Collective. */
+bool neighborhood_rebuild(Neighborhood *neighborhood);
+/* Whether terms put forces on ghosts, which must then be returned. */
+bool neighborhood_has_ghost_forces(const Neighborhood *neighborhood);

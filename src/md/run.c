@@ -1,0 +1,175 @@
+/* The time-step loop, which is the same in every mode. */
+#include "accel/variant.h"
+#include "md/forces.h"
+#include "md/sanity.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <time.h>
+
+typedef struct {
+    Simulation *simulation;
+    Forces forces;
+    FixStep fix_step;
+    TallyLevel fixes_need;
+    Observer *const *observers;
+    int observer_count;
+} Run;
+
+static void run_fixes(Run *run, FixStage stage) {
+    for (Fix *fix = run->simulation->fixes; fix; fix = fix->next)
+        if (fix->methods->stage[stage]) {
+            timer_enter(&run->simulation->statistics.timer, PHASE_MODIFY);
+            fix->methods->stage[stage](fix, &run->fix_step);
+        }
+}
+
+static bool rebuild(Run *run) {
+    for (Fix *fix = run->simulation->fixes; fix; fix = fix->next)
+        if (fix->methods->before_rebuild)
+            fix->methods->before_rebuild(fix, &run->fix_step);
+    return forces_rebuild(&run->forces);
+}
+
+/* Notes which observers want this step, and returns what they and the fixes need of it. */
+static TallyLevel plan_step(Run *run, bool *due) {
+    const Clock *clock = &run->simulation->clock;
+    TallyLevel level = clock->step == clock->last_step ? TALLY_ENERGY : run->fixes_need;
+    for (int k = 0; k < run->observer_count; k++) {
+        Observer *observer = run->observers[k];
+        due[k] = observer->is_due(observer, run->simulation);
+        if (due[k] && observer->needs > level)
+            level = observer->needs;
+    }
+    return level;
+}
+
+static bool observe(Run *run, TallyLevel level, const bool *due) {
+    bool checked = false;
+    for (int k = 0; k < run->observer_count; k++) {
+        if (!due[k])
+            continue;
+        timer_enter(&run->simulation->statistics.timer, PHASE_OUTPUT);
+        TRY(checked || sanity_check(run->simulation));
+        checked = true;
+        TRY(run->observers[k]->observe(run->observers[k], run->simulation));
+    }
+    return checked || level < TALLY_ENERGY || sanity_check(run->simulation);
+}
+
+static bool take_step(Run *run) {
+    bool due[run->observer_count + 1];
+    run->simulation->clock.step++;
+    TallyLevel level = plan_step(run, due);
+
+    run_fixes(run, FIX_BEGIN_STEP);
+    if (neighborhood_is_stale(&run->forces.neighborhood))
+        TRY(rebuild(run));
+    else
+        forces_update_ghosts(&run->forces);
+    forces_compute(&run->forces, level);
+    run_fixes(run, FIX_AFTER_FORCES);
+    run_fixes(run, FIX_END_STEP);
+    return observe(run, level, due);
+}
+
+static void describe(Run *run) {
+    Simulation *simulation = run->simulation;
+    const Placement *placement = &simulation->placement;
+    const NeighborSettings *neighbor = &simulation->neighbor;
+    const RunStatistics *statistics = &simulation->statistics;
+    ivec3 grid = simulation->decomposition.grid;
+    log_printf(simulation->log,
+               "Neighbor list info ...\n"
+               "  update: every = %d steps, delay = %d steps, check = %s\n"
+               "  master list distance cutoff = %g\n"
+               "  layout = %s\n",
+               neighbor->every, neighbor->delay, neighbor->check ? "yes" : "no",
+               statistics->list_cutoff, statistics->list_kind);
+    log_printf(simulation->log,
+               "Setting up Verlet run ...\n"
+               "  Unit style    : %s\n"
+               "  Current step  : %" PRId64 "\n"
+               "  Time step     : %g\n"
+               "  Mode          : %s%s\n"
+               "  Precision     : %s\n"
+               "  Device        : %s\n"
+               "  Ranks         : %d (%d by %d by %d)\n"
+               "  Threads       : %d\n"
+               "  Instructions  : %s\n",
+               simulation->system.units->name, simulation->clock.step, simulation->clock.timestep,
+               mode_names[placement->mode], placement->overlap ? "" : ", without overlap",
+               precision_names[placement->precision], device() ? device()->name() : "none",
+               simulation->comm->size, grid.x, grid.y, grid.z, omp_get_max_threads(),
+               isa_name(isa_in_use()));
+}
+
+static bool set_up(Run *run) {
+    Simulation *simulation = run->simulation;
+    System *system = &simulation->system;
+    TRY(system_check_masses(system));
+    TRY(decomposition_choose(&simulation->decomposition, system_box(system, HOST),
+                             simulation->processors, simulation->comm->rank,
+                             simulation->comm->size));
+    TRY(forces_init(&run->forces, simulation));
+    simulation->statistics.list_cutoff =
+        run->forces.neighborhood.cutoff + simulation->neighbor.skin;
+    simulation->statistics.list_kind = list_kind_name(run->forces.neighborhood.list_kind);
+    describe(run);
+
+    forces_compute(&run->forces, TALLY_ENERGY);
+    if (!sanity_check(simulation))
+        return FAIL_AT("step %" PRId64, simulation->clock.step);
+    for (Fix *fix = simulation->fixes; fix; fix = fix->next) {
+        TRY(!fix->methods->setup || fix->methods->setup(fix, &run->fix_step));
+        if (fix->needs_virial)
+            run->fixes_need = TALLY_VIRIAL;
+    }
+    simulation->statistics.started = wall_seconds();
+    for (int k = 0; k < run->observer_count; k++)
+        TRY(run->observers[k]->begin(run->observers[k], simulation));
+    return true;
+}
+
+static double cpu_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+static bool take_steps(Run *run) {
+    Simulation *simulation = run->simulation;
+    RunStatistics *statistics = &simulation->statistics;
+    device_wait();
+    comm_barrier(simulation->comm);
+    ArrayStatistics before = array_statistics();
+    double cpu_before = cpu_seconds();
+    timer_start(&statistics->timer, simulation->placement.atoms);
+    statistics->started = wall_seconds();
+
+    bool ok = true;
+    while (ok && simulation->clock.step < simulation->clock.last_step)
+        ok = take_step(run);
+
+    device_wait();
+    comm_barrier(simulation->comm);
+    statistics->loop_seconds = wall_seconds() - statistics->started;
+    timer_stop(&statistics->timer);
+    statistics->cpu_seconds = cpu_seconds() - cpu_before;
+    statistics->copies = array_statistics().copies - before.copies;
+    statistics->bytes_copied = array_statistics().bytes_copied - before.bytes_copied;
+    statistics->ghost_count = simulation->system.atoms.ghost_count;
+    return ok || FAIL_AT("step %" PRId64, simulation->clock.step);
+}
+
+bool simulation_run(Simulation *simulation, int64_t steps, Observer *const *observers,
+                    int observer_count) {
+    simulation->clock.first_step = simulation->clock.step;
+    simulation->clock.last_step = simulation->clock.step + steps;
+    simulation->statistics = (RunStatistics){0};
+    Run run = {.simulation = simulation,
+               .fix_step = simulation_fix_step(simulation),
+               .observers = observers,
+               .observer_count = observer_count};
+    bool ok = set_up(&run) && take_steps(&run);
+    forces_release(&run.forces);
+    return ok;
+}

@@ -1,0 +1,41 @@
+/* The pass over the atoms behind drift_since_build. */
+#pragma once
+
+#include "accel/kernel.h"
+#include "neigh/grid.h"
+
+enum { DRIFT_SQUARED, DRIFT_COMPRESSION, DRIFT_SIZE };
+
+typedef struct {
+    const Box *box;
+    /* At the rebuild, in fractional coordinates: the grid's origin, and its unit along x, y and z.
+     */
+    vec3 origin, unit[3];
+    double unit_length;
+    const SpotCluster *spots;
+    const vec3 *position;
+} DriftArgs;
+
+/* The most that any length has shrunk, as a share of itself: Gershgorin's bound on the symmetric
+ * part of the deformation, which is upper triangular. */
+PHYSICS double box_compression(const DriftArgs *a) {
+    vec3 x = vec3_scale(1 / a->unit_length, box_span(a->box, a->unit[0])),
+         y = vec3_scale(1 / a->unit_length, box_span(a->box, a->unit[1])),
+         z = vec3_scale(1 / a->unit_length, box_span(a->box, a->unit[2]));
+    return 1 - fmin(x.x, fmin(y.y, z.z)) + (fabs(y.x) + fabs(z.x) + fabs(z.y)) / 2;
+}
+
+PHYSICS void measure_drift(const DriftArgs *a, int i, double *drift) {
+    const SpotCluster *spots = &a->spots[(unsigned)i / CLUSTER_SIZE];
+    unsigned member = (unsigned)i % CLUSTER_SIZE;
+    double x = spots->x[member], y = spots->y[member], z = spots->z[member];
+    vec3 s =
+        vec3_of(a->origin.x + x * a->unit[0].x + y * a->unit[1].x + z * a->unit[2].x,
+                a->origin.y + y * a->unit[1].y + z * a->unit[2].y, a->origin.z + z * a->unit[2].z);
+    vec3 moved = vec3_sub(a->position[i], box_from_fractional(a->box, s));
+    double squared = vec3_dot(moved, moved);
+    raise_to(&drift[DRIFT_SQUARED], isnan(squared) ? INFINITY : squared);
+    if (i == 0)
+        raise_to(&drift[DRIFT_COMPRESSION], box_compression(a));
+}
+MAX_KERNEL(measure_drift, DriftArgs, DRIFT_SIZE)

@@ -1,0 +1,96 @@
+#include "neigh/list.h"
+
+#include "neigh/list_kernels.h"
+
+DECLARE_PER_ISA(TileBuild, build_tiles);
+
+/* On a GPU, tiles win over per-atom rows beyond about this many neighbours. */
+static const double MOST_NEIGHBORS_FOR_ATOM_ROWS = 180;
+
+static const struct {
+    const char *name;
+    size_t entry_size;
+    int row_atoms, column_atoms;
+} kinds[] = {
+    [LIST_TILES] = {"4x4 tiles", sizeof(Tile), CLUSTER_SIZE, CLUSTER_SIZE},
+    [LIST_WIDE_TILES] = {"32x4 tiles", sizeof(WideTile), WIDE_TILE_ATOMS, 8},
+    [LIST_ATOMS] = {"per-atom rows", sizeof(NeighborQuad), 1, 8},
+};
+
+ListKind list_kind_for(Side side, double neighbors) {
+    if (side == DEVICE && neighbors < MOST_NEIGHBORS_FOR_ATOM_ROWS)
+        return LIST_ATOMS;
+    return side_runs_cuda(side) ? LIST_WIDE_TILES : LIST_TILES;
+}
+
+const char *list_kind_name(ListKind kind) {
+    return kinds[kind].name;
+}
+
+Shell list_shell(ListKind kind) {
+    return kind == LIST_ATOMS ? FULL_SHELL : HALF_SHELL;
+}
+
+int list_column_atoms(ListKind kind) {
+    return kinds[kind].column_atoms;
+}
+
+void list_init(List *list, ListKind kind, Side side) {
+    *list = (List){.kind = kind,
+                   .side = side,
+                   .entries = {.name = "neighbour list", .item_size = kinds[kind].entry_size},
+                   .lengths = ARRAY_OF(int, "row lengths")};
+}
+
+void list_release(List *list) {
+    array_release(&list->entries);
+    array_release(&list->lengths);
+}
+
+ListView list_view(List *list, Side side) {
+    return (ListView){.entries = (void *)array_read(&list->entries, side),
+                      .lengths = (int *)array_read(&list->lengths, side),
+                      .rows = list->rows,
+                      .room = list->room};
+}
+
+static GridView view_grid(Grid *grid, Side side) {
+    const int *starts = array_read(&grid->starts, side);
+    const Atoms *atoms = &grid->system->atoms;
+    return (GridView){.shape = grid->shape,
+                      .spots = array_read(&grid->spots, side),
+                      .starts = {starts, starts + grid_cell_count(&grid->shape) + 1},
+                      .owned = atoms->count,
+                      .all = atoms->count + atoms->ghost_count};
+}
+
+/* Returns the room that the longest row needs. */
+static int fill_rows(List *list, Grid *grid) {
+    Side side = list->side;
+    array_reset(&list->entries, (size_t)padded_count(list->rows) * (size_t)list->room);
+    array_reset(&list->lengths, (size_t)list->rows);
+    array_overwrite(&list->entries, side);
+    array_overwrite(&list->lengths, side);
+    ListBuildArgs arguments = {view_grid(grid, side), list_view(list, side)};
+    if (list->kind == LIST_ATOMS) {
+        build_atom_row_launch(side, list->rows, &arguments);
+    } else if (list->kind == LIST_WIDE_TILES) {
+        build_wide_tiles(&arguments);
+    } else {
+        device_wait(); /* a device without CUDA keeps its arrays in host memory */
+        FOR_THIS_ISA(build_tiles)(&arguments);
+    }
+    double longest = 0;
+    longest_row_launch(side, list->rows, &arguments.list, kernel_mailbox(side));
+    kernel_collect(side, &longest, 1);
+    return (int)fmax(longest, 0);
+}
+
+void list_build(List *list, Grid *grid) {
+    list->rows = divide_up(grid->system->atoms.count, kinds[list->kind].row_atoms);
+    int needed = fill_rows(list, grid);
+    if (needed > list->room) {
+        list->room = needed + needed / 16 + 1;
+        fill_rows(list, grid);
+    }
+}

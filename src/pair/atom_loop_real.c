@@ -1,0 +1,19 @@
+/* Launches the loop over LIST_ATOMS for a style. */
+#include "pair/atom_loop_real_kernels.h"
+#include "pair/loops.h"
+
+#define LAUNCHES(name, potential, coulomb)                                                         \
+    {atom_forces_##potential##_##coulomb##_launch, atom_tally_##potential##_##coulomb##_launch},
+
+static const struct {
+    void (*forces)(Side, int, const PairLoopArgs *);
+    void (*tally)(Side, int, const PairLoopArgs *, double *);
+} launches[] = {PAIR_STYLES(LAUNCHES)};
+
+void WITH_PRECISION(run_atom_loop)(PairStyle style, TallyLevel level, Side side,
+                                   const PairLoopArgs *arguments) {
+    if (level == TALLY_FORCES)
+        launches[style].forces(side, arguments->list.rows, arguments);
+    else
+        launches[style].tally(side, arguments->list.rows, arguments, arguments->tally);
+}

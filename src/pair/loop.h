@@ -1,0 +1,115 @@
+/* What the pair loops share: their arguments, and the interaction of one pair. */
+#pragma once
+
+#include "neigh/list.h"
+#include "pair/styles.h"
+#include "system/force_term.h"
+
+/* Loops see positions in quanta. In mixed precision they are whole numbers that wrap around at
+ * 2^32, which is at least 16 list cutoffs. The difference between two listed atoms is then exact,
+ * however large the box is and wherever it lies. */
+#define QUANTUM 0x1p-25 /* in kernel lengths */
+
+#if SCALAR_IS_FLOAT
+typedef uint32_t Coordinate;
+#else
+typedef double Coordinate;
+#endif
+
+/* An atom, for the loops of a GPU. */
+typedef struct ALIGNED(16) {
+    Coordinate x, y, z;
+    union {
+        scalar charge;   /* in a style that has charges, times PairModel.charge_scale */
+        scalar_int type; /* in one that has none */
+    };
+} Site;
+
+/* The same, transposed for LIST_TILES. */
+typedef struct {
+    Coordinate x[CLUSTER_SIZE], y[CLUSTER_SIZE], z[CLUSTER_SIZE];
+    scalar charge[CLUSTER_SIZE];
+} SiteCluster;
+
+/* The leading slots of a tally. */
+enum { PAIR_TALLY_SIZE = ENERGY_COULOMB + 1 };
+
+typedef struct {
+    ListView list;
+    int atom_count;          /* that get forces: with the ghosts, unless the list is LIST_ATOMS */
+    const void *sites;       /* padded */
+    const scalar_int *types; /* from 0, padded */
+    /* For a pair of types, at index i * type_stride + j. With LIST_TILES, each value of the rows
+     * has a table of its own, one after another; otherwise each pair has its whole row. */
+    const scalar *rows;
+    int type_stride;
+    scalar longest_cutoff_squared;
+    EwaldFit ewald;
+    /* Results, in kernel units but with distances in quanta. Loops set them. */
+    scalar *forces; /* x, y and z for each atom, padded */
+    double *tally;
+} PairLoopArgs;
+
+typedef struct {
+    real x, y, z;
+} RealVector;
+
+PHYSICS RealVector real_vector_add(RealVector a, RealVector b) {
+    RealVector sum = {a.x + b.x, a.y + b.y, a.z + b.z};
+    return sum;
+}
+
+PHYSICS real length_squared(RealVector quanta) {
+    return (quanta.x * quanta.x + quanta.y * quanta.y + quanta.z * quanta.z) * R(QUANTUM * QUANTUM);
+}
+
+PHYSICS Distance distance_of(PairStyle style, real squared) {
+    StyleTraits traits = style_traits(style);
+    real inverse = real_inverse_sqrt(squared);
+    bool has_root = traits.needs_root || traits.coulomb != COULOMB_NONE;
+    Distance distance = {.r = squared * inverse,
+                         .squared = squared,
+                         .inverse = inverse,
+                         .inverse_squared = has_root ? inverse * inverse : real_inverse(squared)};
+    return distance;
+}
+
+PHYSICS void tally_virial(RealVector apart, RealVector force, real *tally) {
+    tally[VIRIAL + XX] += apart.x * force.x;
+    tally[VIRIAL + YY] += apart.y * force.y;
+    tally[VIRIAL + ZZ] += apart.z * force.z;
+    tally[VIRIAL + XY] += apart.x * force.y;
+    tally[VIRIAL + XZ] += apart.x * force.z;
+    tally[VIRIAL + YZ] += apart.y * force.z;
+}
+
+/* The force on atom i from atom j, where `apart` is i minus j. Style and level must be constants.
+ */
+PHYSICS RealVector interact(PairStyle style, TallyLevel level, const EwaldFit *ewald, Mask listed,
+                            RealVector apart, real charges, const real *row, real *tally) {
+    Distance distance = distance_of(style, length_squared(apart));
+    Mask in_vdw = mask_below(listed, distance.squared, row[ROW_VDW_CUTOFF]);
+    PairTerm vdw = style_potential(style, distance, row + ROW_PARAMETERS);
+    real force_over_r = real_keep(in_vdw, vdw.force_over_r);
+    if (level == TALLY_ENERGY)
+        tally[ENERGY_VDW] += real_keep(in_vdw, vdw.energy + row[row_shift_index(style)]);
+
+    CoulombKind kind = style_traits(style).coulomb;
+    if (kind != COULOMB_NONE) {
+        Mask in_coulomb = mask_below(listed, distance.squared, row[ROW_COULOMB_CUTOFF]);
+        PairTerm coulomb = kind == COULOMB_CUT ? coulomb_cut(distance, charges)
+                                               : coulomb_long(distance, charges, ewald);
+        force_over_r += real_keep(in_coulomb, coulomb.force_over_r);
+        if (level == TALLY_ENERGY)
+            tally[ENERGY_COULOMB] += real_keep(in_coulomb, coulomb.energy);
+    }
+    RealVector force = {apart.x * force_over_r, apart.y * force_over_r, apart.z * force_over_r};
+    if (level >= TALLY_VIRIAL)
+        tally_virial(apart, force, tally);
+    return force;
+}
+
+/* How many leading slots of the tally a level fills. */
+PHYSICS int tally_width(TallyLevel level) {
+    return level == TALLY_ENERGY ? (int)PAIR_TALLY_SIZE : level == TALLY_VIRIAL ? TENSOR_SIZE : 0;
+}

@@ -1,0 +1,25 @@
+/* A pair style as the loops need it for one run, but still in double. */
+#pragma once
+
+#include "pair/styles.h"
+#include "pair/term.h"
+
+typedef struct {
+    PairStyle style;
+    int type_count;
+    KernelUnits units;
+    double charge_scale;           /* makes the product of two charges Coulomb's `charges` */
+    double longest_cutoff_squared; /* in kernel units */
+    double *rows; /* row_size(style) values for each ordered pair of types, from 0 */
+    /* See EwaldFit. */
+    double ewald_scale, ewald_energy[EWALD_MOST_TERMS], ewald_force_over_r[EWALD_MOST_TERMS];
+    int ewald_terms;
+    /* Over the volume, these are the whole system's tail energy and each diagonal of its virial. */
+    double tail_energy, tail_virial;
+} PairModel;
+
+/* Fits the real-space Ewald term to a precision, in kernel units. Returns the distance out to which
+ * it holds: the cutoff, unless the term has vanished in that precision before it. */
+double fit_ewald(PairModel *model, double g_ewald, double cutoff, Precision precision);
+
+typedef ForceTerm *PairTermMaker(const PairModel *model, const PairRun *run);

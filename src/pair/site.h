@@ -1,0 +1,39 @@
+/* Reading Sites and whole rows, for the loops in which a thread takes one pair at a time. */
+#pragma once
+
+#include "pair/loop.h"
+
+PHYSICS scalar coordinate_difference(Coordinate a, Coordinate b) {
+#if SCALAR_IS_FLOAT
+    return (scalar)(int32_t)(a - b);
+#else
+    return a - b;
+#endif
+}
+
+PHYSICS RealVector site_difference(Site a, Site b) {
+    RealVector apart = {coordinate_difference(a.x, b.x), coordinate_difference(a.y, b.y),
+                        coordinate_difference(a.z, b.z)};
+    return apart;
+}
+
+PHYSICS int site_type(PairStyle style, const PairLoopArgs *a, Site site, int atom) {
+    return (int)(style_traits(style).coulomb == COULOMB_NONE ? site.type : a->types[atom]);
+}
+
+typedef struct ALIGNED(16) {
+    scalar value[4];
+} RowPiece;
+
+/* Reads in pieces of four values, of which the compiler drops those that go unused. */
+PHYSICS void load_row(PairStyle style, const PairLoopArgs *a, int type_pair, real *row) {
+    const RowPiece *pieces =
+        (const RowPiece *)a->rows + (unsigned)(type_pair * (row_size(style) / 4));
+    UNROLL(4)
+    for (int p = 0; p < row_size(style) / 4; p++) {
+        RowPiece piece = pieces[p];
+        UNROLL(4)
+        for (int k = 0; k < 4; k++)
+            row[4 * p + k] = piece.value[k];
+    }
+}

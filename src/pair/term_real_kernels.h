@@ -1,0 +1,91 @@
+/* Into and out of the pair loops' units and layouts. */
+#pragma once
+
+#include "accel/kernel.h"
+#include "pair/loop.h"
+
+typedef struct {
+    const vec3 *position;
+    const double *charge; /* NULL if the style has none */
+    const int *type;
+    int count;
+    double quanta_per_length, charge_scale;
+    void *sites;
+    scalar_int *types;
+} PackSitesArgs;
+
+PHYSICS Coordinate to_coordinate(double quanta) {
+#if SCALAR_IS_FLOAT
+    return (Coordinate)llrint(quanta);
+#else
+    return quanta;
+#endif
+}
+
+/* Items run on into the padding, which repeats the last atom. */
+PHYSICS Site site_of(const PackSitesArgs *a, int item) {
+    int i = int_min(item, a->count - 1);
+    vec3 quanta = vec3_scale(a->quanta_per_length, a->position[i]);
+    Site site = {to_coordinate(quanta.x), to_coordinate(quanta.y), to_coordinate(quanta.z), {0}};
+    if (a->charge)
+        site.charge = (scalar)(a->charge_scale * a->charge[i]);
+    else if (a->type)
+        site.type = a->type[i] - 1;
+    return site;
+}
+
+PHYSICS void pack_site(const PackSitesArgs *a, int i) {
+    ((Site *)a->sites)[i] = site_of(a, i);
+}
+KERNEL(pack_site, PackSitesArgs)
+
+PHYSICS void pack_site_cluster(const PackSitesArgs *a, int index) {
+    SiteCluster *cluster = (SiteCluster *)a->sites + index;
+    UNROLL(4)
+    for (int member = 0; member < CLUSTER_SIZE; member++) {
+        Site site = site_of(a, index * CLUSTER_SIZE + member);
+        cluster->x[member] = site.x;
+        cluster->y[member] = site.y;
+        cluster->z[member] = site.z;
+        cluster->charge[member] = site.charge;
+    }
+}
+KERNEL(pack_site_cluster, PackSitesArgs)
+
+PHYSICS void pack_type(const PackSitesArgs *a, int i) {
+    a->types[i] = i < a->count ? a->type[i] - 1 : 0;
+}
+KERNEL(pack_type, PackSitesArgs)
+
+typedef struct {
+    const scalar *from;
+    vec3 *force;
+    double scale;
+    bool unset;
+} AddPairForceArgs;
+
+PHYSICS void add_pair_force(const AddPairForceArgs *a, int i) {
+    const scalar *from = a->from + 3 * (size_t)i;
+    vec3 force = vec3_scale(a->scale, vec3_of(from[0], from[1], from[2]));
+    a->force[i] = a->unset ? force : vec3_add(a->force[i], force);
+}
+KERNEL(add_pair_force, AddPairForceArgs)
+
+typedef struct {
+    const double *from;
+    double *tally;
+    const Box *box;
+    TallyLevel level;
+    double energy_unit, tail_energy, tail_virial;
+} AddPairTallyArgs;
+
+PHYSICS void add_pair_tally(const AddPairTallyArgs *a, int i) {
+    (void)i;
+    for (int k = 0; k < tally_width(a->level); k++)
+        a->tally[k] += a->from[k] * a->energy_unit * (k < ENERGY_VDW ? QUANTUM * QUANTUM : 1);
+    double volume = box_volume(a->box);
+    for (int k = XX; k <= ZZ; k++)
+        a->tally[VIRIAL + k] += a->tail_virial / volume;
+    a->tally[ENERGY_TAIL] += a->tail_energy / volume;
+}
+KERNEL(add_pair_tally, AddPairTallyArgs)

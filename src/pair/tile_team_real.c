@@ -1,0 +1,136 @@
+/* Runs the loop over LIST_TILES on the host's threads. Each has a fixed share of the rows and
+ * forces of its own, so there are no atomic adds and the sums are repeatable. */
+#include "base/memory.h"
+#include "pair/loops.h"
+
+#include <omp.h>
+#include <string.h>
+
+DECLARE_PER_ISA(TileLoop, run_tile_loop);
+
+/* A row costs about this many tiles besides its own. A share has at least the second number. */
+enum { TILES_PER_ROW = 4, FEWEST_TILES_PER_SHARE = 1024 };
+
+typedef struct {
+    Span rows;
+    Span touched[ATOM_KINDS]; /* the clusters that get forces from those rows; disjoint */
+    ForceCluster *forces;     /* for all clusters, though only pages that are touched are used */
+    double tally[PAIR_TALLY_SIZE];
+} Share;
+
+struct TileTeam {
+    TileLoop *loop;
+    int threads, share_count, clusters, room;
+    Share *shares;
+};
+
+void WITH_PRECISION(tile_team_free)(TileTeam *team) {
+    if (!team)
+        return;
+    for (int s = 0; s < team->threads; s++)
+        free(team->shares[s].forces);
+    free(team->shares);
+    free(team);
+}
+
+static TileTeam *team_new(int room) {
+    TileTeam *team = NEW(TileTeam);
+    team->loop = FOR_THIS_ISA(run_tile_loop);
+    team->threads = omp_get_max_threads();
+    team->room = room;
+    team->shares = memory_zeroed((size_t)team->threads, sizeof(Share));
+    for (int s = 0; s < team->threads; s++)
+        team->shares[s].forces = memory_pages(sizeof(ForceCluster) * (size_t)room);
+    return team;
+}
+
+static void share_rows(TileTeam *team, const ListView *list) {
+    int64_t total = 0, done = 0;
+    for (int row = 0; row < list->rows; row++)
+        total += list->lengths[row] + TILES_PER_ROW;
+    team->share_count = (int)fmin(team->threads, 1 + (double)total / FEWEST_TILES_PER_SHARE);
+    for (int s = 0, row = 0; s < team->share_count; s++) {
+        team->shares[s].rows.first = row;
+        while (done < total * (s + 1) / team->share_count)
+            done += list->lengths[row++] + TILES_PER_ROW;
+        team->shares[s].rows.end = row;
+    }
+}
+
+/* Finds the clusters that a share adds to, and clears their forces. */
+static void prepare_share(Share *share, const ListView *list, int all_clusters) {
+    int last_owned = share->rows.end - 1, first_ghost = all_clusters, last_ghost = 0;
+    for (int row = share->rows.first; row < share->rows.end; row++) {
+        const Tile *tiles = (const Tile *)list->entries + (size_t)row * list->room;
+        for (int t = 0; t < list->lengths[row]; t++) {
+            int cluster = tiles[t].cluster;
+            bool owned = cluster < list->rows;
+            last_owned = int_max(last_owned, owned ? cluster : -1);
+            first_ghost = int_min(first_ghost, owned ? all_clusters : cluster);
+            last_ghost = int_max(last_ghost, cluster);
+        }
+    }
+    share->touched[OWNED] = (Span){share->rows.first, last_owned + 1};
+    share->touched[GHOSTS] = (Span){first_ghost, int_max(first_ghost, last_ghost + 1)};
+    for (const Span *span = share->touched; span < share->touched + ATOM_KINDS; span++)
+        memset(share->forces + span->first, 0, sizeof(ForceCluster) * (span->end - span->first));
+}
+
+TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count) {
+    int clusters = divide_up(atom_count, CLUSTER_SIZE);
+    if (!team || clusters > team->room) {
+        WITH_PRECISION(tile_team_free)(team);
+        team = team_new(clusters + clusters / 8);
+    }
+    team->clusters = clusters;
+    share_rows(team, list);
+#pragma omp parallel for schedule(static, 1) if (team->share_count > 1)
+    for (int s = 0; s < team->share_count; s++)
+        prepare_share(&team->shares[s], list, clusters);
+    return team;
+}
+
+/* Sums the shares' forces on some clusters, atom by atom, and clears them for the next step. */
+static void collect_forces(const TileTeam *team, Span clusters, scalar *forces) {
+    enum { BLOCK = 128, CLUSTER_VALUES = 3 * CLUSTER_SIZE };
+    for (int first = clusters.first; first < clusters.end; first += BLOCK) {
+        int end = int_min(first + BLOCK, clusters.end);
+        scalar sums[BLOCK][3][CLUSTER_SIZE] = {{{0}}};
+        for (const Share *share = team->shares; share < team->shares + team->share_count; share++)
+            for (const Span *span = share->touched; span < share->touched + ATOM_KINDS; span++)
+                for (int c = int_max(first, span->first); c < int_min(end, span->end); c++) {
+                    UNROLL(3)
+                    for (int axis = 0; axis < 3; axis++)
+                        for (int atom = 0; atom < CLUSTER_SIZE; atom++)
+                            sums[c - first][axis][atom] += share->forces[c].axis[axis][atom];
+                    share->forces[c] = (ForceCluster){{{0}}};
+                }
+        for (int c = first; c < end; c++)
+            UNROLL(12)
+        for (int k = 0; k < CLUSTER_VALUES; k++)
+            forces[(size_t)c * CLUSTER_VALUES + k] = sums[c - first][k % 3][k / 3];
+    }
+}
+
+void WITH_PRECISION(tile_team_run)(TileTeam *team, PairStyle style, TallyLevel level,
+                                   const PairLoopArgs *arguments) {
+#pragma omp parallel if (team->share_count > 1)
+    {
+#pragma omp for schedule(static, 1)
+        for (int s = 0; s < team->share_count; s++) {
+            Share *share = &team->shares[s];
+            double tally[PAIR_TALLY_SIZE] = {0};
+            team->loop(style, level, arguments, share->rows, share->forces, tally);
+            memcpy(share->tally, tally, sizeof tally);
+        }
+#pragma omp for schedule(static, 1) nowait
+        for (int s = 0; s < team->share_count; s++)
+            collect_forces(team, span_of_part(team->clusters, s, team->share_count),
+                           arguments->forces);
+    }
+    for (int k = 0; k < tally_width(level); k++) {
+        arguments->tally[k] = 0;
+        for (int s = 0; s < team->share_count; s++)
+            arguments->tally[k] += team->shares[s].tally[k];
+    }
+}
