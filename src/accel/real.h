@@ -30,6 +30,15 @@ PHYSICS real real_keep(Mask mask, real value) {
     return mask ? value : R(0);
 }
 
+/* A double is rounded here, and not fused with what it is added to. */
+PHYSICS real real_square(real x) {
+#if defined(__CUDA_ARCH__) && !SCALAR_IS_FLOAT
+    return __dmul_rn(x, x);
+#else
+    return x * x;
+#endif
+}
+
 /* The GPU's own approximations are good to two units in the last place. */
 PHYSICS real real_inverse(real x) {
 #if defined(__CUDA_ARCH__) && SCALAR_IS_FLOAT

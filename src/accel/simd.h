@@ -36,6 +36,14 @@ PHYSICS integers lane_numbers(void) {
     return numbers;
 }
 
+PHYSICS real real_square(real x) {
+    real square = x * x;
+#if defined(__AVX2__) && !SCALAR_IS_FLOAT
+    __asm__("" : "+v"(square)); /* hides the product from fusion */
+#endif
+    return square;
+}
+
 /* values[index[lane]] */
 PHYSICS real real_permute(real values, integers index) {
 #ifdef __clang__

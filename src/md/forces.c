@@ -1,6 +1,8 @@
 #include "md/forces.h"
 
-#include "pair/term.h"
+/* Ties are far rarer than this by chance, and far commoner on a lattice with a shell at the cutoff.
+ */
+static const double TIES_PER_ATOM_OF_A_LATTICE = 0.02;
 
 static bool check_styles(Simulation *simulation, double *cutoff) {
     const Pair *pair = simulation->pair;
@@ -45,6 +47,7 @@ static bool make_terms(Forces *forces) {
                             .box_changes = box_changes(simulation)};
         TRY(kspace_term_new(simulation->kspace, &kspace, &kspace_term, &pair.g_ewald));
     }
+    forces->pair_run = pair;
     /* The pair term is first, since it alone gives the ghosts forces. */
     if (neighborhood->cutoff > 0)
         forces->terms[forces->term_count++] = pair_term_new(simulation->pair, &pair);
@@ -143,4 +146,27 @@ void forces_compute(Forces *forces, TallyLevel level) {
         simulation->tally_level = level;
         simulation->tally_step = simulation->clock.step;
     }
+}
+
+/* A whole shell of a perfect lattice can lie at the cutoff, and which of its pairs count then rests
+ * on the last bit of a double. The first step ends that, so only these forces need the precision.
+ */
+void forces_compute_first(Forces *forces) {
+    Simulation *simulation = forces->simulation;
+    forces_compute(forces, TALLY_ENERGY);
+    double ties = ((const double *)array_read(&simulation->tally, HOST))[CUTOFF_TIES];
+    if (!(ties > TIES_PER_ATOM_OF_A_LATTICE * (double)simulation->system.atoms.total))
+        return;
+    log_printf(simulation->log,
+               "%.0f pairs are at the cutoff, so the first pair forces are computed in double\n",
+               ties);
+    PairRun in_double = forces->pair_run;
+    in_double.precision = PRECISION_DOUBLE;
+    ForceTerm *usual = forces->terms[0], *exact = pair_term_new(simulation->pair, &in_double);
+    ForceStep step = force_step(simulation, TALLY_FORCES);
+    exact->refresh(exact, &step);
+    forces->terms[0] = exact;
+    forces_compute(forces, TALLY_ENERGY);
+    forces->terms[0] = usual;
+    exact->destroy(exact);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "md/neighborhood.h"
+#include "pair/term.h"
 
 enum { MOST_FORCE_TERMS = 8 };
 
@@ -10,6 +11,7 @@ typedef struct {
     Neighborhood neighborhood;
     ForceTerm *terms[MOST_FORCE_TERMS];
     int term_count;
+    PairRun pair_run;
 } Forces;
 
 /* Checks the script's styles, makes their terms, and builds the first lists. `forces` must not move
@@ -22,3 +24,5 @@ bool forces_rebuild(Forces *forces);
 void forces_update_ghosts(Forces *forces);
 /* Sets atoms.force and, at a level above TALLY_FORCES, the simulation's tally. */
 void forces_compute(Forces *forces, TallyLevel level);
+/* The same at TALLY_ENERGY, for the start of a run. */
+void forces_compute_first(Forces *forces);

@@ -117,7 +117,7 @@ static bool set_up(Run *run) {
     simulation->statistics.list_kind = list_kind_name(run->forces.neighborhood.list_kind);
     describe(run);
 
-    forces_compute(&run->forces, TALLY_ENERGY);
+    forces_compute_first(&run->forces);
     if (!sanity_check(simulation))
         return FAIL_AT("step %" PRId64, simulation->clock.step);
     for (Fix *fix = simulation->fixes; fix; fix = fix->next) {

@@ -32,7 +32,7 @@ typedef struct {
 } SiteCluster;
 
 /* The leading slots of a tally. */
-enum { PAIR_TALLY_SIZE = ENERGY_COULOMB + 1 };
+enum { PAIR_TALLY_SIZE = CUTOFF_TIES + 1 };
 
 typedef struct {
     ListView list;
@@ -43,7 +43,7 @@ typedef struct {
      * has a table of its own, one after another; otherwise each pair has its whole row. */
     const scalar *rows;
     int type_stride;
-    scalar longest_cutoff_squared;
+    scalar longest_cutoff_squared; /* a shade more, so that ties are seen */
     EwaldFit ewald;
     /* Results, in kernel units but with distances in quanta. Loops set them. */
     scalar *forces; /* x, y and z for each atom, padded */
@@ -59,8 +59,15 @@ PHYSICS RealVector real_vector_add(RealVector a, RealVector b) {
     return sum;
 }
 
+/* In double it is rounded as LAMMPS rounds it, which decides for a pair that is at the cutoff. */
 PHYSICS real length_squared(RealVector quanta) {
-    return (quanta.x * quanta.x + quanta.y * quanta.y + quanta.z * quanta.z) * R(QUANTUM * QUANTUM);
+    return (real_square(quanta.x) + real_square(quanta.y) + real_square(quanta.z)) *
+           R(QUANTUM * QUANTUM);
+}
+
+PHYSICS real count_ties(Mask listed, real squared, real cutoff_squared) {
+    real excess = squared - cutoff_squared, rounding = cutoff_squared * R(0x1p-21);
+    return real_keep(mask_below(listed, excess * excess, rounding * rounding), real_of(1));
 }
 
 PHYSICS Distance distance_of(PairStyle style, real squared) {
@@ -102,6 +109,11 @@ PHYSICS RealVector interact(PairStyle style, TallyLevel level, const EwaldFit *e
         force_over_r += real_keep(in_coulomb, coulomb.force_over_r);
         if (level == TALLY_ENERGY)
             tally[ENERGY_COULOMB] += real_keep(in_coulomb, coulomb.energy);
+    }
+    if (level == TALLY_ENERGY && SCALAR_IS_FLOAT) {
+        tally[CUTOFF_TIES] += count_ties(listed, distance.squared, row[ROW_VDW_CUTOFF]);
+        if (kind == COULOMB_CUT)
+            tally[CUTOFF_TIES] += count_ties(listed, distance.squared, row[ROW_COULOMB_CUTOFF]);
     }
     RealVector force = {apart.x * force_over_r, apart.y * force_over_r, apart.z * force_over_r};
     if (level >= TALLY_VIRIAL)

@@ -132,7 +132,7 @@ static void load_model(PairForces *pair, const PairModel *model) {
                     (scalar)*value++;
 
     pair->loop.type_stride = (int)stride;
-    pair->loop.longest_cutoff_squared = (scalar)model->longest_cutoff_squared;
+    pair->loop.longest_cutoff_squared = (scalar)(model->longest_cutoff_squared * (1 + 0x1p-20));
     EwaldFit *ewald = &pair->loop.ewald;
     ewald->scale = (scalar)model->ewald_scale;
     ewald->terms = model->ewald_terms;

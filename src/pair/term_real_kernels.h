@@ -81,8 +81,10 @@ typedef struct {
 
 PHYSICS void add_pair_tally(const AddPairTallyArgs *a, int i) {
     (void)i;
-    for (int k = 0; k < tally_width(a->level); k++)
-        a->tally[k] += a->from[k] * a->energy_unit * (k < ENERGY_VDW ? QUANTUM * QUANTUM : 1);
+    for (int k = 0; k < tally_width(a->level); k++) {
+        double unit = k < ENERGY_VDW ? a->energy_unit * QUANTUM * QUANTUM : a->energy_unit;
+        a->tally[k] += k == CUTOFF_TIES ? a->from[k] : a->from[k] * unit;
+    }
     double volume = box_volume(a->box);
     for (int k = XX; k <= ZZ; k++)
         a->tally[VIRIAL + k] += a->tail_virial / volume;

@@ -16,6 +16,7 @@ enum {
     VIRIAL, /* TENSOR_SIZE slots */
     ENERGY_VDW = VIRIAL + TENSOR_SIZE,
     ENERGY_COULOMB, /* real space */
+    CUTOFF_TIES,    /* pairs so close to their cutoff that a float cannot tell on which side */
     ENERGY_KSPACE,
     ENERGY_TAIL, /* not included in ENERGY_VDW */
     TALLY_SIZE
