@@ -9,9 +9,9 @@ add_library(duomd_options INTERFACE)
 target_include_directories(duomd_options INTERFACE src)
 target_include_directories(duomd_options SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(duomd_options INTERFACE _GNU_SOURCE DUOMD_VERSION="${PROJECT_VERSION}")
-# Contraction stays off outside the hot loops: `velocity create loop geom` hashes coordinate bits.
-target_compile_options(duomd_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno>")
+# Contraction is off, since `velocity create loop geom` hashes the bits of coordinates. These options
+# come before a target's own, so the vector loops can turn it on again.
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno>")
 target_link_libraries(duomd_options INTERFACE OpenMP::OpenMP_C PkgConfig::FFTW m ${CMAKE_DL_LIBS})
 if(DUOMD_WERROR)
   target_compile_options(duomd_options INTERFACE $<$<COMPILE_LANGUAGE:C>:-Werror>
