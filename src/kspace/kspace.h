@@ -24,13 +24,11 @@ typedef struct {
     Log *log;
     Side side, atom_side;
     Precision precision;
-    double cutoff; /* of the real-space sum */
-    /* Between rebuilds, an owned atom stays within this distance of its rank's brick. */
-    double drift;
+    double cutoff;    /* of the real-space sum */
     bool box_changes; /* on every step, as under a barostat */
 } KspaceRun;
 
 /* Chooses the parameters for a run, logs them, and returns the term, which the caller destroys, and
  * the splitting parameter for the pair style. The term's `refresh` is called before it is first
  * used. Collective; all ranks fail together. */
-bool kspace_term_new(const Kspace *kspace, const KspaceRun *run, ForceTerm **term, double *g_ewald);
+bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, double *g_ewald);

@@ -43,7 +43,6 @@ static bool make_terms(Forces *forces) {
                             .atom_side = placement->atoms,
                             .precision = placement->precision,
                             .cutoff = pair_coulomb_cutoff(simulation->pair),
-                            .drift = simulation->neighbor.skin,
                             .box_changes = box_changes(simulation)};
         TRY(kspace_term_new(simulation->kspace, &kspace, &kspace_term, &pair.g_ewald));
     }

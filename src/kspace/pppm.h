@@ -1,0 +1,43 @@
+/* Particle-particle particle-mesh (Hockney and Eastwood, Computer Simulation Using Particles): what
+ * its host and device solvers share. For the files that are compiled for each precision. */
+#pragma once
+
+#include "kspace/influence.h"
+#include "kspace/solver.h"
+#include "kspace/stencil.h"
+
+typedef struct {
+    Solver solver;
+    KspaceRun run;
+    PppmChoice choice;
+    Mesh mesh;
+    bool is_split; /* among several ranks */
+    int fields;    /* that atoms gather from */
+    Stencil stencil;
+    Array axis_tables;
+    ivec3 middle; /* the cell around which this rank's atoms are expected */
+} Pppm;
+
+#define pppm_release WITH_PRECISION(pppm_release)
+#define pppm_modes WITH_PRECISION(pppm_modes)
+#define pppm_fit_brick WITH_PRECISION(pppm_fit_brick)
+#define pppm_gather_arguments WITH_PRECISION(pppm_gather_arguments)
+#define pppm_fill_spline WITH_PRECISION(pppm_fill_spline)
+#define pppm_fill_axis_tables WITH_PRECISION(pppm_fill_axis_tables)
+
+/* Each makes a solver that begins with a copy of `pppm`, and owns it. */
+typedef Solver *PppmSideNew(const Pppm *pppm);
+DECLARE_PER_ISA(PppmSideNew, pppm_host_new);
+PppmSideNew WITH_PRECISION(pppm_device_new);
+void pppm_release(Pppm *pppm);
+
+Modes pppm_modes(Pppm *pppm);
+/* On several ranks, makes the brick just large enough for the stencils of this step, wherever the
+ * atoms have gone. Collective. */
+void pppm_fit_brick(Pppm *pppm, SolverData *data);
+/* For ad, it first completes the self energy in data->sums. Collective. */
+StencilArgs pppm_gather_arguments(Pppm *pppm, SolverData *data, const scalar *fields);
+
+void pppm_fill_spline(Stencil *stencil);
+/* Fills AXIS_TABLES zeroed tables. Only half of the modes exist along the last axis. */
+void pppm_fill_axis_tables(scalar *tables, int pitch, int order, int points, bool is_halved);

@@ -1,0 +1,18 @@
+/* Choosing PPPM's mesh and splitting parameter, to the same values as LAMMPS. */
+#pragma once
+
+#include "kspace/estimates.h"
+#include "kspace/settings.h"
+
+enum { MOST_MESH_POINTS_ON_AXIS = 16384, MOST_MESH_POINTS_PER_RANK = 1 << 28 };
+
+typedef struct {
+    double g_ewald;
+    ivec3 points;
+    int order;
+    Differentiation diff;
+    ivec3 aliases; /* the influence function sums this many on each side of a wave vector */
+    double error;  /* estimated, with the real-space sum's */
+} PppmChoice;
+
+bool pppm_choose(const Kspace *settings, const Problem *problem, int ranks, PppmChoice *choice);

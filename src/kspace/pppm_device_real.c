@@ -1,0 +1,179 @@
+/* PPPM on a device. On one rank a step only queues work. On several, the mesh passes through the
+ * host each time that it is cut anew. */
+#include "accel/fft.h"
+#include "base/memory.h"
+#include "kspace/pppm.h"
+#include "kspace/pppm_real_kernels.h"
+
+/* The forms that the mesh takes in a step, in order. On one rank, those that differ only in how
+ * they are cut are one array. */
+typedef enum {
+    DENSITY_BRICK,
+    DENSITY_PLANES,
+    DENSITY_PLANE_MODES,
+    DENSITY_ROW_MODES,
+    FIELD_ROW_MODES,
+    FIELD_PLANE_MODES,
+    FIELD_PLANES,
+    FIELD_BRICK,
+    STAGE_COUNT
+} Stage;
+
+typedef struct {
+    Pppm pppm;
+    int line; /* modes along z */
+    Array stages[STAGE_COUNT];
+    Fft planes_forward, columns_forward, columns_backward, planes_backward;
+} DevicePppm;
+
+static Array *stage(DevicePppm *self, Stage which) {
+    /* Stages 2k and 2k + 1 are the two ends of an exchange. */
+    return &self->stages[self->pppm.is_split ? which : which - which % 2];
+}
+
+static const void *sent(DevicePppm *self, Stage which) {
+    return array_read(stage(self, which), HOST);
+}
+
+static void *received(DevicePppm *self, Stage which) {
+    return array_overwrite(stage(self, which), HOST);
+}
+
+static void transform(DevicePppm *self, const Fft *fft, Stage from, Stage to) {
+    void *in = array_modify(stage(self, from), DEVICE);
+    fft_run(fft, in, array_overwrite(stage(self, to), DEVICE));
+}
+
+static void spread(DevicePppm *self, SolverData *data) {
+    Pppm *pppm = &self->pppm;
+    array_reset(stage(self, DENSITY_BRICK), brick_points(&pppm->stencil.brick));
+    StencilArgs arguments = {.stencil = pppm->stencil,
+                             .charges = array_read(&data->charges, DEVICE),
+                             .mesh = array_zero(stage(self, DENSITY_BRICK), DEVICE)};
+    pppm_spread_launch(DEVICE, (int)data->charges.count * pppm->choice.order, &arguments);
+}
+
+static void transform_density(DevicePppm *self) {
+    Mesh *mesh = &self->pppm.mesh;
+    if (self->pppm.is_split)
+        mesh_sum_bricks(mesh, sent(self, DENSITY_BRICK), received(self, DENSITY_PLANES),
+                        mesh->points.z);
+    transform(self, &self->planes_forward, DENSITY_PLANES, DENSITY_PLANE_MODES);
+    if (self->pppm.is_split)
+        mesh_planes_to_rows(mesh, sent(self, DENSITY_PLANE_MODES), 2 * self->line,
+                            received(self, DENSITY_ROW_MODES));
+    transform(self, &self->columns_forward, DENSITY_ROW_MODES, DENSITY_ROW_MODES);
+}
+
+static void convolve(DevicePppm *self, SolverData *data, bool tallying) {
+    Pppm *pppm = &self->pppm;
+    ConvolveArgs arguments = {.modes = pppm_modes(pppm),
+                              .frame = array_read(&data->frame, DEVICE),
+                              .density = array_read(stage(self, DENSITY_ROW_MODES), DEVICE),
+                              .fields = array_overwrite(stage(self, FIELD_ROW_MODES), DEVICE),
+                              .first_row = pppm->mesh.rows.first,
+                              .rows = span_length(pppm->mesh.rows),
+                              .line = self->line,
+                              .analytic = pppm->choice.diff == DIFF_AD};
+    int count = pppm->mesh.points.x * arguments.rows * self->line;
+    if (tallying || arguments.analytic)
+        convolve_mode_launch(DEVICE, count, &arguments, array_overwrite(&data->sums, DEVICE));
+    else
+        convolve_untallied_launch(DEVICE, count, &arguments);
+}
+
+static void transform_fields(DevicePppm *self) {
+    Pppm *pppm = &self->pppm;
+    transform(self, &self->columns_backward, FIELD_ROW_MODES, FIELD_ROW_MODES);
+    if (pppm->is_split)
+        mesh_rows_to_planes(&pppm->mesh, pppm->fields, sent(self, FIELD_ROW_MODES), 2 * self->line,
+                            received(self, FIELD_PLANE_MODES));
+    transform(self, &self->planes_backward, FIELD_PLANE_MODES, FIELD_PLANES);
+    if (pppm->is_split) {
+        array_reset(stage(self, FIELD_BRICK), pppm->fields * brick_points(&pppm->stencil.brick));
+        mesh_fill_bricks(&pppm->mesh, pppm->fields, sent(self, FIELD_PLANES), pppm->mesh.points.z,
+                         received(self, FIELD_BRICK));
+    }
+}
+
+static void gather(DevicePppm *self, SolverData *data) {
+    StencilArgs arguments =
+        pppm_gather_arguments(&self->pppm, data, array_read(stage(self, FIELD_BRICK), DEVICE));
+    if (side_runs_cuda(DEVICE))
+        WITH_PRECISION(pppm_gather_in_warps)(&arguments, (int)data->charges.count);
+    else
+        pppm_gather_launch(DEVICE, (int)data->charges.count, &arguments);
+}
+
+static void solve(Solver *solver, SolverData *data, bool tallying) {
+    DevicePppm *self = (DevicePppm *)solver;
+    pppm_fit_brick(&self->pppm, data);
+    spread(self, data);
+    transform_density(self);
+    convolve(self, data, tallying);
+    transform_fields(self);
+    gather(self, data);
+}
+
+static void destroy(Solver *solver) {
+    DevicePppm *self = (DevicePppm *)solver;
+    fft_release(&self->planes_forward);
+    fft_release(&self->columns_forward);
+    fft_release(&self->columns_backward);
+    fft_release(&self->planes_backward);
+    for (int i = 0; i < STAGE_COUNT; i++)
+        array_release(&self->stages[i]);
+    pppm_release(&self->pppm);
+    free(self);
+}
+
+static Fft plan_planes(const DevicePppm *self, FftKind kind, int fields) {
+    const Mesh *mesh = &self->pppm.mesh;
+    FftLayout real = {1, mesh->points.y * mesh->points.z}, modes = {1, mesh->points.y * self->line};
+    return fft_plan(DEVICE, (FftShape){.kind = kind,
+                                       .precision = SCALAR_PRECISION,
+                                       .count = fields * span_length(mesh->planes),
+                                       .length = mesh->points.z,
+                                       .rows = mesh->points.y,
+                                       .in = kind == FFT_FROM_REAL ? real : modes,
+                                       .out = kind == FFT_FROM_REAL ? modes : real});
+}
+
+static Fft plan_columns(const DevicePppm *self, FftKind kind, int fields) {
+    int columns = fields * span_length(self->pppm.mesh.rows) * self->line;
+    return fft_plan(DEVICE, (FftShape){.kind = kind,
+                                       .precision = SCALAR_PRECISION,
+                                       .count = columns,
+                                       .length = self->pppm.mesh.points.x,
+                                       .in = {columns, 1},
+                                       .out = {columns, 1},
+                                       .in_place = true});
+}
+
+static void size_stages(DevicePppm *self) {
+    const Mesh *mesh = &self->pppm.mesh;
+    size_t fields = self->pppm.fields, lines = (size_t)span_length(mesh->planes) * mesh->points.y;
+    size_t planes = lines * mesh->points.z, plane_modes = lines * 2 * self->line;
+    size_t row_modes = (size_t)mesh->points.x * span_length(mesh->rows) * 2 * self->line;
+    for (int i = 0; i < STAGE_COUNT; i++)
+        self->stages[i] = ARRAY_OF(scalar, "PPPM mesh");
+    array_reset(stage(self, DENSITY_PLANES), planes);
+    array_reset(stage(self, DENSITY_PLANE_MODES), plane_modes);
+    array_reset(stage(self, DENSITY_ROW_MODES), row_modes);
+    array_reset(stage(self, FIELD_ROW_MODES), fields * row_modes);
+    array_reset(stage(self, FIELD_PLANE_MODES), fields * plane_modes);
+    array_reset(stage(self, FIELD_PLANES), fields * planes);
+}
+
+Solver *VARIANT(pppm_device_new)(const Pppm *pppm) {
+    DevicePppm *self = NEW(DevicePppm);
+    self->pppm = *pppm;
+    self->pppm.solver = (Solver){.solve = solve, .destroy = destroy};
+    self->line = pppm->mesh.points.z / 2 + 1;
+    size_stages(self);
+    self->planes_forward = plan_planes(self, FFT_FROM_REAL, 1);
+    self->columns_forward = plan_columns(self, FFT_FORWARD, 1);
+    self->columns_backward = plan_columns(self, FFT_BACKWARD, pppm->fields);
+    self->planes_backward = plan_planes(self, FFT_TO_REAL, pppm->fields);
+    return &self->pppm.solver;
+}

@@ -1,0 +1,81 @@
+#include "kspace/pppm.h"
+
+#include "kspace/pppm_real_kernels.h"
+
+/* Vector loops may read this far past the last mode. */
+enum { TABLE_MARGIN = 16 };
+
+static int table_pitch(ivec3 points) {
+    return int_max(points.x, int_max(points.y, points.z)) + TABLE_MARGIN;
+}
+
+Solver *VARIANT(pppm_new)(const KspaceRun *run, const PppmChoice *choice, double stretch) {
+    ivec3 points = choice->points;
+    Pppm pppm = {.run = *run,
+                 .choice = *choice,
+                 .is_split = run->comm->size > 1,
+                 .fields = choice->diff == DIFF_AD ? 1 : 3,
+                 .stencil = {.order = choice->order, .points = points, .brick.size = points},
+                 .axis_tables = ARRAY_OF(scalar, "influence tables")};
+    mesh_init(&pppm.mesh, run->comm, points, SCALAR_PRECISION);
+    pppm_fill_spline(&pppm.stencil);
+    size_t axis_size = (size_t)AXIS_TABLES * table_pitch(points);
+    array_reset(&pppm.axis_tables, 3 * axis_size);
+    scalar *tables = array_zero(&pppm.axis_tables, HOST);
+    for (int axis = 0; axis < 3; axis++) {
+        pppm_fill_axis_tables(tables + axis * axis_size, table_pitch(points), choice->order,
+                              points.at[axis], axis == 2);
+        double middle = (run->decomposition->place.at[axis] + 0.5) /
+                        run->decomposition->grid.at[axis] / (axis == 2 ? stretch : 1);
+        pppm.middle.at[axis] = (int)(middle * points.at[axis]);
+    }
+    return (run->side == HOST ? FOR_THIS_ISA(pppm_host_new) : VARIANT(pppm_device_new))(&pppm);
+}
+
+void pppm_release(Pppm *pppm) {
+    mesh_release(&pppm->mesh);
+    array_release(&pppm->axis_tables);
+}
+
+Modes pppm_modes(Pppm *pppm) {
+    return (Modes){.tables = array_read(&pppm->axis_tables, pppm->run.side),
+                   .pitch = table_pitch(pppm->choice.points),
+                   .order = pppm->choice.order,
+                   .points = pppm->choice.points,
+                   .aliases = pppm->choice.aliases};
+}
+
+void pppm_fit_brick(Pppm *pppm, SolverData *data) {
+    if (!pppm->is_split)
+        return;
+    Side side = pppm->run.side;
+    ivec3 points = pppm->choice.points;
+    cell_extent_launch(side, (int)data->charges.count,
+                       &(CellExtentArgs){array_read(&data->charges, side), points, pppm->middle},
+                       kernel_mailbox(side));
+    double extent[6];
+    kernel_collect(side, extent, 6);
+    Brick brick = {0};
+    for (int axis = 0; axis < 3 && data->charges.count > 0; axis++) {
+        int above = (int)extent[axis], below = (int)extent[3 + axis];
+        brick.origin.at[axis] = (pppm->middle.at[axis] - below + points.at[axis]) % points.at[axis];
+        brick.size.at[axis] = below + above + pppm->choice.order;
+    }
+    pppm->stencil.brick = brick;
+    mesh_set_brick(&pppm->mesh, brick);
+}
+
+StencilArgs pppm_gather_arguments(Pppm *pppm, SolverData *data, const scalar *fields) {
+    Side side = pppm->run.side;
+    StencilArgs arguments = {.stencil = pppm->stencil,
+                             .charges = array_read(&data->charges, side),
+                             .mesh = (scalar *)fields,
+                             .slopes = array_overwrite(&data->slopes, side)};
+    if (pppm->choice.diff == DIFF_IK)
+        return arguments;
+    if (pppm->is_split)
+        comm_sum(pppm->run.comm, (double *)array_modify(&data->sums, HOST) + SUM_SELF_ENERGY,
+                 SUM_COUNT - SUM_SELF_ENERGY);
+    arguments.self_energy = (const double *)array_read(&data->sums, side) + SUM_SELF_ENERGY;
+    return arguments;
+}

@@ -1,0 +1,98 @@
+/* The per-item kernels of PPPM. The host uses only the first; it has loops of its own. */
+#pragma once
+
+#include "accel/kernel.h"
+#include "kspace/influence.h"
+#include "kspace/stencil_layers.h"
+
+typedef struct {
+    const Charge *charges;
+    ivec3 points, middle;
+} CellExtentArgs;
+
+/* How many cells atoms reach above `middle` on each axis, and then below it, the short way round.
+ */
+PHYSICS void cell_extent(const CellExtentArgs *a, int i, double *totals) {
+    UNROLL(3)
+    for (int axis = 0; axis < 3; axis++) {
+        int points = a->points.at[axis];
+        scalar offset = 0;
+        int cells = fraction_cell(a->charges[i].s[axis], points, &offset) - a->middle.at[axis];
+        cells += 2 * cells >= points ? -points : 2 * cells < -points ? points : 0;
+        raise_to(&totals[axis], cells);
+        raise_to(&totals[3 + axis], -cells);
+    }
+}
+MAX_KERNEL(cell_extent, CellExtentArgs, 6)
+
+PHYSICS void spread_layer(const StencilArgs *a, int order, int item) {
+    Charge charge = a->charges[item / order];
+    if (charge.q == 0)
+        return;
+    ivec3 size = a->stencil.brick.size;
+    Layer layer = layer_of(a, order, &charge, item % order);
+    UNROLL(8)
+    for (int i = 0, x = layer.footing.first[0]; i < order; i++, x = next_point(x, size.x)) {
+        scalar *plane = layer.line + (size_t)size.y * size.z * x;
+        scalar share = charge.q * layer.z_weight *
+                       spline_at(&a->stencil.weight, order, i, layer.footing.offset[0]);
+        UNROLL(8)
+        for (int j = 0; j < order; j++) {
+            ATOMIC_ADD(plane + layer.row[j], share * layer.y_weight[j]);
+        }
+    }
+}
+
+/* There are `order` items for each atom. */
+PHYSICS void pppm_spread(const StencilArgs *a, int item){
+    WITH_ORDER(a->stencil.order, spread_layer(a, ORDER, item))} KERNEL(pppm_spread, StencilArgs)
+
+PHYSICS void gather_layers(const StencilArgs *a, int order, int atom) {
+    Triple sum = triple_of(0, 0, 0);
+    for (int k = 0; k < order; k++) {
+        Triple layer = gather_layer(a, order, atom, k);
+        sum = triple_of(sum.x + layer.x, sum.y + layer.y, sum.z + layer.z);
+    }
+    store_slope(a, atom, sum);
+}
+
+/* For a device that has no pppm_gather_in_warps. */
+PHYSICS void pppm_gather(const StencilArgs *a, int atom){
+    WITH_ORDER(a->stencil.order, gather_layers(a, ORDER, atom))} KERNEL(pppm_gather, StencilArgs)
+
+/* One item for each mode of this rank's rows. */
+typedef struct {
+    Modes modes;
+    const Frame *frame;
+    const Complex *density; /* [x][y][z] */
+    Complex *fields;        /* [x][field][y][z] */
+    int first_row, rows, line;
+    bool analytic;
+} ConvolveArgs;
+
+PHYSICS void convolve_mode(const ConvolveArgs *a, int item, double *totals) {
+    int layer = a->rows * a->line, x = item / layer, within = item % layer;
+    ivec3 index = ivec3_of(x, a->first_row + within / a->line, within % a->line);
+    Basis basis = basis_of(a->frame);
+    Mode mode = mode_at(&a->modes, &basis, index, modes_have_aliases(&a->modes));
+    Complex density = a->density[item], potential = complex_scale(mode.influence, density);
+    if (totals)
+        mode_tally(&a->modes, &mode, index, density, totals, 1);
+    if (totals && a->analytic)
+        mode_tally_self(&a->modes, &mode, index, totals, 1);
+    if (a->analytic) {
+        a->fields[item] = potential;
+        return;
+    }
+    Triple cycles = axis_values(&a->modes, AXIS_CYCLES, index);
+    Complex *field = a->fields + (size_t)3 * layer * x + within;
+    field[0] = wave_derivative(cycles.x, potential);
+    field[layer] = wave_derivative(cycles.y, potential);
+    field[2 * layer] = wave_derivative(cycles.z, potential);
+}
+SUM_KERNEL(convolve_mode, ConvolveArgs, SUM_COUNT)
+
+PHYSICS void convolve_untallied(const ConvolveArgs *a, int item) {
+    convolve_mode(a, item, NULL);
+}
+KERNEL(convolve_untallied, ConvolveArgs)

@@ -1,0 +1,186 @@
+#include "kspace/stencil_lines.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+typedef scalar Line __attribute__((vector_size(STENCIL_LANES * sizeof(scalar)),
+                                   aligned(sizeof(scalar)), may_alias));
+
+PHYSICS Line spline_line(const Spline *spline, int terms, scalar offset) {
+    Line line = *(const Line *)spline->of_power[terms - 1];
+    UNROLL(8)
+    for (int power = terms - 2; power >= 0; power--)
+        line = line * offset + *(const Line *)spline->of_power[power];
+    return line;
+}
+
+/* Where each of the stencil's lines begins within a sheet. */
+PHYSICS void find_rows(const Brick *brick, int order, const Footing *footing, size_t *row) {
+    UNROLL(8)
+    for (int j = 0, y = footing->first[1]; j < order; j++, y = next_point(y, brick->size.y))
+        row[j] = (size_t)y * brick->size.z + footing->first[2];
+}
+
+static size_t sheet_size(const Brick *brick) {
+    return (size_t)brick->size.y * brick->size.z;
+}
+
+void tile_release(Tile *tile) {
+    for (int i = 0; i < tile->capacity; i++)
+        free(tile->pool[i]);
+    free(tile->pool);
+    free(tile->sheet);
+    *tile = (Tile){0};
+}
+
+static void tile_clear(Tile *tile, const Brick *brick) {
+    size_t room = sheet_size(brick) + STENCIL_LANES;
+    if (brick->size.x >= tile->capacity || room > tile->sheet_room) {
+        tile_release(tile);
+        /* A brick that follows its atoms wavers by a few points. */
+        tile->capacity = brick->size.x + STENCIL_LANES;
+        tile->sheet_room = room + STENCIL_LANES * (size_t)(brick->size.y + brick->size.z);
+        tile->sheet = memory_zeroed(tile->capacity, sizeof *tile->sheet);
+        tile->pool = memory_zeroed(tile->capacity, sizeof *tile->pool);
+    }
+    memset(tile->sheet, 0, tile->capacity * sizeof *tile->sheet);
+    tile->used = 0;
+}
+
+static scalar *tile_add_sheet(Tile *tile, const Brick *brick, int x) {
+    scalar **sheet = &tile->pool[tile->used++];
+    if (!*sheet)
+        *sheet = memory_resize(NULL, tile->sheet_room, sizeof(scalar));
+    memset(*sheet, 0, (sheet_size(brick) + STENCIL_LANES) * sizeof(scalar));
+    return tile->sheet[x] = *sheet;
+}
+
+PHYSICS void spread_atom(Tile *tile, const Stencil *stencil, int order, const Charge *charge) {
+    const Brick *brick = &stencil->brick;
+    Footing footing = stencil_footing(stencil, charge);
+    Line x_weight = spline_line(&stencil->weight, order, footing.offset[0]) * charge->q;
+    Line y_weight = spline_line(&stencil->weight, order, footing.offset[1]);
+    Line z_weight = spline_line(&stencil->weight, order, footing.offset[2]);
+    size_t row[STENCIL_LANES];
+    find_rows(brick, order, &footing, row);
+    UNROLL(8)
+    for (int i = 0, x = footing.first[0]; i < order; i++, x = next_point(x, brick->size.x)) {
+        scalar *sheet = tile->sheet[x];
+        if (__builtin_expect(!sheet, 0))
+            sheet = tile_add_sheet(tile, brick, x);
+        Line share = x_weight[i] * z_weight;
+        UNROLL(8)
+        for (int j = 0; j < order; j++)
+            *(Line *)(sheet + row[j]) += y_weight[j] * share;
+    }
+}
+
+PHYSICS void spread_atoms(Tile *tile, const Stencil *stencil, int order, const Charge *charges,
+                          Span atoms) {
+    for (int i = atoms.first; i < atoms.end; i++)
+        if (charges[i].q != 0)
+            spread_atom(tile, stencil, order, &charges[i]);
+}
+
+void tile_spread(Tile *tile, const Stencil *stencil, const Charge *charges, Span atoms) {
+    tile_clear(tile, &stencil->brick);
+    const Stencil own = *stencil; /* which the stores cannot alias */
+    WITH_ORDER(own.order, spread_atoms(tile, &own, ORDER, charges, atoms))
+}
+
+void tiles_sum_sheet(const Tile *tiles, int count, const Brick *brick, int x, scalar *sum) {
+    size_t size = sheet_size(brick);
+    memset(sum, 0, size * sizeof *sum);
+    for (int t = 0; t < count; t++) {
+        const scalar *sheet = tiles[t].sheet[x];
+        if (!sheet)
+            continue;
+#pragma omp simd
+        for (size_t i = 0; i < size; i++)
+            sum[i] += sheet[i];
+    }
+}
+
+PHYSICS Line sum_rows(const scalar *sheet, int order, const size_t *row, Line weight) {
+    Line sum = weight[0] * *(const Line *)(sheet + row[0]);
+    UNROLL(8)
+    for (int j = 1; j < order; j++)
+        sum += weight[j] * *(const Line *)(sheet + row[j]);
+    return sum;
+}
+
+/* The sums of neighbouring lanes: those of a, then of b, within each half. */
+PHYSICS Line add_pairs(Line a, Line b) {
+    return __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14) +
+           __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+}
+
+PHYSICS Triple sum_lanes(Line x, Line y, Line z) {
+    Line sum = add_pairs(add_pairs(x, y), add_pairs(z, z));
+    sum += __builtin_shufflevector(sum, sum, 4, 5, 6, 7, 0, 1, 2, 3);
+    return triple_of(sum[0], sum[1], sum[2]);
+}
+
+PHYSICS Triple gather_ik(const StencilArgs *a, int order, const Footing *footing) {
+    const Stencil *stencil = &a->stencil;
+    Line x_weight = spline_line(&stencil->weight, order, footing->offset[0]);
+    Line y_weight = spline_line(&stencil->weight, order, footing->offset[1]);
+    Line z_weight = spline_line(&stencil->weight, order, footing->offset[2]);
+    size_t row[STENCIL_LANES], size = sheet_size(&stencil->brick);
+    find_rows(&stencil->brick, order, footing, row);
+    Line sum[3] = {{0}};
+    UNROLL(8)
+    for (int i = 0, x = footing->first[0]; i < order;
+         i++, x = next_point(x, stencil->brick.size.x)) {
+        UNROLL(3)
+        for (int field = 0; field < 3; field++)
+            sum[field] +=
+                x_weight[i] * sum_rows(a->mesh + (3 * x + field) * size, order, row, y_weight);
+    }
+    return sum_lanes(sum[0] * z_weight, sum[1] * z_weight, sum[2] * z_weight);
+}
+
+PHYSICS Triple gather_ad(const StencilArgs *a, int order, const Footing *footing) {
+    const Stencil *stencil = &a->stencil;
+    Line weight[3], slope[3], sum[3] = {{0}};
+    UNROLL(3)
+    for (int axis = 0; axis < 3; axis++) {
+        weight[axis] = spline_line(&stencil->weight, order, footing->offset[axis]);
+        slope[axis] = spline_line(&stencil->slope, order - 1, footing->offset[axis]);
+    }
+    size_t row[STENCIL_LANES];
+    find_rows(&stencil->brick, order, footing, row);
+    UNROLL(8)
+    for (int i = 0, x = footing->first[0]; i < order;
+         i++, x = next_point(x, stencil->brick.size.x)) {
+        const scalar *sheet = a->mesh + x * sheet_size(&stencil->brick);
+        Line potential = sum_rows(sheet, order, row, weight[1]);
+        sum[0] += slope[0][i] * potential;
+        sum[1] += weight[0][i] * sum_rows(sheet, order, row, slope[1]);
+        sum[2] += weight[0][i] * potential;
+    }
+    return sum_lanes(sum[0] * weight[2], sum[1] * weight[2], sum[2] * slope[2]);
+}
+
+PHYSICS void gather_atoms(const StencilArgs *a, int order, Span atoms, const scalar *self_energy) {
+    for (int i = atoms.first; i < atoms.end; i++) {
+        scalar q = a->charges[i].q;
+        Footing footing = stencil_footing(&a->stencil, &a->charges[i]);
+        a->slopes[i] = q == 0        ? triple_of(0, 0, 0)
+                       : self_energy ? analytic_slope(&a->stencil, &footing, q,
+                                                      gather_ad(a, order, &footing), self_energy)
+                                     : triple_scale(q, gather_ik(a, order, &footing));
+    }
+}
+
+void gather_lines(const StencilArgs *arguments, Span atoms) {
+    const StencilArgs a = *arguments;
+    if (a.self_energy) {
+        scalar self_energy[SUM_COUNT - SUM_SELF_ENERGY];
+        fetch_self_energy(&a, self_energy);
+        WITH_ORDER(a.stencil.order, gather_atoms(&a, ORDER, atoms, self_energy))
+    } else {
+        WITH_ORDER(a.stencil.order, gather_atoms(&a, ORDER, atoms, NULL))
+    }
+}
