@@ -61,11 +61,6 @@ PHYSICS void barostat_aim(Barostat *barostat, const BarostatSettings *settings, 
         barostat->reference_volume, triangle_transform(barostat->reference_inverse, target));
 }
 
-/* h S h^T */
-PHYSICS Triangle barostat_strain_force(const Barostat *barostat, const Box *box) {
-    return triangle_transform(cell_matrix(box), barostat->reference_stress);
-}
-
 /* V P, with each coupled axis given their mean. */
 PHYSICS Triangle barostat_load(const BarostatSettings *settings, const Triangle *kinetic,
                                const double *virial) {
@@ -93,7 +88,7 @@ PHYSICS double barostat_driven_trace(const BarostatSettings *settings, const Tri
 /* Advances W by half of `timestep`, under the load V P and the trace of K. */
 PHYSICS void barostat_kick(Barostat *barostat, const BarostatSettings *settings, const Box *box,
                            const Triangle *load, double kinetic_trace, double timestep) {
-    Triangle strain_force = barostat_strain_force(barostat, box);
+    Triangle strain_force = triangle_transform(cell_matrix(box), barostat->reference_stress);
     double normal = barostat->mtk_weight * kinetic_trace - barostat->hydrostatic * box_volume(box);
     double brake = 1 - timestep * barostat->chain.drag / settings->chain.loops;
     for (int k = 0; k < TENSOR_SIZE; k++)
@@ -132,13 +127,22 @@ PHYSICS void barostat_thermalise(Barostat *barostat, const BarostatSettings *set
     barostat->rate = triangle_scale(scale, barostat->rate);
 }
 
+/* tr(S h h^T) / 2, as LAMMPS reports it. In a tilted box this differs from tr(S h^T h) / 2, the
+ * potential of the force h S h^T. */
+PHYSICS double barostat_strain_energy(const Barostat *barostat, const Box *box) {
+    Triangle square = triangle_transform(cell_matrix(box), triangle_of(1, 1, 1, 0, 0, 0));
+    double energy = 0;
+    for (int k = 0; k < TENSOR_SIZE; k++)
+        energy += (k <= ZZ ? 0.5 : 1) * barostat->reference_stress.at[k] * square.at[k];
+    return energy;
+}
+
 /* The barostat's share of the conserved energy. As in LAMMPS, the chain is credited with every
  * driven component, even where an isotropic barostat has it aim for one. */
 PHYSICS double barostat_energy(const Barostat *barostat, const BarostatSettings *settings,
                                const Box *box) {
-    Triangle strain_force = barostat_strain_force(barostat, box);
     return barostat_twice_kinetic(barostat) / 2 +
            barostat->hydrostatic * (box_volume(box) - barostat->reference_volume) +
-           (strain_force.at[XX] + strain_force.at[YY] + strain_force.at[ZZ]) / 2 +
+           barostat_strain_energy(barostat, box) +
            chain_energy(&barostat->chain, settings->chain, settings->driven_count);
 }

@@ -39,21 +39,22 @@ PHYSICS double tilt_advanced(double tilt, double rate, double source, double tim
     return (tilt * growth + time * source) * growth;
 }
 
-PHYSICS void cell_shear_xz(Box *box, const CellFreedom *freedom, const double *rate, double time) {
+PHYSICS void cell_shear_xz(Box *box, vec3 length, const CellFreedom *freedom, const double *rate,
+                           double time) {
     if (freedom->motion[XZ] == CELL_DRIVEN)
-        box->xz = tilt_advanced(box->xz, rate[XX],
-                                rate[XY] * box->yz + rate[XZ] * box_lengths(box).z, time);
+        box->xz = tilt_advanced(box->xz, rate[XX], rate[XY] * box->yz + rate[XZ] * length.z, time);
 }
 
-/* Advances the driven tilts. xz depends on yz, so it goes half before and half after. */
-PHYSICS void cell_shear(Box *box, const CellFreedom *freedom, const double *rate, double time) {
-    vec3 length = box_lengths(box);
-    cell_shear_xz(box, freedom, rate, time / 2);
+/* Advances the driven tilts of a box with the given lengths. xz depends on yz, so it goes half
+ * before and half after. */
+PHYSICS void cell_shear(Box *box, vec3 length, const CellFreedom *freedom, const double *rate,
+                        double time) {
+    cell_shear_xz(box, length, freedom, rate, time / 2);
     if (freedom->motion[YZ] == CELL_DRIVEN)
         box->yz = tilt_advanced(box->yz, rate[YY], rate[YZ] * length.z, time);
     if (freedom->motion[XY] == CELL_DRIVEN)
         box->xy = tilt_advanced(box->xy, rate[XX], rate[XY] * length.y, time);
-    cell_shear_xz(box, freedom, rate, time / 2);
+    cell_shear_xz(box, length, freedom, rate, time / 2);
 }
 
 /* Advances the driven lengths, and the tilts that scale with them. */
@@ -71,14 +72,15 @@ PHYSICS void cell_stretch(Box *box, const CellFreedom *freedom, const double *ra
     box->yz *= freedom->motion[YZ] == CELL_SCALED ? growth.z : 1;
 }
 
-/* Advances the box by a time-reversible splitting, and returns what that does to positions. */
+/* Advances the box, and returns what that does to positions. Both shears see the lengths from
+ * before the stretch. That is not quite time-reversible, but it gives LAMMPS's trajectory. */
 PHYSICS Dilation cell_dilate(Box *box, const CellFreedom *freedom, const Triangle *rate,
                              double time) {
     Triangle to_fractional = triangle_inverse(cell_matrix(box));
-    vec3 old_corner = box->lo;
-    cell_shear(box, freedom, rate->at, time / 2);
+    vec3 old_corner = box->lo, old_length = box_lengths(box);
+    cell_shear(box, old_length, freedom, rate->at, time / 2);
     cell_stretch(box, freedom, rate->at, time);
-    cell_shear(box, freedom, rate->at, time / 2);
+    cell_shear(box, old_length, freedom, rate->at, time / 2);
     Dilation dilation = {triangle_product(cell_matrix(box), to_fractional), old_corner, box->lo};
     return dilation;
 }

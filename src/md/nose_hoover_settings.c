@@ -3,14 +3,12 @@
 #include "base/fields.h"
 #include "base/memory.h"
 
+#include <string.h>
+
 enum { DEFAULT_CHAIN_LENGTH = 3, UNSAID = -1 };
 
 typedef enum { COUPLE_NONE, COUPLE_XYZ, COUPLE_XY, COUPLE_YZ, COUPLE_XZ } Coupling;
 static const char *const coupling_names[] = {"none", "xyz", "xy", "yz", "xz", NULL};
-static const bool coupled_axes[][3] = {[COUPLE_XYZ] = {true, true, true},
-                                       [COUPLE_XY] = {true, true, false},
-                                       [COUPLE_YZ] = {false, true, true},
-                                       [COUPLE_XZ] = {true, false, true}};
 
 static const char *const component_names[TENSOR_SIZE] = {"x", "y", "z", "xy", "xz", "yz"};
 /* The axis of the box's edge that each component of the cell belongs to. */
@@ -156,7 +154,7 @@ static bool couple(BarostatSettings *barostat, Coupling coupling, int dimension)
     const Ramp *first = NULL;
     int count = 0;
     for (int axis = 0; axis < (coupling == COUPLE_XYZ ? dimension : 3); axis++) {
-        if (!coupled_axes[coupling][axis])
+        if (!strstr(name, component_names[axis]))
             continue;
         const Ramp *ramp = &barostat->stress[axis];
         first = first ? first : ramp;
