@@ -18,3 +18,5 @@ endforeach()
 
 add_executable(duomd_stand_in stand_in_main.c)
 target_link_libraries(duomd_stand_in PRIVATE duomd_test_support)
+
+include(Scripted.cmake)

@@ -1,0 +1,95 @@
+# The tests that run whole programs on input scripts. docs/testing.md describes them.
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+set(python ${Python3_EXECUTABLE} -B)
+set(cases ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+set(duomd $<TARGET_FILE:duomd>)
+set(stand_in $<TARGET_FILE:duomd_stand_in>)
+set(mpiexec ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
+# Open MPI refuses root, and more ranks than cores, unless it is told. Other MPIs ignore these.
+set(open_mpi_consent OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+
+# duomd_add_cases(NAME CASES folder... [OPTIONS for run_cases.py] [THREADS n] [ENVIRONMENT A=b...]
+#                 COMMAND program argument...)
+function(duomd_add_cases name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" THREADS "CASES;OPTIONS;ENVIRONMENT;COMMAND")
+  if(NOT test_THREADS)
+    set(test_THREADS 1)
+  endif()
+  list(TRANSFORM test_CASES PREPEND ${cases}/)
+  add_test(NAME ${name} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/run_cases.py
+    ${test_CASES} --serial ${duomd} ${test_OPTIONS} -- ${test_COMMAND})
+  set(environment OMP_NUM_THREADS=${test_THREADS} OMP_WAIT_POLICY=passive ${open_mpi_consent}
+    ${test_ENVIRONMENT})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+endfunction()
+
+set(all lammps invariant)
+# Between them these use every kind of force kernel, list, halo and integrator.
+set(few invariant lammps/lj-melt lammps/buckingham-oxide lammps/triclinic-npt lammps/thin-box
+  lammps/shrink-wrap lammps/two-dimensions)
+
+foreach(precision double mixed)
+  set(in_precision OPTIONS --precision ${precision})
+  duomd_add_cases(cpu/${precision} CASES ${all} ${in_precision} COMMAND ${duomd} --mode cpu)
+  foreach(isa baseline avx2 avx512)
+    duomd_add_cases(isa/${isa}/${precision} CASES ${few} ${in_precision}
+      ENVIRONMENT DUOMD_ISA=${isa} COMMAND ${duomd} --mode cpu)
+  endforeach()
+endforeach()
+
+duomd_add_cases(threads/3 CASES ${all} THREADS 3 COMMAND ${duomd} --mode cpu)
+foreach(ranks 2 3)
+  duomd_add_cases(ranks/${ranks} CASES ${all} COMMAND ${mpiexec} ${ranks} ${duomd} --mode cpu)
+endforeach()
+
+# The GPU modes, on `program`. Further arguments are options for run_cases.py.
+function(duomd_add_modes prefix program)
+  foreach(mode offload reverse-offload homogeneous)
+    set(name ${prefix}/${mode})
+    set(command ${program} --mode ${mode})
+    duomd_add_cases(${name}/double CASES ${all} OPTIONS ${ARGN} COMMAND ${command})
+    duomd_add_cases(${name}/mixed CASES ${few} OPTIONS --precision mixed ${ARGN} COMMAND ${command})
+    duomd_add_cases(${name}/no-overlap CASES invariant OPTIONS ${ARGN}
+      COMMAND ${command} --overlap off)
+    duomd_add_cases(${name}/ranks CASES ${few} OPTIONS ${ARGN} COMMAND ${mpiexec} 2 ${command})
+  endforeach()
+  duomd_add_cases(${prefix}/steady-step CASES resident OPTIONS ${ARGN}
+    COMMAND ${program} --mode homogeneous)
+endfunction()
+
+duomd_add_modes(stand-in ${stand_in})
+duomd_add_modes(gpu ${duomd} --needs-gpu)
+
+foreach(ranks 1 2)
+  duomd_add_cases(faults/${ranks} CASES faults ENVIRONMENT CUDA_VISIBLE_DEVICES=-1
+    COMMAND ${mpiexec} ${ranks} ${duomd})
+endforeach()
+
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/*.in)
+foreach(example ${examples})
+  get_filename_component(name ${example} NAME_WE)
+  add_test(NAME examples/${name} COMMAND duomd -in ${example} -log none)
+  set_tests_properties(examples/${name} PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
+endforeach()
+
+add_test(NAME layers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers.py)
+
+if(DUOMD_SANITIZE)
+  get_directory_property(tests TESTS)
+  set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0)
+else()
+  # Builds everything again with the sanitizers, and runs the unit tests and a cross-section of these.
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+  set(left_out "^(gpu|examples|threads|ranks/3|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
+  add_test(NAME sanitizers COMMAND ${CMAKE_CTEST_COMMAND}
+    --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/sanitized
+    --build-generator ${CMAKE_GENERATOR} --build-noclean
+    --build-options -DDUOMD_SANITIZE=ON -DDUOMD_CUDA=OFF -DDUOMD_MPI=${DUOMD_MPI}
+      -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
+    --test-command ${CMAKE_CTEST_COMMAND} --output-on-failure --parallel ${cores} -E ${left_out})
+  set_tests_properties(sanitizers PROPERTIES RUN_SERIAL ON TIMEOUT 3000
+    ENVIRONMENT "CMAKE_BUILD_PARALLEL_LEVEL=${cores};MAKEFLAGS=-j${cores}")
+endif()
