@@ -1,0 +1,64 @@
+# The front door to CMake and CTest.
+#
+#   make          build build/duomd
+#   make run      install missing packages, build, and run an example
+#   make test     install missing packages, build, and run every test
+#   make lint     check the format, and run the linters
+#   make format   format the sources
+#   make clean    remove the build
+#
+# MPI=openmpi takes Open MPI instead of MPICH. CMAKE_FLAGS passes options such as -DDUOMD_CUDA=OFF.
+# TESTS picks tests by a regular expression.
+
+MPI ?= mpich
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+TESTS ?= .
+
+MPI_PACKAGES_mpich := mpich libmpich-dev
+MPI_PACKAGES_openmpi := openmpi-bin libopenmpi-dev
+PACKAGES := build-essential cmake pkg-config $(MPI_PACKAGES_$(MPI)) libfftw3-dev librandom123-dev \
+	libcmocka-dev python3
+ifndef MPI_PACKAGES_$(MPI)
+$(error MPI must be mpich or openmpi, not '$(MPI)')
+endif
+
+FORMATTED = $(shell find src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+TIDIED = $(shell find src tests -name '*.c')
+
+MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
+.PHONY: all packages configure run test lint format clean
+
+all: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target duomd
+
+packages:
+	@tools/install-packages $(PACKAGES)
+
+# CMake remembers the MPI that it found, so a change of MPI starts its cache afresh.
+configure:
+	@grep -qsx 'DUOMD_MPI:STRING=$(MPI)' $(BUILD)/CMakeCache.txt || rm -f $(BUILD)/CMakeCache.txt
+	cmake -S . -B $(BUILD) -DDUOMD_MPI=$(MPI) $(CMAKE_FLAGS)
+
+run: packages all
+	$(BUILD)/duomd -in inputs/molten-salt.in -log $(BUILD)/molten-salt.log
+
+test: packages configure
+	cmake --build $(BUILD) --parallel $(JOBS)
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error -R '$(TESTS)'
+
+lint: configure
+	clang-format --dry-run --Werror $(FORMATTED)
+	ruff format --check
+	ruff check
+	mypy
+	tools/tidy.py $(BUILD) $(TIDIED)
+
+format:
+	clang-format -i $(FORMATTED)
+	ruff format
+
+clean:
+	rm -rf $(BUILD)
