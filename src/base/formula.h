@@ -15,7 +15,7 @@ typedef struct Formula Formula;
 /* What ramp, stride and the other functions of time depend on. */
 typedef struct {
     double step;
-    double elapsed_time; /* since the current or latest run began */
+    double elapsed_time; /* since the current run began; between runs, since step 0 */
     double progress;     /* through the current run, from 0 to 1; 0 between runs */
 } FormulaClock;
 

@@ -5,9 +5,6 @@
 
 #include <inttypes.h>
 
-/* A shrink-wrapped face stays this share of the box's first length clear of the atoms, as in
- * LAMMPS. */
-static const double SHRINK_CLEARANCE = 1e-4;
 /* Crossings must fit an int. */
 static const double MOST_BOX_LENGTHS = 1e9;
 

@@ -88,10 +88,11 @@ static bool create_box(Script *script, Words *words) {
                     words_peek(words));
     Box *box = system_modify_box(system, HOST);
     TRY(region_shape_box(shape, box));
-    TRY(cell_open_box(box));
+    TRY(cell_check_box(box));
+    script_log_box(script, "Created ");
+    cell_open_box(box);
     atoms_set_type_count(&system->atoms, type_count);
     system->has_box = true;
-    script_log_box(script, "Created ");
     return script_log_grid(script);
 }
 

@@ -148,7 +148,7 @@ static bool value_of_name(void *context, const char *name, double *value) {
 
 static bool evaluate(Script *script, const Formula *formula, double *value) {
     const Clock *clock = &script->simulation.clock;
-    double elapsed = (double)(clock->step - clock->first_step);
+    double elapsed = (double)(clock->step - (script->running ? clock->first_step : 0));
     double length = (double)(clock->last_step - clock->first_step);
     FormulaScope scope = {
         .value_of = value_of_name,

@@ -2,9 +2,7 @@
 
 #include "base/error.h"
 
-/* As fractions of the box's length. */
-#define SHRINK_MARGIN 1e-4
-#define FACE_TOLERANCE 1e-6
+#define FACE_TOLERANCE 1e-6 /* of the box's length */
 
 enum { MOST_SINGLE_CROSSINGS = 1024 };
 
@@ -16,19 +14,25 @@ static bool check_flat_box(const Box *box) {
     return (box->xz == 0 && box->yz == 0) || FAIL("in two dimensions xz and yz must be 0");
 }
 
-bool cell_open_box(Box *box) {
+bool cell_check_box(const Box *box) {
+    for (int axis = 0; axis < 3; axis++) {
+        double length = box_lengths(box).at[axis];
+        if (!(length > 0 && isfinite(length)))
+            return FAIL("the box needs a finite length above 0 along %c", "xyz"[axis]);
+    }
+    return box->dimension == 3 || check_flat_box(box);
+}
+
+void cell_open_box(Box *box) {
     box->given_lo = box->lo;
     box->given_hi = box->hi;
     for (int axis = 0; axis < 3; axis++) {
-        double length = box->hi.at[axis] - box->lo.at[axis];
-        if (!(length > 0 && isfinite(length)))
-            return FAIL("the box needs a finite length above 0 along %c", "xyz"[axis]);
+        double clearance = SHRINK_CLEARANCE * box_lengths(box).at[axis];
         if (box->boundary[axis][0] == BOUNDARY_SHRINK)
-            box->lo.at[axis] -= SHRINK_MARGIN * length;
+            box->lo.at[axis] -= clearance;
         if (box->boundary[axis][1] == BOUNDARY_SHRINK)
-            box->hi.at[axis] += SHRINK_MARGIN * length;
+            box->hi.at[axis] += clearance;
     }
-    return box->dimension == 3 || check_flat_box(box);
 }
 
 Cell cell_of(const Box *box) {

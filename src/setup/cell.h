@@ -11,9 +11,10 @@ typedef struct {
     Bounds interior;
 } Cell;
 
-/* Takes the box's corners as given, and moves its shrink-wrapped faces out by their margin. Fails
- * if the box is not one that can be simulated. */
-bool cell_open_box(Box *box);
+/* Fails if the box is not one that can be simulated. */
+bool cell_check_box(const Box *box);
+/* Takes the box's corners as given, and moves its s faces out by their clearance. */
+void cell_open_box(Box *box);
 
 /* `box` is borrowed. */
 Cell cell_of(const Box *box);

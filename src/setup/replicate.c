@@ -13,6 +13,7 @@ static Box enlarged(Box box, ivec3 copies) {
     box.xy *= copies.y;
     box.xz *= copies.z;
     box.yz *= copies.z;
+    cell_open_box(&box);
     return box;
 }
 
@@ -58,7 +59,6 @@ bool replicate(System *system, const Comm *comm, ivec3 copies) {
     Box old_box = *system_box(system, HOST), box = enlarged(old_box, copies);
     if (box.dimension == 2 && copies.z != 1)
         return FAIL("in two dimensions there can be only 1 copy along z");
-    TRY(cell_open_box(&box));
     double factor = (double)copies.x * copies.y * copies.z;
     TRY(room_check(comm, factor * (double)atoms->total));
     int64_t largest_id = room_largest_id(system, comm);

@@ -7,6 +7,10 @@
 
 #include "base/vec3.h"
 
+/* A shrink-wrapped face stays this share of the box's first length clear of the atoms, as in
+ * LAMMPS. */
+#define SHRINK_CLEARANCE 1e-4
+
 typedef enum {
     BOUNDARY_PERIODIC,      /* p */
     BOUNDARY_FIXED,         /* f */
