@@ -4,7 +4,7 @@
 
 #define FACE_TOLERANCE 1e-6 /* of the box's length */
 
-enum { MOST_SINGLE_CROSSINGS = 1024 };
+enum { MOST_SINGLE_CROSSINGS = 1024, IMAGE_MODULUS = 1 << 30 /* keeps an image within an int */ };
 
 static bool check_flat_box(const Box *box) {
     if (!box_is_periodic(box, 2))
@@ -66,7 +66,7 @@ bool cell_contains(const Cell *cell, vec3 position) {
 static double wrap_coordinate(double x, double lo, double hi, int *image) {
     double period = hi - lo, crossings = floor((x - lo) / period);
     if (fabs(crossings) > MOST_SINGLE_CROSSINGS) {
-        *image += (int)crossings;
+        *image += (int)fmod(crossings, IMAGE_MODULUS);
         return fmin(fmax(x - crossings * period, lo), nextafter(hi, lo));
     }
     for (; x < lo; --*image)
@@ -83,4 +83,10 @@ void cell_wrap(const Cell *cell, vec3 *position, ivec3 *image) {
             p.at[axis] = wrap_coordinate(p.at[axis], cell->interior.lo.at[axis],
                                          cell->interior.hi.at[axis], &image->at[axis]);
     *position = cell->box->triclinic ? box_from_fractional(cell->box, p) : p;
+}
+
+bool cell_in_region(const Cell *cell, const Region *region, vec3 position) {
+    ivec3 image = ivec3_of(0, 0, 0);
+    cell_wrap(cell, &position, &image);
+    return region_contains(region, position);
 }

@@ -2,7 +2,7 @@
  * decides whether a site on a face is kept, and `velocity create loop geom` hashes every bit. */
 #pragma once
 
-#include "system/bounds.h"
+#include "system/region.h"
 
 typedef struct {
     const Box *box;
@@ -25,3 +25,5 @@ void cell_avoid_periodic_faces(Cell *cell);
 bool cell_contains(const Cell *cell, vec3 position);
 /* Like box_wrap. */
 void cell_wrap(const Cell *cell, vec3 *position, ivec3 *image);
+/* Whether the periodic image of a position that lies in the box is in the region. */
+bool cell_in_region(const Cell *cell, const Region *region, vec3 position);

@@ -50,7 +50,7 @@ static bool draw_position(const Scatter *scatter, const Cell *cell, Bounds bound
         if (cell->box->dimension == 2)
             position->z = 0;
         if (cell_contains(cell, *position) &&
-            (!scatter->region || region_contains(scatter->region, *position)))
+            (!scatter->region || cell_in_region(cell, scatter->region, *position)))
             return true;
     }
     return false;

@@ -20,6 +20,7 @@ typedef struct {
     const Region *region;
     const int *types;
     Cell cell;
+    Cell site_cell; /* with its periodic faces moved clear of the sites */
     Bounds reach;   /* a cell whose corner is outside this has no site that is wanted */
     Bounds indices; /* of the cells that may have one */
     int64_t rows_per_plane, row_count;
@@ -59,8 +60,8 @@ static int64_t walk_row(const Walk *walk, int64_t row, const Sites *sites, int64
         for (int b = 0; b < lattice->basis_count; b++) {
             vec3 site =
                 lattice_to_box(lattice, vec3_add(vec3_of((double)i, j, k), lattice->basis[b]));
-            if (!cell_contains(&walk->cell, site) ||
-                (walk->region && !region_contains(walk->region, site)))
+            if (!cell_contains(&walk->site_cell, site) ||
+                (walk->region && !cell_in_region(&walk->cell, walk->region, site)))
                 continue;
             if (sites) {
                 sites->position[count] = site;
@@ -134,7 +135,8 @@ bool create_atoms_on_lattice(System *system, const Comm *comm, const Lattice *la
                              const Region *region, const int *types) {
     const Box *box = system_box(system, HOST);
     Walk walk = {.lattice = lattice, .region = region, .types = types, .cell = cell_of(box)};
-    cell_avoid_periodic_faces(&walk.cell);
+    walk.site_cell = walk.cell;
+    cell_avoid_periodic_faces(&walk.site_cell);
     Bounds wanted = region ? region_clip(region, bounds_of_box(box)) : bounds_of_box(box);
     double volume = fmin(bounds_volume(wanted, box->dimension), box_volume(box));
     double expected = volume * lattice_density(lattice, box->dimension);

@@ -1,6 +1,7 @@
 #include "setup/selection.h"
 
 #include "base/memory.h"
+#include "setup/cell.h"
 
 static bool is_listed(const Selection *selection, int64_t value) {
     for (int i = 0; i < selection->sequence_count; i++) {
@@ -20,7 +21,7 @@ static Array *criterion(Atoms *atoms, const Selection *selection) {
     return arrays[selection->by];
 }
 
-static bool is_selected(const Selection *selection, const void *values, int i) {
+static bool is_selected(const Selection *selection, const Cell *cell, const void *values, int i) {
     switch (selection->by) {
     case BY_TYPE:
         return is_listed(selection, ((const int *)values)[i]);
@@ -29,16 +30,17 @@ static bool is_selected(const Selection *selection, const void *values, int i) {
     case BY_GROUP:
         return ((const GroupMask *)values)[i] & selection->group;
     default:
-        return region_contains(selection->region, ((const vec3 *)values)[i]);
+        return cell_in_region(cell, selection->region, ((const vec3 *)values)[i]);
     }
 }
 
 Picked selection_pick(System *system, const Selection *selection) {
     Atoms *atoms = &system->atoms;
     const void *values = array_read(criterion(atoms, selection), HOST);
+    Cell cell = cell_of(system_box(system, HOST));
     Picked picked = {.index = memory_resize(NULL, (size_t)atoms->count, sizeof(int))};
     for (int i = 0; i < atoms->count; i++)
-        if (is_selected(selection, values, i))
+        if (is_selected(selection, &cell, values, i))
             picked.index[picked.count++] = i;
     return picked;
 }
