@@ -99,7 +99,8 @@ TEST(groups_and_set_pick_atoms) {
         {"set atom 20* type 2\ngroup g type > 1", "8 atoms in group g"},
         {"region r block 0 0 0 9 0 9\ngroup g region r\nset group g vx 1",
          "9 settings made for vx"},
-        {"variable x equal 7/2\nset atom 3 y v_x\nregion r block 0 9 3 4 0 9\nset region r type 2",
+        {"variable x equal 5/2\nset atom 3 y v_x\nregion r block 0 9 2.2 3 0 9\nset region r type "
+         "2",
          "1 settings made for type"},
     };
     for (int i = 0; i < COUNT_OF(examples); i++) {
