@@ -61,28 +61,24 @@ const Motion *gauge_motion(Gauge *gauge) {
     return motion;
 }
 
-/* Room for `count` results of reductions, where the atoms live. */
-static double *room_for_sums(Gauge *gauge, size_t count) {
-    array_reset(&gauge->sums, count);
-    return array_overwrite(&gauge->sums, gauge->simulation->placement.atoms);
+/* Completes a reduction to one value that was launched into the mailbox. */
+static double collect(const Gauge *gauge, void (*reduce)(const Comm *, double *, int)) {
+    double value = 0;
+    kernel_collect(gauge->simulation->placement.atoms, &value, 1);
+    reduce(gauge->simulation->comm, &value, 1);
+    return value;
 }
 
 ForceSize gauge_force_size(Gauge *gauge) {
     if (!is_stale(gauge, &gauge->force_step))
         return gauge->force;
-    enum { SQUARES, LARGEST, SLOT_COUNT };
-    Simulation *simulation = gauge->simulation;
-    Atoms *atoms = &simulation->system.atoms;
-    Side side = simulation->placement.atoms;
+    Atoms *atoms = &gauge->simulation->system.atoms;
+    Side side = gauge->simulation->placement.atoms;
     ForceSizeArgs arguments = {array_read(&atoms->force, side)};
-    double *results = room_for_sums(gauge, SLOT_COUNT), sums[SLOT_COUNT];
-    sum_squared_forces_launch(side, atoms->count, &arguments, results + SQUARES);
-    find_largest_force_launch(side, atoms->count, &arguments, results + LARGEST);
-    array_peek(&gauge->sums, 0, SLOT_COUNT, sums);
-    comm_sum(simulation->comm, &sums[SQUARES], 1);
-    comm_max(simulation->comm, &sums[LARGEST], 1);
-    gauge->force =
-        (ForceSize){.largest_component = fmax(sums[LARGEST], 0), .norm = sqrt(sums[SQUARES])};
+    sum_squared_forces_launch(side, atoms->count, &arguments, kernel_mailbox(side));
+    gauge->force.norm = sqrt(collect(gauge, comm_sum));
+    find_largest_force_launch(side, atoms->count, &arguments, kernel_mailbox(side));
+    gauge->force.largest_component = fmax(collect(gauge, comm_max), 0);
     return gauge->force;
 }
 
@@ -92,9 +88,8 @@ double gauge_mass(Gauge *gauge) {
     Atoms *atoms = &gauge->simulation->system.atoms;
     Side side = gauge->simulation->placement.atoms;
     SumMassesArgs arguments = {array_read(&atoms->type, side), array_read(&atoms->mass, side)};
-    sum_masses_launch(side, atoms->count, &arguments, room_for_sums(gauge, 1));
-    array_peek(&gauge->sums, 0, 1, &gauge->mass);
-    comm_sum(gauge->simulation->comm, &gauge->mass, 1);
+    sum_masses_launch(side, atoms->count, &arguments, kernel_mailbox(side));
+    gauge->mass = collect(gauge, comm_sum);
     return gauge->mass;
 }
 
