@@ -12,6 +12,8 @@ target_compile_definitions(duomd_options INTERFACE _GNU_SOURCE DUOMD_VERSION="${
 # Contraction is off, since `velocity create loop geom` hashes the bits of coordinates. These options
 # come before a target's own, so the vector loops can turn it on again.
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno>")
+# The shared headers are C, in which constants of different enums add up without remark.
+add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-deprecated-enum-enum-conversion>)
 target_link_libraries(duomd_options INTERFACE OpenMP::OpenMP_C PkgConfig::FFTW m ${CMAKE_DL_LIBS})
 if(DUOMD_WERROR)
   target_compile_options(duomd_options INTERFACE $<$<COMPILE_LANGUAGE:C>:-Werror>

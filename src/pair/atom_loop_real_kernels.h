@@ -35,7 +35,7 @@ PHYSICS RealVector sum_atom_row(PairStyle style, TallyLevel level, bool one_type
             Site other = sites[j];
             if (!one_type)
                 load_row(style, a, own_rows + site_type(style, a, other, j), row);
-            force = real_vector_add(force, interact(style, level, &a->ewald, j != i,
+            force = real_vector_add(force, interact(style, level, &a->ewald, a->ewald.terms, j != i,
                                                     site_difference(own, other),
                                                     own.charge * other.charge, row, tally));
         }

@@ -45,12 +45,11 @@ PHYSICS real ewald_polynomial(const scalar *coefficient, int terms, real t) {
     return (even * t2 + coefficient[0]) + odd * t;
 }
 
-/* E = q q erfc(g r) / r. */
-PHYSICS PairTerm coulomb_long(Distance d, real charges, const EwaldFit *fit) {
+/* E = q q erfc(g r) / r. `terms` is the fit's, which a loop may know as a constant. */
+PHYSICS PairTerm coulomb_long(Distance d, real charges, const EwaldFit *fit, int terms) {
     real t = d.squared * fit->scale - R(1);
-    PairTerm term = {.energy = charges * (d.inverse - ewald_polynomial(fit->energy, fit->terms, t)),
-                     .force_over_r =
-                         charges * (d.inverse * d.inverse_squared -
-                                    ewald_polynomial(fit->force_over_r, fit->terms, t))};
+    PairTerm term = {.energy = charges * (d.inverse - ewald_polynomial(fit->energy, terms, t)),
+                     .force_over_r = charges * (d.inverse * d.inverse_squared -
+                                                ewald_polynomial(fit->force_over_r, terms, t))};
     return term;
 }

@@ -92,8 +92,9 @@ PHYSICS void tally_virial(RealVector apart, RealVector force, real *tally) {
 
 /* The force on atom i from atom j, where `apart` is i minus j. Style and level must be constants.
  */
-PHYSICS RealVector interact(PairStyle style, TallyLevel level, const EwaldFit *ewald, Mask listed,
-                            RealVector apart, real charges, const real *row, real *tally) {
+PHYSICS RealVector interact(PairStyle style, TallyLevel level, const EwaldFit *ewald,
+                            int ewald_terms, Mask listed, RealVector apart, real charges,
+                            const real *row, real *tally) {
     Distance distance = distance_of(style, length_squared(apart));
     Mask in_vdw = mask_below(listed, distance.squared, row[ROW_VDW_CUTOFF]);
     PairTerm vdw = style_potential(style, distance, row + ROW_PARAMETERS);
@@ -104,8 +105,9 @@ PHYSICS RealVector interact(PairStyle style, TallyLevel level, const EwaldFit *e
     CoulombKind kind = style_traits(style).coulomb;
     if (kind != COULOMB_NONE) {
         Mask in_coulomb = mask_below(listed, distance.squared, row[ROW_COULOMB_CUTOFF]);
-        PairTerm coulomb = kind == COULOMB_CUT ? coulomb_cut(distance, charges)
-                                               : coulomb_long(distance, charges, ewald);
+        PairTerm coulomb = kind == COULOMB_CUT
+                               ? coulomb_cut(distance, charges)
+                               : coulomb_long(distance, charges, ewald, ewald_terms);
         force_over_r += real_keep(in_coulomb, coulomb.force_over_r);
         if (level == TALLY_ENERGY)
             tally[ENERGY_COULOMB] += real_keep(in_coulomb, coulomb.energy);

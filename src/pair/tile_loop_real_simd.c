@@ -56,7 +56,7 @@ PHYSICS RealVector run_vector(PairStyle style, TallyLevel level, bool few_types,
     RealVector apart = {coordinate_difference(atoms->position.x, real_repeat_quad(other->x)),
                         coordinate_difference(atoms->position.y, real_repeat_quad(other->y)),
                         coordinate_difference(atoms->position.z, real_repeat_quad(other->z))};
-    RealVector force = interact(style, level, &a->ewald, listed, apart,
+    RealVector force = interact(style, level, &a->ewald, a->ewald.terms, listed, apart,
                                 atoms->charge * real_repeat_quad(other->charge), row, tally);
     atoms->force = real_vector_add(atoms->force, force);
     return force;

@@ -6,6 +6,8 @@
 #include "pair/site.h"
 
 enum { PASS_ATOMS = 8, PASSES = WIDE_TILE_ATOMS / PASS_ATOMS, WARPS_PER_ROW = 4 };
+/* Asking for no more leaves each thread the registers to keep its part of the row. */
+enum { BLOCKS_PER_MULTIPROCESSOR = SCALAR_IS_FLOAT ? 6 : 3 };
 
 /* Sums a vector over four lanes, which differ in the two bits given. The lanes where those bits
  * spell 0, 1 and 2 return x, y and z. */
@@ -16,30 +18,35 @@ static __device__ real fold_axes(RealVector v, unsigned lane, unsigned low_bit, 
     return (high ? z : xy) + __shfl_xor_sync(WHOLE_WARP, high ? xy : z, high_bit);
 }
 
+/* A lane's atoms of the row, one for each pass. */
 struct RowAtom {
     Site site;
     int first_row;
     RealVector force;
 };
 
-/* Returns this lane's share of the force that atom j exerts. Bit 8 p of `listed` is for pass p. */
+/* A lane's atom of a tile. Bit 8 p of `listed` is for pass p. */
+struct TileAtom {
+    unsigned index, listed;
+};
+
+/* Returns this lane's share of the force that the tile's atom exerts. */
 template <PairStyle style, TallyLevel level>
-static __device__ __forceinline__ RealVector run_tile(const PairLoopArgs &a, RowAtom *atoms, int j,
-                                                      unsigned listed, real *tally) {
-    Site other = static_cast<const Site *>(a.sites)[j];
-    int other_type = site_type(style, &a, other, j);
+static __device__ __forceinline__ RealVector run_tile(const PairLoopArgs &a, int ewald_terms,
+                                                      RowAtom *atoms, TileAtom j, real *tally) {
+    Site other = static_cast<const Site *>(a.sites)[j.index];
+    int other_type = site_type(style, &a, other, j.index);
     RealVector exerted = {0, 0, 0};
 #pragma unroll
     for (int pass = 0; pass < PASSES; pass++) {
-        if (!(listed & (1U << (pass * PASS_ATOMS))))
-            continue;
         RowAtom &atom = atoms[pass];
         RealVector apart = site_difference(atom.site, other);
-        if (!(length_squared(apart) < a.longest_cutoff_squared))
+        bool listed = j.listed & (1U << (pass * PASS_ATOMS));
+        if (!mask_below(listed, length_squared(apart), a.longest_cutoff_squared))
             continue;
         real row[MOST_ROW_VALUES];
         load_row(style, &a, atom.first_row + other_type, row);
-        RealVector force = interact(style, level, &a.ewald, true, apart,
+        RealVector force = interact(style, level, &a.ewald, ewald_terms, true, apart,
                                     atom.site.charge * other.charge, row, tally);
         atom.force = real_vector_add(atom.force, force);
         exerted = real_vector_add(exerted, force);
@@ -48,10 +55,33 @@ static __device__ __forceinline__ RealVector run_tile(const PairLoopArgs &a, Row
 }
 
 template <PairStyle style, TallyLevel level>
-static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE)
-    run_wide_row(const __grid_constant__ PairLoopArgs a, double *row_tallies) {
+static __device__ __forceinline__ void run_tiles(const PairLoopArgs &a, int ewald_terms,
+                                                 RowAtom *atoms, real *tally) {
     unsigned lane = threadIdx.x % WARP_SIZE, own = lane % PASS_ATOMS, member = lane / PASS_ATOMS;
-    size_t first_atom = (size_t)blockIdx.x * WIDE_TILE_ATOMS + own;
+    const WideTile *tiles =
+        static_cast<const WideTile *>(a.list.entries) + (size_t)blockIdx.x * a.list.room;
+    auto load = [&](int t) -> TileAtom {
+        return {tiles[t].cluster * CLUSTER_SIZE + member, tiles[t].mask[member] >> own};
+    };
+    int length = a.list.lengths[blockIdx.x], t = (int)threadIdx.x / WARP_SIZE;
+    TileAtom next = t < length ? load(t) : TileAtom{};
+    while (t < length) {
+        TileAtom j = next;
+        t += WARPS_PER_ROW;
+        if (t < length)
+            next = load(t);
+        real total = fold_axes(run_tile<style, level>(a, ewald_terms, atoms, j, tally), lane, 1, 2);
+        total += __shfl_xor_sync(WHOLE_WARP, total, 4);
+        if (own < 3)
+            atomicAdd(&a.forces[3 * j.index + own], -total);
+    }
+}
+
+template <PairStyle style, TallyLevel level>
+static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MULTIPROCESSOR)
+    run_wide_row(const __grid_constant__ PairLoopArgs a, double *row_tallies) {
+    unsigned lane = threadIdx.x % WARP_SIZE, member = lane / PASS_ATOMS;
+    unsigned first_atom = blockIdx.x * WIDE_TILE_ATOMS + lane % PASS_ATOMS;
     RowAtom atoms[PASSES];
 #pragma unroll
     for (int pass = 0; pass < PASSES; pass++) {
@@ -61,17 +91,11 @@ static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE)
     }
 
     real tally[PAIR_TALLY_SIZE] = {};
-    const WideTile *tile = static_cast<const WideTile *>(a.list.entries) +
-                           (size_t)blockIdx.x * a.list.room + threadIdx.x / WARP_SIZE;
-    for (int left = a.list.lengths[blockIdx.x] - (int)threadIdx.x / WARP_SIZE; left > 0;
-         left -= WARPS_PER_ROW, tile += WARPS_PER_ROW) {
-        unsigned j = tile->cluster * CLUSTER_SIZE + member;
-        RealVector exerted = run_tile<style, level>(a, atoms, j, tile->mask[member] >> own, tally);
-        real total = fold_axes(exerted, lane, 1, 2);
-        total += __shfl_xor_sync(WHOLE_WARP, total, 4);
-        if (own < 3 && total != 0)
-            atomicAdd(&a.forces[3 * j + own], -total);
-    }
+    if (SCALAR_IS_FLOAT && style_traits(style).coulomb == COULOMB_LONG &&
+        a.ewald.terms == EWALD_USUAL_TERMS)
+        run_tiles<style, level>(a, EWALD_USUAL_TERMS, atoms, tally);
+    else
+        run_tiles<style, level>(a, a.ewald.terms, atoms, tally);
 
 #pragma unroll
     for (int pass = 0; pass < PASSES; pass++) {

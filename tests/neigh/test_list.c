@@ -1,0 +1,148 @@
+/* Lists, with the grid and the halo under them, against a brute-force search. */
+#include "base/memory.h"
+#include "md/neighborhood.h"
+#include "support/random_box.h"
+#include "support/target.h"
+
+/* For each atom, over its neighbours within `reach`: how many, and a sum that tells them apart. */
+typedef struct {
+    Atoms *atoms;
+    double reach;
+    int *count;
+    double *signature;
+} Census;
+
+static Census census_new(Atoms *atoms, double reach) {
+    return (Census){atoms, reach, memory_zeroed((size_t)atoms->count, sizeof(int)),
+                    memory_zeroed((size_t)atoms->count, sizeof(double))};
+}
+
+static void census_add(void *context, int i, int j, vec3 apart) {
+    Census *census = context;
+    if (vec3_norm(apart) >= census->reach)
+        return;
+    census->count[i]++;
+    census->signature[i] += j * (1 + vec3_dot(apart, vec3_of(0.1, 0.2, 0.3)));
+}
+
+typedef struct {
+    Census census;
+    const int *owner; /* the index of each atom's or ghost's original */
+    const vec3 *position;
+    double longest;
+} Walk;
+
+static void walk_pair(Walk *walk, int i, int j, bool both_ways) {
+    assert_in_range(i, 0, walk->census.atoms->count - 1);
+    assert_in_range(j, 0, walk->census.atoms->count + walk->census.atoms->ghost_count - 1);
+    vec3 apart = vec3_sub(walk->position[i], walk->position[j]);
+    walk->longest = fmax(walk->longest, vec3_norm(apart));
+    census_add(&walk->census, i, walk->owner[j], apart);
+    if (both_ways)
+        census_add(&walk->census, walk->owner[j], i, vec3_scale(-1, apart));
+}
+
+static void walk_entry(Walk *walk, ListKind kind, const ListView *list, int row, int k) {
+    size_t entry = (size_t)row * list->room + k;
+    if (kind == LIST_ATOMS) {
+        NeighborQuad neighbors = list_first_quad(list, row)[(size_t)k * QUAD_STRIDE];
+        for (int member = 0; member < 4; member++)
+            if (neighbors.atom[member] != row)
+                walk_pair(walk, row, neighbors.atom[member], false);
+    } else if (kind == LIST_TILES) {
+        Tile tile = ((const Tile *)list->entries)[entry];
+        for (int bit = 0; bit < 16; bit++)
+            if (tile.mask >> bit & 1)
+                walk_pair(walk, 4 * row + bit / 4, 4 * tile.cluster + bit % 4, true);
+    } else {
+        WideTile tile = ((const WideTile *)list->entries)[entry];
+        for (int bit = 0; bit < 128; bit++)
+            if (tile.mask[bit / 32] >> bit % 32 & 1)
+                walk_pair(walk, 32 * row + bit % 32, 4 * tile.cluster + bit / 32, true);
+    }
+}
+
+static void compare_with_brute_force(Neighborhood *neighborhood, List *list, double reach) {
+    System *system = &neighborhood->simulation->system;
+    Atoms *atoms = &system->atoms;
+    Array owner = ARRAY_OF(int, "owner");
+    array_reset(&owner, (size_t)atoms->count);
+    for (int i = 0; i < atoms->count; i++)
+        ((int *)array_modify(&owner, HOST))[i] = i;
+    halo_forward(&neighborhood->halo, &owner);
+
+    Walk walk = {census_new(atoms, reach), array_read(&owner, HOST),
+                 array_read(&atoms->position, HOST), 0};
+    ListView view = list_view(list, HOST);
+    for (int row = 0; row < view.rows; row++)
+        for (int k = 0; k < view.lengths[row]; k++)
+            walk_entry(&walk, list->kind, &view, row, k);
+    assert_true(walk.longest < reach * 1.001);
+
+    Census expected = census_new(atoms, reach);
+    visit_all_pairs(system, reach, census_add, &expected);
+    for (int i = 0; i < atoms->count; i++) {
+        assert_int_equal(walk.census.count[i], expected.count[i]);
+        assert_near(walk.census.signature[i], expected.signature[i], 1e-4);
+    }
+    void *memory[] = {walk.census.count, walk.census.signature, expected.count, expected.signature};
+    for (int k = 0; k < COUNT_OF(memory); k++)
+        free(memory[k]);
+    array_release(&owner);
+}
+
+static void check_list(RandomBox *box, ListKind kind, double cutoff) {
+    Simulation *simulation = &box->simulation;
+    Neighborhood neighborhood;
+    neighborhood_init(&neighborhood, simulation, cutoff);
+    neighborhood.list_kind = kind;
+    assert_true(neighborhood_rebuild(&neighborhood));
+    List list;
+    list_init(&list, kind, simulation->placement.pair);
+    list_build(&list, &neighborhood.grid);
+    compare_with_brute_force(&neighborhood, &list, cutoff + simulation->neighbor.skin);
+    list_release(&list);
+    neighborhood_release(&neighborhood);
+}
+
+static void check_both_kinds(RandomBox *box, Side side, double cutoff) {
+    check_list(box, LIST_ATOMS, cutoff);
+    check_list(box, list_kind_for(side, INFINITY), cutoff);
+    random_box_free(box);
+}
+
+TEST_ON_TARGETS(lists_hold_every_pair_once_in_random_boxes) {
+    unsigned short random[3] = {7, 7, 7};
+    for (int seed = 0; seed < 40; seed++) {
+        RandomBoxShape shape = {.seed = seed,
+                                .dimension = seed % 5 == 0 ? 2 : 3,
+                                .type_count = 1,
+                                .spacing = 0.7 + erand48(random),
+                                .tilt = seed % 2 ? 1.4 * (erand48(random) - 0.5) : 0,
+                                .open_x = seed % 3 == 0,
+                                .offset = seed % 4 == 0 ? 1e5 : 0};
+        for (int axis = 0; axis < 3; axis++)
+            shape.sites.at[axis] = axis < shape.dimension ? 1 + (int)(10 * erand48(random)) : 1;
+        check_both_kinds(random_box_new(shape, side, PRECISION_MIXED), side,
+                         0.5 + 3 * erand48(random));
+    }
+}
+
+TEST_ON_TARGETS(lists_hold_every_pair_of_two_droplets_in_a_vast_box) {
+    RandomBoxShape shape = {.dimension = 3, .type_count = 1, .sites = {{8, 8, 8}}, .spacing = 1};
+    RandomBox *box = random_box_new(shape, side, PRECISION_MIXED);
+    System *system = &box->simulation.system;
+    system_modify_box(system, HOST)->hi = vec3_of(500, 500, 500);
+    vec3 *position = array_modify(&system->atoms.position, HOST);
+    for (int i = 0; i < system->atoms.count; i++)
+        position[i] = vec3_add(position[i], i % 2 ? vec3_of(-4, -4, -4) : vec3_of(256, 128, 64));
+    check_both_kinds(box, side, 2.5);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_TARGETS(lists_hold_every_pair_once_in_random_boxes),
+        ON_TARGETS(lists_hold_every_pair_of_two_droplets_in_a_vast_box),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
