@@ -7,11 +7,12 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Applies an operation to the top of the stack, or else pushes a name's value, or else a number. */
 typedef struct {
-    const Operation *operation;
-    char *name;
+    enum { PUSH_NUMBER, PUSH_NAME, APPLY, JUMP, POP_AND_JUMP_IF_ZERO } kind;
     double number;
+    char *name;
+    const Operation *operation;
+    int target; /* the instruction that a jump goes to */
 } Instruction;
 
 struct Formula {
@@ -25,8 +26,10 @@ typedef struct {
     Formula *formula;
 } Parser;
 
-static void emit(Parser *parser, Instruction instruction) {
-    parser->formula->instructions[parser->formula->count++] = instruction;
+static Instruction *emit(Parser *parser, Instruction instruction) {
+    Instruction *place = &parser->formula->instructions[parser->formula->count++];
+    *place = instruction;
+    return place;
 }
 
 static char peek(Parser *parser) {
@@ -49,6 +52,10 @@ static bool fail_expecting(Parser *parser, const char *wanted) {
     return FAIL("expected %s at '%.40s'", wanted, parser->at);
 }
 
+static bool expect(Parser *parser, char symbol) {
+    return accept(parser, symbol) || fail_expecting(parser, (char[]){'\'', symbol, '\'', 0});
+}
+
 static bool parse_expression(Parser *parser, int least_precedence);
 
 static bool parse_number(Parser *parser) {
@@ -61,12 +68,26 @@ static bool parse_number(Parser *parser) {
     if (!valid)
         return fail_expecting(parser, "a finite decimal number");
     parser->at = end;
-    emit(parser, (Instruction){.number = number});
+    emit(parser, (Instruction){PUSH_NUMBER, .number = number});
+    return true;
+}
+
+/* Only the chosen branch is evaluated, so that the condition can guard a division. */
+static bool parse_ternary(Parser *parser) {
+    TRY(parse_expression(parser, 0) && expect(parser, ','));
+    Instruction *to_second = emit(parser, (Instruction){.kind = POP_AND_JUMP_IF_ZERO});
+    TRY(parse_expression(parser, 0) && expect(parser, ','));
+    Instruction *to_end = emit(parser, (Instruction){.kind = JUMP});
+    to_second->target = parser->formula->count;
+    TRY(parse_expression(parser, 0) && expect(parser, ')'));
+    to_end->target = parser->formula->count;
     return true;
 }
 
 /* After the opening parenthesis. */
 static bool parse_call(Parser *parser, char *name) {
+    if (strcmp(name, "ternary") == 0)
+        return parse_ternary(parser);
     const Operation *function = NULL;
     TRY(formula_function(name, &function));
     int count = 0;
@@ -74,10 +95,10 @@ static bool parse_call(Parser *parser, char *name) {
         TRY(parse_expression(parser, 0));
         count++;
     } while (accept(parser, ','));
-    TRY(accept(parser, ')') || fail_expecting(parser, "')'"));
+    TRY(expect(parser, ')'));
     if (count != function->operand_count)
         return FAIL("%s() takes %d, not %d, arguments", name, function->operand_count, count);
-    emit(parser, (Instruction){.operation = function});
+    emit(parser, (Instruction){APPLY, .operation = function});
     return true;
 }
 
@@ -93,9 +114,9 @@ static bool parse_name(Parser *parser) {
     if (accept(parser, '('))
         ok = parse_call(parser, name);
     else if (formula_constant(name, &constant))
-        emit(parser, (Instruction){.number = constant});
+        emit(parser, (Instruction){PUSH_NUMBER, .number = constant});
     else
-        emit(parser, (Instruction){.name = memory_text(name)});
+        emit(parser, (Instruction){PUSH_NAME, .name = memory_text(name)});
     free(name);
     return ok;
 }
@@ -109,7 +130,7 @@ static bool parse_primary(Parser *parser) {
     if (!accept(parser, '('))
         return fail_expecting(parser, "a number, a name or '('");
     TRY(parse_expression(parser, 0));
-    return accept(parser, ')') || fail_expecting(parser, "')'");
+    return expect(parser, ')');
 }
 
 static bool parse_operand(Parser *parser) {
@@ -120,7 +141,7 @@ static bool parse_operand(Parser *parser) {
     parser->at += sign != NULL;
     TRY(sign ? parse_operand(parser) : parse_primary(parser));
     if (sign)
-        emit(parser, (Instruction){.operation = sign});
+        emit(parser, (Instruction){APPLY, .operation = sign});
     parser->depth--;
     return true;
 }
@@ -134,7 +155,7 @@ static bool parse_expression(Parser *parser, int least_precedence) {
             break;
         parser->at += strlen(operation->name);
         TRY(parse_expression(parser, operation->precedence + 1));
-        emit(parser, (Instruction){.operation = operation});
+        emit(parser, (Instruction){APPLY, .operation = operation});
     }
     return true;
 }
@@ -162,16 +183,26 @@ void formula_free(Formula *formula) {
 }
 
 static bool execute(const Formula *formula, const FormulaScope *scope, double *stack) {
-    double *top = stack;
-    for (int i = 0; i < formula->count; i++, top++) {
-        const Instruction *instruction = &formula->instructions[i];
-        if (instruction->operation) {
-            top -= instruction->operation->operand_count;
-            TRY(formula_apply(instruction->operation, top, &scope->clock, top));
-        } else if (instruction->name) {
-            TRY(scope->value_of(scope->context, instruction->name, top));
-        } else {
-            *top = instruction->number;
+    double *top = stack; /* the first free place */
+    for (int next = 0; next < formula->count;) {
+        const Instruction *instruction = &formula->instructions[next++];
+        switch (instruction->kind) {
+        case PUSH_NUMBER:
+            *top++ = instruction->number;
+            break;
+        case PUSH_NAME:
+            TRY(scope->value_of(scope->context, instruction->name, top++));
+            break;
+        case APPLY:
+            top -= instruction->operation->operand_count - 1;
+            TRY(formula_apply(instruction->operation, top - 1, &scope->clock, top - 1));
+            break;
+        case JUMP:
+            next = instruction->target;
+            break;
+        case POP_AND_JUMP_IF_ZERO:
+            next = *--top == 0 ? instruction->target : next;
+            break;
         }
     }
     return true;

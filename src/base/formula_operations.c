@@ -16,7 +16,7 @@
         return expression;                                                                         \
     }
 
-OPERATION(negate, -x[0])
+OPERATION(negate, 0 - x[0]) /* so that -0 is 0 */
 OPERATION(logical_not, x[0] == 0)
 OPERATION(power, pow(x[0], x[1]))
 OPERATION(multiply, x[0] * x[1])
@@ -36,7 +36,6 @@ OPERATION(logical_xor, (x[0] != 0) != (x[1] != 0))
 
 OPERATION(angle, atan2(x[0], x[1]))
 OPERATION(sign, x[0] >= 0 ? 1 : -1)
-OPERATION(ternary, x[0] != 0 ? x[1] : x[2])
 OPERATION(ramp, x[0] + (x[1] - x[0]) * clock->progress)
 OPERATION(vdisplace, x[0] + x[1] * clock->elapsed_time)
 OPERATION(swiggle, x[0] + x[1] * sin(2 * M_PI / x[2] * clock->elapsed_time))
@@ -136,7 +135,6 @@ static const Operation functions[] = {
     {"ceil", 1, .of_one = ceil},
     {"floor", 1, .of_one = floor},
     {"round", 1, .of_one = round},
-    {"ternary", 3, .of_many = ternary},
     {"ramp", 2, .of_many = ramp},
     {"vdisplace", 2, .of_many = vdisplace},
     {"swiggle", 3, .of_many = swiggle, .domain = "a period other than 0"},

@@ -2,14 +2,9 @@
  * at most once a step, where the atoms live. Every function that returns a sum is collective. */
 #pragma once
 
+#include "base/variable_source.h"
 #include "md/simulation.h"
 #include "system/kinetic.h"
-
-/* The script's equal-style variables. `evaluate` is collective. */
-typedef struct {
-    bool (*evaluate)(void *context, const char *name, double *value);
-    void *context;
-} VariableSource;
 
 typedef struct {
     double sums[KINETIC_SIZE];

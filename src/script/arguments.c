@@ -28,7 +28,11 @@ bool script_read_group(Script *script, Words *words, GroupMask *group) {
 
 bool script_read_region(Script *script, Words *words, const Region **region) {
     const char *id = NULL;
-    return words_text(words, "region ID", &id) && region_find(script->regions, id, region);
+    Region *found = NULL;
+    TRY(words_text(words, "region ID", &id));
+    TRY(region_find(script->regions, id, &found));
+    *region = found;
+    return region_update(found, script_variables(script));
 }
 
 bool script_read_value(Script *script, Words *words, const char *what, double *value) {

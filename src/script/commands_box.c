@@ -72,7 +72,8 @@ static bool region(Script *script, Words *words) {
     if (words_accept(words, "delete"))
         return region_remove(&script->regions, id);
     const Box *box = system->has_box ? system_box(system, HOST) : NULL;
-    return region_add(&script->regions, id, words, box, script->lattice.spacing);
+    return region_add(&script->regions, id, words, box, script->lattice.spacing,
+                      script_variables(script));
 }
 
 static bool create_box(Script *script, Words *words) {
@@ -83,8 +84,11 @@ static bool create_box(Script *script, Words *words) {
         return FAIL("there is a box already");
     TRY(words_int(words, "the number of atom types", 1, MOST_ATOM_TYPES, &type_count));
     TRY(script_read_region(script, words, &shape));
+    int room = 0; /* a hint */
+    if (words_accept(words, "extra/special/per/atom"))
+        TRY(words_int(words, "extra/special/per/atom", 0, INT_MAX, &room));
     if (words_left(words) > 0)
-        return FAIL("unknown create_box keyword '%s'; atom styles atomic and charge take none",
+        return FAIL("unknown create_box keyword '%s'; atom styles atomic and charge have no bonds",
                     words_peek(words));
     Box *box = system_modify_box(system, HOST);
     TRY(region_shape_box(shape, box));

@@ -17,13 +17,9 @@ struct Output {
     int dump_count;
 };
 
-static bool evaluate_variable(void *script, const char *name, double *value) {
-    return script_evaluate_variable(script, name, value);
-}
-
 Output *output_new(Script *script) {
     Output *output = NEW(Output);
-    gauge_init(&output->gauge, &script->simulation, (VariableSource){evaluate_variable, script});
+    gauge_init(&output->gauge, &script->simulation, script_variables(script));
     output->thermo = thermo_new(&output->gauge);
     return output;
 }

@@ -55,12 +55,13 @@ bool script_run_command(Script *script, const char *text);
 bool script_read_id(Words *words, const char *what, const char **id);
 /* Takes the name of a group. */
 bool script_read_group(Script *script, Words *words, GroupMask *group);
-/* Takes the name of a region. */
+/* Takes the name of a region, and brings its shape up to date. Collective. */
 bool script_read_region(Script *script, Words *words, const Region **region);
 /* Takes a number, or v_name for the present value of a variable. Collective. */
 bool script_read_value(Script *script, Words *words, const char *what, double *value);
 /* The value of an equal-style variable, or of another whose text is a number. Collective. */
 bool script_evaluate_variable(Script *script, const char *name, double *value);
+VariableSource script_variables(Script *script);
 /* The lattice spacings; 1 without a lattice. */
 vec3 script_lattice_spacing(const Script *script);
 

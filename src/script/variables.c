@@ -200,6 +200,14 @@ bool script_evaluate_variable(Script *script, const char *name, double *value) {
     return true;
 }
 
+static bool evaluate_by_name(void *script, const char *name, double *value) {
+    return script_evaluate_variable(script, name, value);
+}
+
+VariableSource script_variables(Script *script) {
+    return (VariableSource){evaluate_by_name, script};
+}
+
 bool variables_text(Script *script, const char *name, char **text) {
     Variable *variable = NULL;
     TRY(find(script, name, &variable));

@@ -8,14 +8,6 @@
 
 #define FAR_AWAY 1e20 /* what INF stands for */
 
-enum { MOST_PARAMETERS = 9 };
-
-/* A length as written. The keyword that gives its unit comes later in the command. */
-typedef struct {
-    double value;
-    bool scales; /* false for INF and EDGE */
-} Length;
-
 typedef struct {
     const char *name;
     int axis; /* whose lattice spacing is its unit */
@@ -71,19 +63,25 @@ static const RegionStyle styles[] = {
     {"prism", cell_parameters, 9, build_prism, prism_encloses},
 };
 
-static bool read_length(Words *words, const Parameter *parameter, const Box *box, Length *length) {
+/* INF and EDGE are in box units, and the rest in lattice units until a keyword says otherwise. */
+static bool read_length(Words *words, const Parameter *parameter, const Box *box,
+                        vec3 lattice_spacing, RegionLength *length) {
     bool infinite = parameter->face && words_accept(words, "INF");
     bool edge = parameter->face && !infinite && words_accept(words, "EDGE");
-    length->scales = !infinite && !edge;
-    if (length->scales)
-        return words_number(words, parameter->name, &length->value);
+    length->unit = infinite || edge ? 1 : lattice_spacing.at[parameter->axis];
+    if (!infinite && !edge) {
+        if (strncmp(words_peek(words), "v_", 2) != 0)
+            return words_number(words, parameter->name, &length->number);
+        length->variable = memory_text(words->word[words->next++] + 2);
+        return true;
+    }
     if (!box)
         return FAIL("INF and EDGE need a box; use them after create_box or read_data");
     Bounds bounds = bounds_of_box(box);
     if (parameter->face == LOW_FACE)
-        length->value = infinite ? -FAR_AWAY : bounds.lo.at[parameter->axis];
+        length->number = infinite ? -FAR_AWAY : bounds.lo.at[parameter->axis];
     else
-        length->value = infinite ? FAR_AWAY : bounds.hi.at[parameter->axis];
+        length->number = infinite ? FAR_AWAY : bounds.hi.at[parameter->axis];
     return true;
 }
 
@@ -97,25 +95,40 @@ static const Field keywords[] = {
     {"units", FIELD_CHOICE, AT(Options, units), .choices = length_unit_names},
 };
 
+bool region_update(Region *region, VariableSource variables) {
+    double values[MOST_REGION_LENGTHS] = {0};
+    for (int i = 0; i < region->style->parameter_count; i++) {
+        RegionLength *length = &region->lengths[i];
+        if (length->variable)
+            TRY(variables.evaluate(variables.context, length->variable, &length->number));
+        values[i] = length->number * length->unit;
+        if (!isfinite(values[i]))
+            return FAIL("%s is too large", region->style->parameters[i].name);
+    }
+    return region->style->build(region, values);
+}
+
 static bool read_shape(Region *region, Words *words, const Box *box, vec3 lattice_spacing) {
     int index = 0;
     TRY(WORDS_ROW(words, "region style", styles, &index));
     const RegionStyle *style = region->style = &styles[index];
-    Length lengths[MOST_PARAMETERS] = {0};
-    for (int i = 0; i < style->parameter_count; i++)
-        TRY(read_length(words, &style->parameters[i], box, &lengths[i]));
+    for (int i = 0; i < style->parameter_count; i++) {
+        TRY(read_length(words, &style->parameters[i], box, lattice_spacing, &region->lengths[i]));
+        region->varies |= region->lengths[i].variable != NULL;
+    }
     Options options = {0};
     TRY(fields_read_keywords(words, "region keyword", keywords, COUNT_OF(keywords), &options));
     region->outside = options.outside;
+    for (int i = 0; i < style->parameter_count && options.units == BOX_UNITS; i++)
+        region->lengths[i].unit = 1;
+    return true;
+}
 
-    double values[MOST_PARAMETERS];
-    for (int i = 0; i < style->parameter_count; i++) {
-        bool scaled = lengths[i].scales && options.units == LATTICE_UNITS;
-        values[i] = lengths[i].value * (scaled ? lattice_spacing.at[style->parameters[i].axis] : 1);
-        if (!isfinite(values[i]))
-            return FAIL("%s is too large", style->parameters[i].name);
-    }
-    return style->build(region, values);
+static void free_region(Region *region) {
+    for (int i = 0; i < MOST_REGION_LENGTHS; i++)
+        free(region->lengths[i].variable);
+    free(region->id);
+    free(region);
 }
 
 /* The link that points to the region, or the NULL at the end of the list. */
@@ -125,29 +138,31 @@ static Region **link_to(Region **list, const char *id) {
     return list;
 }
 
-bool region_add(Region **list, const char *id, Words *words, const Box *box, vec3 lattice_spacing) {
-    Region **end = link_to(list, id), region = {0};
+bool region_add(Region **list, const char *id, Words *words, const Box *box, vec3 lattice_spacing,
+                VariableSource variables) {
+    Region **end = link_to(list, id);
     if (*end)
         return FAIL("region '%s' exists already; 'region %s delete' removes it", id, id);
-    TRY(read_shape(&region, words, box, lattice_spacing));
-    region.id = memory_text(id);
-    *end = NEW(Region);
-    **end = region;
+    Region *region = NEW(Region);
+    region->id = memory_text(id);
+    if (!read_shape(region, words, box, lattice_spacing) || !region_update(region, variables)) {
+        free_region(region);
+        return false;
+    }
+    *end = region;
     return true;
 }
 
-bool region_find(Region *list, const char *id, const Region **region) {
+bool region_find(Region *list, const char *id, Region **region) {
     *region = *link_to(&list, id);
     return *region || FAIL("there is no region '%s'", id);
 }
 
 bool region_remove(Region **list, const char *id) {
-    const Region *found = NULL;
-    TRY(region_find(*list, id, &found));
-    Region **link = link_to(list, id), *region = *link;
-    *link = region->next;
-    free(region->id);
-    free(region);
+    Region *region = NULL;
+    TRY(region_find(*list, id, &region));
+    *link_to(list, id) = region->next;
+    free_region(region);
     return true;
 }
 
@@ -156,7 +171,8 @@ bool region_contains(const Region *region, vec3 position) {
 }
 
 Bounds region_clip(const Region *region, Bounds bounds) {
-    return region->outside ? bounds : bounds_intersect(bounds, bounds_of_box(&region->cell));
+    bool unbounded = region->outside || region->varies;
+    return unbounded ? bounds : bounds_intersect(bounds, bounds_of_box(&region->cell));
 }
 
 bool region_shape_box(const Region *region, Box *box) {

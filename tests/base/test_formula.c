@@ -46,6 +46,12 @@ TEST(names_constants_and_functions_have_values) {
     check_examples(examples, COUNT_OF(examples));
 }
 
+TEST(ternary_evaluates_one_branch) {
+    static const Example examples[] = {{"1+ternary(0,1/0,2)*3", 7},
+                                       {"ternary(2>1,ternary(0,1,5),ln(0))-1", 4}};
+    check_examples(examples, COUNT_OF(examples));
+}
+
 TEST(functions_of_time_follow_the_clock) {
     static const Example examples[] = {{"ramp(1,5)", 2},
                                        {"vdisplace(1,3)", 7},
@@ -86,6 +92,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operators_bind_as_in_lammps),
         cmocka_unit_test(names_constants_and_functions_have_values),
+        cmocka_unit_test(ternary_evaluates_one_branch),
         cmocka_unit_test(functions_of_time_follow_the_clock),
         cmocka_unit_test(faults_are_named),
     };

@@ -94,6 +94,8 @@ TEST(groups_and_set_pick_atoms) {
         {"group g id 2 4:10:3 26:99", "6 atoms in group g"},
         {"set atom 1 x 4.5\nregion r block 1.2 1.8 0 9 0 9\ngroup g region r",
          "1 atoms in group g"},
+        {"variable z equal 0\nregion r block 0 9 0 9 0 v_z\nvariable z equal 1\ngroup g region r",
+         "18 atoms in group g"},
         {"group g id != 5", "26 atoms in group g"},
         {"group g id <> 3 5\ngroup g id < 2", "4 atoms in group g"},
         {"set atom 20* type 2\ngroup g type > 1", "8 atoms in group g"},
