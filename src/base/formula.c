@@ -85,7 +85,7 @@ static bool parse_ternary(Parser *parser) {
 }
 
 /* After the opening parenthesis. */
-static bool parse_call(Parser *parser, char *name) {
+static bool parse_call(Parser *parser, const char *name) {
     if (strcmp(name, "ternary") == 0)
         return parse_ternary(parser);
     const Operation *function = NULL;

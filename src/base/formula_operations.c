@@ -161,9 +161,9 @@ const Operation *formula_binary_operator(const char *text) {
     return find_operator(binary_operators, COUNT_OF(binary_operators), text);
 }
 
-bool formula_function(char *name, const Operation **function) {
+bool formula_function(const char *name, const Operation **function) {
     int index = 0;
-    Words words = {.word = &name, .count = 1};
+    Words words = {.word = (char **)&name, .count = 1};
     TRY(WORDS_ROW(&words, "function", functions, &index));
     *function = &functions[index];
     return true;
