@@ -12,9 +12,10 @@ bool confine_atoms(System *system, const Comm *comm, Side side, double longest_j
                    int64_t *escaped);
 
 PHYSICS bool is_past_fixed_face(const Box *box, vec3 fractional) {
+    const double rounding = 1e-12; /* a lattice site may lie exactly on a tilted face */
     bool past = false;
     for (int axis = 0; axis < 3; axis++)
-        past |= (box->boundary[axis][0] == BOUNDARY_FIXED && fractional.at[axis] < 0) ||
-                (box->boundary[axis][1] == BOUNDARY_FIXED && fractional.at[axis] >= 1);
+        past |= (box->boundary[axis][0] == BOUNDARY_FIXED && fractional.at[axis] < -rounding) ||
+                (box->boundary[axis][1] == BOUNDARY_FIXED && fractional.at[axis] >= 1 + rounding);
     return past;
 }
