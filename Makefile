@@ -10,7 +10,8 @@
 # MPI=openmpi takes Open MPI instead of MPICH. CMAKE_FLAGS passes options such as -DDUOMD_CUDA=OFF.
 # TESTS picks tests by a regular expression.
 
-MPI ?= mpich
+# Ubuntu 24.04's MPICH starts every rank as a job of its own (Launchpad bug 2072338).
+MPI ?= $(if $(shell grep -sx UBUNTU_CODENAME=noble /etc/os-release),openmpi,mpich)
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=

@@ -41,7 +41,8 @@ endforeach()
 
 duomd_add_cases(threads/3 CASES ${all} THREADS 3 COMMAND ${duomd} --mode cpu)
 foreach(ranks 2 3)
-  duomd_add_cases(ranks/${ranks} CASES ${all} COMMAND ${mpiexec} ${ranks} ${duomd} --mode cpu)
+  duomd_add_cases(ranks/${ranks} CASES ${all} OPTIONS --says "on ${ranks} procs"
+    COMMAND ${mpiexec} ${ranks} ${duomd} --mode cpu)
 endforeach()
 
 # The GPU modes, on `program`. Further arguments are options for run_cases.py.
@@ -77,15 +78,21 @@ endforeach()
 add_test(NAME layers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers.py)
 
 if(DUOMD_SANITIZE)
+  # The leak check cannot tell our memory from that of plug-ins which MPI has unloaded. Under MPICH
+  # only hwloc's PCI plug-in leaks, and it can be left out.
+  if(MPI_C_COMPILER MATCHES mpich)
+    set(leak_check HWLOC_COMPONENTS=-pci)
+  else()
+    set(leak_check ASAN_OPTIONS=detect_leaks=0)
+  endif()
   get_directory_property(tests TESTS)
-  set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT
-    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0)
+  set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT ${leak_check})
 else()
   # Builds everything again with the sanitizers, and runs the unit tests and a cross-section of these.
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   set(left_out "^(gpu|examples|threads|ranks/3|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
   add_test(NAME sanitizers COMMAND ${CMAKE_CTEST_COMMAND}
-    --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/sanitized
+    --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/sanitized-${DUOMD_MPI}
     --build-generator ${CMAKE_GENERATOR} --build-noclean
     --build-options -DDUOMD_SANITIZE=ON -DDUOMD_CUDA=OFF -DDUOMD_MPI=${DUOMD_MPI}
       -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
