@@ -2,6 +2,14 @@
 
 #include <inttypes.h>
 
+/* Where the tilts carry the corner `lo` or `hi` at most; `outer` is fmin or fmax. */
+static vec3 outermost(const Box *box, vec3 corner, double (*outer)(double, double)) {
+    corner.x = outer(corner.x, corner.x + box->xy);
+    corner.x = outer(corner.x, corner.x + box->xz);
+    corner.y = outer(corner.y, corner.y + box->yz);
+    return corner;
+}
+
 /* A tilted box is given by the upright one around it, with a tilt after each pair of bounds. */
 static void write_bounds(FILE *stream, const Box *box) {
     static const char letters[] = {[BOUNDARY_PERIODIC] = 'p',
@@ -14,8 +22,7 @@ static void write_bounds(FILE *stream, const Box *box) {
     fputc('\n', stream);
 
     vec3 tilts = vec3_of(box->xy, box->xz, box->yz);
-    vec3 lo = vec3_add(box->lo, vec3_of(fmin(box->xy, 0) + fmin(box->xz, 0), fmin(box->yz, 0), 0));
-    vec3 hi = vec3_add(box->hi, vec3_of(fmax(box->xy, 0) + fmax(box->xz, 0), fmax(box->yz, 0), 0));
+    vec3 lo = outermost(box, box->lo, fmin), hi = outermost(box, box->hi, fmax);
     for (int axis = 0; axis < 3; axis++) {
         fprintf(stream, "%.16e %.16e", lo.at[axis], hi.at[axis]);
         if (box->triclinic)
