@@ -112,8 +112,10 @@ const DeviceBackend *cuda_backend(void) {
         .allocate = allocate,
         .release = release,
         .mailbox = [] { return gpu.mailbox; },
-        .pin = [](void *memory,
-                  size_t bytes) { CHECK(cudaHostRegister, memory, bytes, cudaHostRegisterDefault); },
+        .pin =
+            [](void *memory, size_t bytes) {
+                CHECK(cudaHostRegister, memory, bytes, cudaHostRegisterDefault);
+            },
         .unpin = [](void *memory) { CHECK(cudaHostUnregister, memory); },
         .copy = copy,
         .fill = [](void *memory, int byte,

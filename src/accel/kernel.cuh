@@ -6,7 +6,8 @@
 enum { KERNEL_BLOCK_SIZE = 256, KERNEL_BLOCK_WARPS = KERNEL_BLOCK_SIZE / WARP_SIZE };
 enum { REDUCING_BLOCKS_PER_MULTIPROCESSOR = 8 };
 
-/* Combines the threads' totals, and stores the block's. It has at most KERNEL_BLOCK_SIZE threads. */
+/* Combines the threads' totals, and stores the block's. It has at most KERNEL_BLOCK_SIZE threads.
+ */
 template <int width, Reduction reduction>
 __device__ void reduce_block(const double *totals, double *block_totals) {
     __shared__ double warp_totals[KERNEL_BLOCK_WARPS][width];

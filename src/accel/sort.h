@@ -7,8 +7,8 @@
  * sorted key came from. `scratch` is an array of uint32_t. */
 void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *scratch);
 
-/* For sorted keys whose bucket is key >> shift: sets starts[b], for b = 0..bucket_count, to `offset`
- * plus the number of keys in the buckets before b. `starts` is memory of `side`. */
+/* For sorted keys whose bucket is key >> shift: sets starts[b], for b = 0..bucket_count, to
+ * `offset` plus the number of keys in the buckets before b. `starts` is memory of `side`. */
 void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int offset,
                         int *starts);
 

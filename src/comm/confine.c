@@ -26,13 +26,6 @@ static void take_survey(System *system, const Comm *comm, Side side, double long
     comm_max(comm, survey, SURVEY_SIZE);
 }
 
-static bool has_shrinking_face(const Box *box) {
-    for (int axis = 0; axis < 3; axis++)
-        if (box->boundary[axis][0] >= BOUNDARY_SHRINK || box->boundary[axis][1] >= BOUNDARY_SHRINK)
-            return true;
-    return false;
-}
-
 static void shrink_wrap(Box *box, const double survey[SURVEY_SIZE]) {
     for (int axis = 0; axis < 3; axis++) {
         double *lo = &box->lo.at[axis], *hi = &box->hi.at[axis], length = *hi - *lo;
@@ -56,7 +49,7 @@ bool confine_atoms(System *system, const Comm *comm, Side side, double longest_j
         return FAIL("atom %" PRId64 " is lost: its position is not finite, or it crossed the whole "
                     "box in one go; look for overlapping atoms or too long a timestep",
                     (int64_t)survey[SURVEY_BLOWN]);
-    if (has_shrinking_face(system_box(system, HOST)) && isfinite(survey[SURVEY_HIGH])) {
+    if (box_is_shrink_wrapped(system_box(system, HOST)) && isfinite(survey[SURVEY_HIGH])) {
         Box *box = system_modify_box(system, HOST);
         shrink_wrap(box, survey);
         if (box->triclinic) /* the tilted faces have moved too */

@@ -14,6 +14,7 @@ typedef struct {
     Mode mode;
     Precision precision;
     bool overlap;             /* whether host terms run while device terms do */
+    bool tune;                /* whether long runs may time other settings and keep the fastest */
     Side atoms, pair, kspace; /* set by placement_open */
 } Placement;
 

@@ -25,7 +25,13 @@ typedef struct {
     int64_t dangerous_builds; /* under `check no`, those that came too late to be sure of */
     int64_t copies, bytes_copied;
     int ghost_count;
-    double list_cutoff;
+    double host_kspace_seconds; /* all of it, whether or not the device was busy meanwhile */
+    /* What the run ended with, which is what the tuner chose if it ran. */
+    Mode mode;
+    double coulomb_cutoff, skin, list_cutoff;
+    /* The steps after the tuner had finished; all of them if it did not run. */
+    int64_t steady_steps;
+    double steady_seconds;
     const char *list_kind;
 } RunStatistics;
 

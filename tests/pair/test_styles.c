@@ -32,9 +32,9 @@ static const StyleCase cases[] = {
     {"lj/cut/coul/long 2.5 3", lj_energy, 2, COULOMB_LONG, {0.8, 0.9}, 1},
     {"buck 2.5", buck_energy, 3, COULOMB_NONE, {900, 0.17, 1.5}, 0},
     {"buck/coul/cut 2.5 3", buck_energy, 3, COULOMB_CUT, {900, 0.17, 1.5}, 0},
-    {"buck/coul/long 2.5 3", buck_energy, 3, COULOMB_LONG, {900, 0.17, 1.5}, 1.35},
+    {"buck/coul/long 2.5 3", buck_energy, 3, COULOMB_LONG, {900, 0.17, 1.5}, 2.2},
     {"coul/cut 3", NULL, 0, COULOMB_CUT, {0}, 0},
-    {"coul/long 3", NULL, 0, COULOMB_LONG, {0}, 2.2},
+    {"coul/long 3", NULL, 0, COULOMB_LONG, {0}, 1.2},
 };
 _Static_assert(COUNT_OF(cases) == PAIR_STYLE_COUNT, "each style has a case");
 
