@@ -1,0 +1,24 @@
+/* What the profiling hooks (accel/profile.h) report. */
+#pragma once
+
+/* Where an activity runs: on the host, on the copy stream, or on the compute stream. */
+typedef enum { LANE_HOST, LANE_COPY, LANE_GPU, LANE_COUNT } Lane;
+
+typedef enum {
+    /* These are on the host, and hold other activities. */
+    ACTIVITY_STEP,
+    ACTIVITY_PHASE, /* named as in accel/timer.h */
+    ACTIVITY_REGION,
+    /* These hold none. */
+    ACTIVITY_KERNEL,
+    ACTIVITY_REDUCTION,
+    ACTIVITY_SCAN,
+    ACTIVITY_COPY_TO_HOST, /* copies are named for their array */
+    ACTIVITY_COPY_TO_DEVICE,
+    ACTIVITY_MESSAGE, /* among ranks, with the wait for them */
+    ACTIVITY_WAIT,    /* of the host, for the device */
+    ACTIVITY_KIND_COUNT
+} ActivityKind;
+
+extern const char *const lane_names[LANE_COUNT];
+extern const char *const activity_kind_names[ACTIVITY_KIND_COUNT];
