@@ -1,0 +1,43 @@
+/* Charge equilibration (Rappe and Goddard, J. Phys. Chem. 95, 3358 (1991)) as a script asks for it,
+ * and what it keeps from run to run. The charges of a group minimise
+ *
+ *     sum of chi_i q_i + 1/2 sum of q_i H_ij q_j,    with sum of q_i = 0.
+ *
+ * Atoms outside the group take no part. Energies are in eV, lengths in angstroms. */
+#pragma once
+
+#include "comm/comm.h"
+#include "pair/reaxff/model.h"
+#include "system/system.h"
+
+typedef struct {
+    double chi;
+    double hardness; /* H_ii: twice the eta of a force field file */
+    double gamma;
+} QeqType;
+
+typedef struct Qeq {
+    int interval; /* charges are found on the steps that are multiples of this */
+    double taper_start, taper_end, tolerance;
+    int most_iterations;
+    bool quiet;
+    char *path;             /* of the parameters; NULL if they are the force field's */
+    const GroupMask *group; /* borrowed */
+    /* The rest is private to pair/reaxff. */
+    Atoms *atoms;
+    Array types;    /* QeqType, by type from 0 */
+    Array history;  /* vec3: each atom's latest three charges, the newest first */
+    int remembered; /* how many of those are known */
+    bool told_of_floor, told_of_retry;
+} Qeq;
+
+/* Gives the atoms a history. `qeq` must not move afterwards. */
+void qeq_init(Qeq *qeq, Atoms *atoms);
+void qeq_release(Qeq *qeq);
+
+/* Sets `types`, from the force field or the file. Collective. */
+bool qeq_load_types(Qeq *qeq, const ReaxModel *model, const Comm *comm);
+
+static inline double qeq_cutoff(const Qeq *qeq) {
+    return qeq->taper_end;
+}
