@@ -1,6 +1,7 @@
 #include "io/text_file.h"
 
 #include "base/memory.h"
+#include "base/output_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -34,7 +35,7 @@ bool text_file_open(TextFile *file, const char *name, int64_t step, int pad, boo
     char *path =
         star ? memory_printf("%.*s%0*" PRId64 "%s", (int)(star - name), name, pad, step, star + 1)
              : memory_text(name);
-    FILE *stream = fopen(path, append ? "a" : "w");
+    FILE *stream = output_file_open(path, append);
     if (!stream) {
         fail_to_write(path, errno);
         free(path);

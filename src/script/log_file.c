@@ -1,5 +1,7 @@
 #include "script/log_file.h"
 
+#include "base/output_file.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -25,7 +27,7 @@ bool log_file_open(FILE **stream, const Comm *comm, const char *what, const char
     TRY(log_file_close(stream, comm, what));
     bool wanted = comm->rank == 0 && strcmp(path, "none") != 0;
     if (wanted)
-        *stream = fopen(path, append ? "a" : "w");
+        *stream = output_file_open(path, append);
     return comm_agree(comm, !wanted || *stream ||
                                 FAIL("cannot open %s '%s': %s", what, path, strerror(errno)));
 }

@@ -138,16 +138,24 @@ static bool observe_run(Output *output, int64_t steps) {
     return finished;
 }
 
+bool output_run(Script *script, int64_t steps) {
+    script->output->gauge.lattice_spacing = script_lattice_spacing(script);
+    script->running = true;
+    bool finished = observe_run(script->output, steps);
+    script->running = false;
+    return finished;
+}
+
 static bool run_run(Script *script, Words *words) {
     Simulation *simulation = &script->simulation;
     RunOptions options = {.post = true};
     int64_t steps = 0;
     TRY(read_run(words, simulation->clock.step, &steps, &options));
-    script->output->gauge.lattice_spacing = script_lattice_spacing(script);
-    script->running = true;
-    bool finished = observe_run(script->output, steps);
-    script->running = false;
-    TRY(finished);
+    if (script->holds_run) {
+        script->held_steps = steps;
+        return true;
+    }
+    TRY(output_run(script, steps));
     summary_print_loop_time(simulation);
     if (options.post)
         summary_print_details(simulation);

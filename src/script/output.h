@@ -14,5 +14,8 @@ void output_free(Output *output);
 bool output_has_keyword(const char *name);
 bool output_keyword_value(Script *script, const char *name, double *value);
 
+/* Takes steps with the script's thermo output and dumps, and prints no summary. Collective. */
+bool output_run(Script *script, int64_t steps);
+
 extern const CommandTable output_commands; /* thermo*, dump*, undump, run */
 extern const CommandTable data_commands;   /* read_data, write_data */

@@ -21,7 +21,8 @@ typedef struct Frame {
 } Frame;
 
 void script_init(Script *script, const Comm *comm, Log *log, Placement placement) {
-    *script = (Script){.variables = variables_new(), .groups = NEW(Groups), .echo = ECHO_LOG};
+    *script = (Script){
+        .variables = variables_new(), .groups = NEW(Groups), .echo = ECHO_LOG, .held_steps = -1};
     simulation_init(&script->simulation, comm, log, placement);
     groups_init(script->groups);
     lattice_init(&script->lattice);
@@ -62,7 +63,7 @@ bool script_run_command(Script *script, const char *text) {
 
 /* On failure, `statement` is the one that failed. */
 static bool run_statements(Script *script, Frame *frame, Statement *statement) {
-    for (;;) {
+    while (script->held_steps < 0) {
         TRY(source_statement(&frame->source, frame->next++, statement));
         if (!statement->text)
             return true;
@@ -70,6 +71,7 @@ static bool run_statements(Script *script, Frame *frame, Statement *statement) {
         TRY(script_run_command(script, statement->text));
         TRY(log_file_flush(script->simulation.log, script->simulation.comm));
     }
+    return true;
 }
 
 static bool check_nesting(const Frame *frame) {

@@ -22,6 +22,10 @@ struct Script {
     Region *regions;
     Echo echo;
     bool running; /* during a run, and not between two */
+    /* If set, the first `run` ends the script instead of running, and leaves its number of steps in
+     * `held_steps`, which is -1 until then. */
+    bool holds_run;
+    int64_t held_steps;
 
     struct Frame *frame; /* private: the file being read, and those that include it */
     bool error_located;  /* private: whether the message names a file and line already */
