@@ -68,4 +68,22 @@ PHYSICS real real_exp(real x) {
 #endif
 }
 
+PHYSICS real real_log(real x) {
+#if SCALAR_IS_FLOAT
+    return logf(x);
+#else
+    return log(x);
+#endif
+}
+
+PHYSICS real real_inverse_cbrt(real x) {
+#if defined(__CUDA_ARCH__) && SCALAR_IS_FLOAT
+    return rcbrtf(x);
+#elif defined(__CUDA_ARCH__)
+    return rcbrt(x);
+#else
+    return (real)(1 / cbrt((double)x));
+#endif
+}
+
 #endif

@@ -130,19 +130,65 @@ PHYSICS void add_quad_sums(scalar *totals, real x, real y, real z) {
     }
 }
 
+/* The layout of a scalar, and unsigned integers that hold its bits. */
+enum { FRACTION_BITS = SCALAR_IS_FLOAT ? 23 : 52, EXPONENT_BIAS = SCALAR_IS_FLOAT ? 127 : 1023 };
+#if SCALAR_IS_FLOAT
+typedef uint32_t real_bits __attribute__((vector_size(SIMD_BYTES)));
+#else
+typedef uint64_t real_bits __attribute__((vector_size(SIMD_BYTES)));
+#endif
+
+/* Adding this rounds to a whole number, which is then in the low bits of the sum. */
+#define ROUNDER R(3LL << (FRACTION_BITS - 1))
+
 /* 2^n exp(r), with n the nearest whole number to x / ln 2, and a Taylor series in what is left. */
 PHYSICS real real_exp(real x) {
-    enum { TERMS = SCALAR_IS_FLOAT ? 7 : 13, FRACTION_BITS = SCALAR_IS_FLOAT ? 23 : 52 };
+    enum { TERMS = SCALAR_IS_FLOAT ? 7 : 13 };
     const scalar ln2_high = R(0.693359375), ln2_low = R(-2.1219444005469058277e-4);
-    const scalar rounder = R(3LL << (FRACTION_BITS - 1)), lowest = SCALAR_IS_FLOAT ? -60 : -600;
+    const scalar lowest = SCALAR_IS_FLOAT ? -60 : -600;
     Mask matters = mask_below(mask_from_bits(~0U), real_of(lowest), x);
     x = real_keep(matters, x);
-    real shifted = x * R(M_LOG2E) + rounder, n = shifted - rounder;
-    real r = (x - n * ln2_high) - n * ln2_low, series = real_of(1);
+    real shifted = x * R(M_LOG2E) + ROUNDER, n = shifted - ROUNDER;
+    real r = (x - n * ln2_high) - n * ln2_low;
+    double factorial = SCALAR_IS_FLOAT ? 5040 : 6227020800; /* of TERMS */
+    real series = real_of(R(1 / factorial));
     UNROLL(16)
-    for (int k = TERMS; k >= 1; k--)
-        series = R(1) + series * (r * R(1.0 / k));
-    integers power =
-        ((integers)shifted - (integers)real_of(rounder)) * ((scalar_int)1 << FRACTION_BITS);
-    return real_keep(matters, (real)((integers)series + power));
+    for (int k = TERMS; k >= 1; k--) {
+        factorial /= k;
+        series = series * r + R(1 / factorial);
+    }
+    return real_keep(matters, (real)((real_bits)series + ((real_bits)shifted << FRACTION_BITS)));
+}
+
+/* For normal x > 0. With x = 2^n m and m within a factor of sqrt(2) of 1, it is n ln 2 plus the
+ * series of 2 artanh(s), where s = (m - 1) / (m + 1). */
+PHYSICS real real_log(real x) {
+    enum { TERMS = SCALAR_IS_FLOAT ? 5 : 10 };
+    real_bits one = (real_bits)real_of(1);
+    real_bits biased = ((real_bits)x + (one - (real_bits)real_of(R(M_SQRT1_2)))) >> FRACTION_BITS;
+    real n = (real)(biased + (real_bits)real_of(ROUNDER)) - (ROUNDER + EXPONENT_BIAS);
+    real m = (real)((real_bits)x + one - (biased << FRACTION_BITS));
+    real s = (m - R(1)) / (m + R(1)), series = real_of(R(2.0 / (2 * TERMS - 1)));
+    UNROLL(16)
+    for (int k = TERMS - 1; k >= 1; k--)
+        series = series * (s * s) + R(2.0 / (2 * k - 1));
+    return n * R(M_LN2) + s * series;
+}
+
+/* For normal x > 0. The bits of a number are nearly linear in its logarithm, so minus a third of
+ * them give a guess within 4%. Two steps of fourth order follow. */
+PHYSICS real real_inverse_cbrt(real x) {
+    const scalar_int offset =
+        (scalar_int)(4.0 / 3 * (EXPONENT_BIAS - 0.05) * (double)(1LL << FRACTION_BITS));
+    real_bits third = (real_bits)x >> 2;
+    UNROLL(3)
+    for (int shift = 2; shift <= 8; shift *= 2)
+        third += third >> shift;
+    real y = (real)(offset - (integers)third);
+    UNROLL(2)
+    for (int step = 0; step < 2; step++) {
+        real error = R(1) - (x * y) * (y * y);
+        y += y * error * (R(1.0 / 3) + error * (R(2.0 / 9) + error * R(14.0 / 81)));
+    }
+    return y;
 }

@@ -3,61 +3,41 @@
 #include "base/memory.h"
 #include "pair/loops.h"
 #include "pair/model.h"
+#include "pair/site_list.h"
 #include "pair/term_real_kernels.h"
 
 typedef struct {
     ForceTerm base;
     PairModel model; /* without its rows */
-    Grid *grid;
-    List list;
-    TileTeam *team;
+    SiteList sites;
     PairLoopArgs loop; /* the parts that are fixed for the run or until the next rebuild */
-    Array sites, types, rows, forces, tally;
+    Array rows, forces, tally;
 } PairForces;
-
-static PackSitesArgs packing(PairForces *pair, const ForceStep *step) {
-    Atoms *atoms = &step->system->atoms;
-    return (PackSitesArgs){.count = atoms->count + atoms->ghost_count,
-                           .quanta_per_length = 1 / (pair->model.units.length * QUANTUM),
-                           .charge_scale = pair->model.charge_scale};
-}
 
 static bool refresh(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
-    Atoms *atoms = &step->system->atoms;
-    PackSitesArgs pack = packing(pair, step);
-    int padded = padded_count(pack.count);
-    array_reset(&pair->sites, (size_t)padded);
-    array_reset(&pair->types, (size_t)padded);
-    pack.type = array_read(&atoms->type, step->atom_side);
-    pack.types = array_overwrite(&pair->types, step->atom_side);
-    pack_type_launch(step->atom_side, padded, &pack);
-
-    list_build(&pair->list, pair->grid);
-    pair->loop.atom_count = pair->list.kind == LIST_ATOMS ? atoms->count : pack.count;
+    const Atoms *atoms = &step->system->atoms;
+    WITH_PRECISION(site_list_refresh)(&pair->sites, step->atom_side);
+    pair->loop.atom_count =
+        atoms->count + (pair->sites.list.kind == LIST_ATOMS ? 0 : atoms->ghost_count);
     array_reset(&pair->forces, 3 * (size_t)padded_count(pair->loop.atom_count));
-    if (pair->list.kind == LIST_TILES) {
-        ListView list = list_view(&pair->list, term->side);
-        pair->team = WITH_PRECISION(tile_team_assign)(pair->team, &list, pack.count);
-    }
     return true;
 }
 
 static void prepare(ForceTerm *term, const ForceStep *step) {
-    PairForces *pair = (PairForces *)term;
-    Atoms *atoms = &step->system->atoms;
-    Side side = step->atom_side;
-    PackSitesArgs pack = packing(pair, step);
-    pack.position = array_read(&atoms->position, side);
-    pack.sites = array_overwrite(&pair->sites, side);
-    if (style_traits(pair->model.style).coulomb != COULOMB_NONE)
-        pack.charge = array_read(&atoms->charge, side);
-    else if (pair->list.kind != LIST_TILES && atoms->type_count > 1)
-        pack.type = array_read(&atoms->type, side);
-    if (pair->list.kind == LIST_TILES)
-        pack_site_cluster_launch(side, padded_count(pack.count) / CLUSTER_SIZE, &pack);
-    else
-        pack_site_launch(side, padded_count(pack.count), &pack);
+    WITH_PRECISION(site_list_pack)(&((PairForces *)term)->sites, step->atom_side);
+}
+
+static void run_tiles(PairForces *pair, TallyLevel level) {
+    const PairLoopArgs *loop = &pair->loop;
+    TileJob job = {.work = FOR_THIS_ISA(run_tile_loop),
+                   .arguments = &(TileLoopArgs){pair->model.style, level, loop},
+                   .forces = loop->forces,
+                   .atom_count = loop->atom_count,
+                   .tally = loop->tally,
+                   .tally_width = tally_width(level)};
+    device_wait(); /* a device without CUDA keeps its arrays in host memory */
+    WITH_PRECISION(tile_team_run)(pair->sites.team, &job);
 }
 
 static void start(ForceTerm *term, const ForceStep *step) {
@@ -65,19 +45,18 @@ static void start(ForceTerm *term, const ForceStep *step) {
     Side side = term->side;
     PairStyle style = pair->model.style;
     PairLoopArgs *loop = &pair->loop;
-    loop->list = list_view(&pair->list, side);
-    loop->sites = array_read(&pair->sites, side);
-    loop->types = array_read(&pair->types, side);
+    loop->list = list_view(&pair->sites.list, side);
+    loop->sites = array_read(&pair->sites.sites, side);
+    loop->types = array_read(&pair->sites.types, side);
     loop->rows = array_read(&pair->rows, side);
     loop->forces = array_overwrite(&pair->forces, side);
     loop->tally = array_overwrite(&pair->tally, side);
-    if (pair->list.kind == LIST_ATOMS) {
+    if (pair->sites.list.kind == LIST_ATOMS) {
         WITH_PRECISION(run_atom_loop)(style, step->level, side, loop);
-    } else if (pair->list.kind == LIST_WIDE_TILES) {
+    } else if (pair->sites.list.kind == LIST_WIDE_TILES) {
         WITH_PRECISION(run_wide_tile_loop)(style, step->level, loop);
     } else {
-        device_wait(); /* a device without CUDA keeps its arrays in host memory */
-        WITH_PRECISION(tile_team_run)(pair->team, style, step->level, loop);
+        run_tiles(pair, step->level);
     }
     array_prefetch(&pair->forces, step->atom_side);
     if (step->level > TALLY_FORCES)
@@ -109,17 +88,16 @@ static void finish(ForceTerm *term, const ForceStep *step) {
 
 static void destroy(ForceTerm *term) {
     PairForces *pair = (PairForces *)term;
-    Array *arrays[] = {&pair->sites, &pair->types, &pair->rows, &pair->forces, &pair->tally};
+    Array *arrays[] = {&pair->rows, &pair->forces, &pair->tally};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
-    list_release(&pair->list);
-    WITH_PRECISION(tile_team_free)(pair->team);
+    WITH_PRECISION(site_list_release)(&pair->sites);
     free(pair);
 }
 
 /* Rounds the model to this precision, in the layout that PairLoopArgs describes. */
 static void load_model(PairForces *pair, const PairModel *model) {
-    bool transposed = pair->list.kind == LIST_TILES;
+    bool transposed = pair->sites.list.kind == LIST_TILES;
     size_t types = (size_t)model->type_count, size = (size_t)row_size(model->style);
     size_t stride = transposed && types < 4 ? 4 : types;
     array_reset(&pair->rows, stride * stride * size);
@@ -147,16 +125,16 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     PairForces *pair = NEW(PairForces);
     *pair = (PairForces){.base = {run->side, PHASE_PAIR, refresh, prepare, start, finish, destroy},
                          .model = *model,
-                         .grid = run->grid,
-                         .sites = ARRAY_OF(Site, "pair sites"),
-                         .types = ARRAY_OF(scalar_int, "pair types"),
                          .rows = ARRAY_OF(scalar, "pair parameters"),
                          .forces = ARRAY_OF(scalar, "pair forces"),
                          .tally = ARRAY_OF(double, "pair tally")};
     pair->model.rows = NULL;
     if (run->comm->rank != 0)
         pair->model.tail_energy = pair->model.tail_virial = 0;
-    list_init(&pair->list, run->list_kind, run->side);
+    bool has_charges = style_traits(model->style).coulomb != COULOMB_NONE;
+    WITH_PRECISION(site_list_init)
+    (&pair->sites, run->grid, run->list_kind, run->side, model->units.length,
+     has_charges ? model->charge_scale : 0);
     array_reset(&pair->tally, PAIR_TALLY_SIZE);
     load_model(pair, model);
     return &pair->base;

@@ -1,8 +1,6 @@
-/* The pair loop over LIST_TILES. Lane 4 i + j of a tile is atom i of the row with atom j of the
- * other cluster, and a tile is as many vectors as that takes. */
+/* The pair loop over LIST_TILES. */
 #include "pair/loops.h"
-
-enum { TILE_VECTORS = CLUSTER_SIZE / QUADS };
+#include "pair/tile_lanes.h"
 
 /* What a row's atoms bring to one vector of each tile. */
 typedef struct {
@@ -13,15 +11,6 @@ typedef struct {
     RealVector force;
 } RowAtoms;
 
-PHYSICS real coordinate_difference(real a, real b) {
-#if SCALAR_IS_FLOAT
-    typedef Coordinate coordinates __attribute__((vector_size(SIMD_BYTES)));
-    return __builtin_convertvector((integers)((coordinates)a - (coordinates)b), real);
-#else
-    return a - b;
-#endif
-}
-
 PHYSICS const scalar *table_of(const PairLoopArgs *a, int value) {
     return a->rows + (size_t)value * a->type_stride * a->type_stride;
 }
@@ -30,9 +19,7 @@ PHYSICS void load_row_atoms(PairStyle style, bool few_types, const PairLoopArgs 
                             int first, RowAtoms *atoms) {
     const SiteCluster *sites = (const SiteCluster *)a->sites + row;
     const scalar_int *types = a->types + (size_t)row * CLUSTER_SIZE;
-    atoms->position =
-        (RealVector){real_spread_quad(sites->x, first), real_spread_quad(sites->y, first),
-                     real_spread_quad(sites->z, first)};
+    atoms->position = spread_positions(sites, first);
     atoms->charge = real_spread_quad(sites->charge, first);
     atoms->first_row = (integers)real_spread_quad(types, first) * a->type_stride;
     atoms->force = (RealVector){real_of(0), real_of(0), real_of(0)};
@@ -53,9 +40,7 @@ PHYSICS RealVector run_vector(PairStyle style, TallyLevel level, bool few_types,
     for (int value = 0; value <= row_shift_index(style); value++)
         row[value] = few_types ? real_permute_in_quads(atoms->table[value], type)
                                : real_gather(table_of(a, value), atoms->first_row + type);
-    RealVector apart = {coordinate_difference(atoms->position.x, real_repeat_quad(other->x)),
-                        coordinate_difference(atoms->position.y, real_repeat_quad(other->y)),
-                        coordinate_difference(atoms->position.z, real_repeat_quad(other->z))};
+    RealVector apart = cluster_difference(atoms->position, other);
     RealVector force = interact(style, level, &a->ewald, a->ewald.terms, listed, apart,
                                 atoms->charge * real_repeat_quad(other->charge), row, tally);
     atoms->force = real_vector_add(atoms->force, force);
@@ -112,11 +97,10 @@ PHYSICS void run_rows(PairStyle style, TallyLevel level, bool few_types,
     }
 PAIR_STYLES(STYLE_LOOP)
 
-TileLoop VARIANT(run_tile_loop);
-void VARIANT(run_tile_loop)(PairStyle style, TallyLevel level, const PairLoopArgs *arguments,
-                            Span rows, ForceCluster *forces, double *tally) {
+void VARIANT(run_tile_loop)(const void *arguments, Span rows, ForceCluster *forces, double *tally) {
 #define LOOP_OF(name, potential, coulomb) run_##potential##_##coulomb,
     static void (*const loops[])(TallyLevel, const PairLoopArgs *, Span, ForceCluster *,
                                  double *) = {PAIR_STYLES(LOOP_OF)};
-    loops[style](level, arguments, rows, forces, tally);
+    const TileLoopArgs *a = arguments;
+    loops[a->style](a->level, a->loop, rows, forces, tally);
 }

@@ -1,12 +1,9 @@
-/* Runs the loop over LIST_TILES on the host's threads. Each has a fixed share of the rows and
- * forces of its own, so there are no atomic adds and the sums are repeatable. */
+#include "pair/tile_team.h"
+
 #include "base/memory.h"
-#include "pair/loops.h"
 
 #include <omp.h>
 #include <string.h>
-
-DECLARE_PER_ISA(TileLoop, run_tile_loop);
 
 /* A row costs about this many tiles besides its own. A share has at least the second number. */
 enum { TILES_PER_ROW = 4, FEWEST_TILES_PER_SHARE = 1024 };
@@ -19,8 +16,7 @@ typedef struct {
 } Share;
 
 struct TileTeam {
-    TileLoop *loop;
-    int threads, share_count, clusters, room;
+    int threads, share_count, room;
     Share *shares;
 };
 
@@ -35,7 +31,6 @@ void WITH_PRECISION(tile_team_free)(TileTeam *team) {
 
 static TileTeam *team_new(int room) {
     TileTeam *team = NEW(TileTeam);
-    team->loop = FOR_THIS_ISA(run_tile_loop);
     team->threads = omp_get_max_threads();
     team->room = room;
     team->shares = memory_zeroed((size_t)team->threads, sizeof(Share));
@@ -82,7 +77,6 @@ TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list,
         WITH_PRECISION(tile_team_free)(team);
         team = team_new(clusters + clusters / 8);
     }
-    team->clusters = clusters;
     share_rows(team, list);
 #pragma omp parallel for schedule(static, 1) if (team->share_count > 1)
     for (int s = 0; s < team->share_count; s++)
@@ -112,25 +106,24 @@ static void collect_forces(const TileTeam *team, Span clusters, scalar *forces) 
     }
 }
 
-void WITH_PRECISION(tile_team_run)(TileTeam *team, PairStyle style, TallyLevel level,
-                                   const PairLoopArgs *arguments) {
+void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
+    int clusters = divide_up(job->atom_count, CLUSTER_SIZE);
 #pragma omp parallel if (team->share_count > 1)
     {
 #pragma omp for schedule(static, 1)
         for (int s = 0; s < team->share_count; s++) {
             Share *share = &team->shares[s];
             double tally[PAIR_TALLY_SIZE] = {0};
-            team->loop(style, level, arguments, share->rows, share->forces, tally);
+            job->work(job->arguments, share->rows, share->forces, tally);
             memcpy(share->tally, tally, sizeof tally);
         }
 #pragma omp for schedule(static, 1) nowait
         for (int s = 0; s < team->share_count; s++)
-            collect_forces(team, span_of_part(team->clusters, s, team->share_count),
-                           arguments->forces);
+            collect_forces(team, span_of_part(clusters, s, team->share_count), job->forces);
     }
-    for (int k = 0; k < tally_width(level); k++) {
-        arguments->tally[k] = 0;
+    for (int k = 0; k < job->tally_width; k++) {
+        job->tally[k] = 0;
         for (int s = 0; s < team->share_count; s++)
-            arguments->tally[k] += team->shares[s].tally[k];
+            job->tally[k] += team->shares[s].tally[k];
     }
 }

@@ -1,0 +1,25 @@
+/* What any pair loop runs on: the atoms and ghosts as sites, their list, and on the host the
+ * threads that share it. In the including file's precision. */
+#pragma once
+
+#include "pair/tile_team.h"
+
+typedef struct {
+    List list;
+    TileTeam *team; /* with LIST_TILES */
+    Array sites;    /* padded; SiteClusters with LIST_TILES */
+    Array types;    /* scalar_int, from 0, padded */
+    /* The rest is private. */
+    Grid *grid;
+    double quanta_per_length, charge_scale;
+} SiteList;
+
+/* `length` is the loop's unit, in the script's. Sites hold charges times `charge_scale`, or, if
+ * that is 0, types. */
+void WITH_PRECISION(site_list_init)(SiteList *sites, Grid *grid, ListKind kind, Side side,
+                                    double length, double charge_scale);
+void WITH_PRECISION(site_list_release)(SiteList *sites);
+/* After each rebuild: packs the types, and builds the list. */
+void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side);
+/* On each step: packs the sites. */
+void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side);

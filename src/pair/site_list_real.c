@@ -1,0 +1,53 @@
+#include "pair/site_list.h"
+
+#include "pair/term_real_kernels.h"
+
+void WITH_PRECISION(site_list_init)(SiteList *sites, Grid *grid, ListKind kind, Side side,
+                                    double length, double charge_scale) {
+    *sites = (SiteList){.sites = ARRAY_OF(Site, "pair sites"),
+                        .types = ARRAY_OF(scalar_int, "pair types"),
+                        .grid = grid,
+                        .quanta_per_length = 1 / (length * QUANTUM),
+                        .charge_scale = charge_scale};
+    list_init(&sites->list, kind, side);
+}
+
+void WITH_PRECISION(site_list_release)(SiteList *sites) {
+    array_release(&sites->sites);
+    array_release(&sites->types);
+    list_release(&sites->list);
+    WITH_PRECISION(tile_team_free)(sites->team);
+}
+
+void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side) {
+    Atoms *atoms = &sites->grid->system->atoms;
+    int count = atoms->count + atoms->ghost_count, padded = padded_count(count);
+    array_reset(&sites->sites, (size_t)padded);
+    array_reset(&sites->types, (size_t)padded);
+    pack_type_launch(atom_side, padded,
+                     &(PackSitesArgs){.count = count,
+                                      .type = array_read(&atoms->type, atom_side),
+                                      .types = array_overwrite(&sites->types, atom_side)});
+    list_build(&sites->list, sites->grid);
+    if (sites->list.kind == LIST_TILES) {
+        ListView list = list_view(&sites->list, sites->list.side);
+        sites->team = WITH_PRECISION(tile_team_assign)(sites->team, &list, count);
+    }
+}
+
+void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side) {
+    Atoms *atoms = &sites->grid->system->atoms;
+    PackSitesArgs pack = {.position = array_read(&atoms->position, atom_side),
+                          .count = atoms->count + atoms->ghost_count,
+                          .quanta_per_length = sites->quanta_per_length,
+                          .charge_scale = sites->charge_scale,
+                          .sites = array_overwrite(&sites->sites, atom_side)};
+    if (sites->charge_scale != 0)
+        pack.charge = array_read(&atoms->charge, atom_side);
+    else if (sites->list.kind != LIST_TILES && atoms->type_count > 1)
+        pack.type = array_read(&atoms->type, atom_side);
+    if (sites->list.kind == LIST_TILES)
+        pack_site_cluster_launch(atom_side, padded_count(pack.count) / CLUSTER_SIZE, &pack);
+    else
+        pack_site_launch(atom_side, padded_count(pack.count), &pack);
+}

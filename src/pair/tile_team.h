@@ -1,0 +1,33 @@
+/* The host's threads, for loops over LIST_TILES, in the including file's precision. Each has a
+ * fixed share of the rows and forces of its own, so there are no atomic adds and sums are
+ * repeatable. */
+#pragma once
+
+#include "pair/loop.h"
+
+typedef struct TileTeam TileTeam;
+
+/* The forces on a cluster: quads of x, y and z, and one that is not used. */
+typedef struct ALIGNED(64) {
+    scalar axis[4][CLUSTER_SIZE];
+} ForceCluster;
+
+/* One thread's part: adds the forces of its rows to `forces`, and their tally to `tally`. */
+typedef void TileWork(const void *arguments, Span rows, ForceCluster *forces, double *tally);
+
+typedef struct {
+    TileWork *work;
+    const void *arguments;
+    /* Results. Forces are x, y and z for each of the first `atom_count` atoms, padded; that count
+     * is the same for all jobs on one list. */
+    scalar *forces;
+    int atom_count;
+    double *tally;
+    int tally_width; /* at most PAIR_TALLY_SIZE */
+} TileJob;
+
+/* Shares out a list that was just built, for `atom_count` atoms and ghosts. `team` is NULL or the
+ * team so far, which is returned. */
+TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count);
+void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job);
+void WITH_PRECISION(tile_team_free)(TileTeam *team);
