@@ -102,20 +102,19 @@ bool halo_build(Halo *halo, const Decomposition *decomposition, double reach, Sh
 void halo_settle(Halo *halo, Array *order) {
     Atoms *atoms = &halo->system->atoms;
     place_ghosts(halo, array_read(order, halo->side));
-    halo_forward(halo, &atoms->type);
+    halo_forward(halo, halo->side, &atoms->type);
     if (atoms->has_charge)
-        halo_forward(halo, &atoms->charge);
+        halo_forward(halo, halo->side, &atoms->charge);
 }
 
-static TransferArgs transfer_of(Halo *halo, Array *column) {
+static TransferArgs transfer_of(Halo *halo, Side side, Array *column) {
     const Atoms *atoms = &halo->system->atoms;
     array_resize(column, (size_t)atoms->count + (size_t)atoms->ghost_count);
-    return (TransferArgs){.exports = array_read(&halo->exports, halo->side),
-                          .ghost_of = array_read(&halo->ghost_of, halo->side),
-                          .first_export = array_read(&halo->first_export, halo->side),
+    return (TransferArgs){.exports = array_read(&halo->exports, side),
+                          .ghost_of = array_read(&halo->ghost_of, side),
+                          .first_export = array_read(&halo->first_export, side),
                           .staying = halo->routes.staying,
-                          .box = system_box(halo->system, halo->side),
-                          .column = array_modify(column, halo->side),
+                          .column = array_modify(column, side),
                           .item_size = column->item_size};
 }
 
@@ -124,37 +123,39 @@ static MoveItemsArgs whole_items(size_t item_size) {
     return (MoveItemsArgs){.words = words, .to_stride = words, .from_stride = words};
 }
 
-static void forward(Halo *halo, Array *column,
+static void forward(Halo *halo, Side side, Array *column,
                     void (*export_launch)(Side, int, const TransferArgs *)) {
     Routes *routes = &halo->routes;
-    TransferArgs transfer = transfer_of(halo, column);
-    transfer.outbox = routes_fill_outbox(routes, halo->side, column->item_size);
-    export_launch(halo->side, (int)halo->exports.count, &transfer);
+    TransferArgs transfer = transfer_of(halo, side, column);
+    if (export_launch == export_position_launch)
+        transfer.box = system_box(halo->system, side);
+    transfer.outbox = routes_fill_outbox(routes, side, column->item_size);
+    export_launch(side, (int)halo->exports.count, &transfer);
 
     MoveItemsArgs unpack = whole_items(column->item_size);
-    unpack.from = routes_send(routes, halo->side, column->item_size);
+    unpack.from = routes_send(routes, side, column->item_size);
     unpack.to = transfer.column;
     unpack.to_index = transfer.ghost_of + routes->staying;
-    move_items_launch(halo->side, routes->arriving, &unpack);
+    move_items_launch(side, routes->arriving, &unpack);
 }
 
 void halo_forward_positions(Halo *halo) {
-    forward(halo, &halo->system->atoms.position, export_position_launch);
+    forward(halo, halo->side, &halo->system->atoms.position, export_position_launch);
 }
 
-void halo_forward(Halo *halo, Array *column) {
-    forward(halo, column, export_item_launch);
+void halo_forward(Halo *halo, Side side, Array *column) {
+    forward(halo, side, column, export_item_launch);
 }
 
-void halo_return_forces(Halo *halo) {
+void halo_return(Halo *halo, Side side, Array *column) {
     Routes *routes = &halo->routes;
-    TransferArgs transfer = transfer_of(halo, &halo->system->atoms.force);
-    MoveItemsArgs pack = whole_items(sizeof(vec3));
+    TransferArgs transfer = transfer_of(halo, side, column);
+    MoveItemsArgs pack = whole_items(column->item_size);
     pack.from = transfer.column;
     pack.from_index = transfer.ghost_of + routes->staying;
-    pack.to = routes_fill_inbox(routes, halo->side, sizeof(vec3));
-    move_items_launch(halo->side, routes->arriving, &pack);
+    pack.to = routes_fill_inbox(routes, side, column->item_size);
+    move_items_launch(side, routes->arriving, &pack);
 
-    transfer.outbox = (void *)routes_send_back(routes, halo->side, sizeof(vec3));
-    collect_forces_launch(halo->side, (int)halo->exports.count, &transfer);
+    transfer.outbox = (void *)routes_send_back(routes, side, column->item_size);
+    collect_item_launch(side, (int)halo->exports.count, &transfer);
 }

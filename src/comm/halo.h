@@ -38,6 +38,6 @@ void halo_settle(Halo *halo, Array *order);
 
 void halo_forward_positions(Halo *halo);
 /* Extends a per-atom array, of items that are a multiple of 4 bytes, to the ghosts. */
-void halo_forward(Halo *halo, Array *column);
-/* Adds the forces on ghosts to their owners'. */
-void halo_return_forces(Halo *halo);
+void halo_forward(Halo *halo, Side side, Array *column);
+/* Adds the ghosts' items, of any number of doubles, to their owners'. */
+void halo_return(Halo *halo, Side side, Array *column);

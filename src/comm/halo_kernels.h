@@ -131,13 +131,15 @@ PHYSICS void export_item(const TransferArgs *a, int e) {
 KERNEL(export_item, TransferArgs)
 
 /* An atom's first export collects for all of them, so no two items add to one atom. */
-PHYSICS void collect_forces(const TransferArgs *a, int e) {
+PHYSICS void collect_item(const TransferArgs *a, int e) {
     int atom = a->exports[e].atom;
     if (e != a->first_export[atom])
         return;
-    vec3 *force = (vec3 *)a->column + atom, total = *force;
-    for (int end = a->first_export[atom + 1]; e < end; e++)
-        total = vec3_add(total, *(vec3 *)landing_place(a, a->exports[e].slot, sizeof(vec3)));
-    *force = total;
+    double *total = (double *)item_at(a->column, atom, a->item_size);
+    for (int end = a->first_export[atom + 1]; e < end; e++) {
+        const double *share = (double *)landing_place(a, a->exports[e].slot, a->item_size);
+        for (size_t k = 0; k < a->item_size / sizeof *total; k++)
+            total[k] += share[k];
+    }
 }
-KERNEL(collect_forces, TransferArgs)
+KERNEL(collect_item, TransferArgs)

@@ -68,15 +68,18 @@ static bool begin_pair_coefficients(Reader *reader) {
     if (!pair)
         return FAIL("pair coefficients need a pair style; put pair_style before read_data, or add "
                     "the keyword nocoeff");
+    if (!pair_has_printable_coefficients(pair))
+        return FAIL("pair style %s takes no coefficients from a data file; add the keyword nocoeff",
+                    pair_style_name(pair));
     check_style_hint(reader, "pair_style", pair_style_name(pair));
     return true;
 }
 
 static bool set_pair_coefficients(Reader *reader, Words *words) {
     Simulation *simulation = reader->simulation;
+    PairContext context = simulation_pair_context(simulation);
     return reader->options.skips_coefficients ||
-           (pair_set_coefficients(simulation->pair, reader->header.type_count, words) &&
-            words_end(words));
+           (pair_set_coefficients(simulation->pair, &context, words) && words_end(words));
 }
 
 static bool read_pair_ij_coefficients(Reader *reader) {

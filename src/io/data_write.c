@@ -45,7 +45,7 @@ static bool write_pair_coefficients(FILE *stream, const Simulation *simulation,
     const Pair *pair = simulation->pair;
     int type_count = simulation->system.atoms.type_count;
     bool all_pairs = options.lists_all_pairs;
-    if (!pair || options.skips_coefficients)
+    if (!pair || options.skips_coefficients || !pair_has_printable_coefficients(pair))
         return true;
     if (stream)
         fprintf(stream, "\n%s Coeffs # %s\n\n", all_pairs ? "PairIJ" : "Pair",

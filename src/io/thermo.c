@@ -240,7 +240,7 @@ static bool observe(Observer *observer, Simulation *simulation) {
 
 Thermo *thermo_new(Gauge *gauge) {
     Thermo *thermo = NEW(Thermo);
-    thermo->observer = (Observer){begin, is_due, observe, TALLY_ENERGY};
+    thermo->observer = (Observer){begin, is_due, observe, .needs = TALLY_ENERGY};
     thermo->gauge = gauge;
     use_standard_columns(&thermo->table, LINE_ONE);
     return thermo;

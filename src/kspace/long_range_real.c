@@ -53,7 +53,7 @@ static void prepare(ForceTerm *term, const ForceStep *step) {
     array_prefetch(&data->charges, term->side);
 }
 
-static void start(ForceTerm *term, const ForceStep *step) {
+static bool start(ForceTerm *term, const ForceStep *step) {
     LongRange *self = (LongRange *)term;
     bool tallying = step->level != TALLY_FORCES;
     array_reset(&self->data.slopes, self->data.charges.count);
@@ -61,6 +61,7 @@ static void start(ForceTerm *term, const ForceStep *step) {
     array_prefetch(&self->data.slopes, step->atom_side);
     if (tallying)
         array_prefetch(&self->data.sums, step->atom_side);
+    return true;
 }
 
 static void add_to_tally(LongRange *self, const ForceStep *step, const double *moments) {

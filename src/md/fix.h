@@ -55,6 +55,7 @@ struct Fix {
     char *id;
     GroupMask group;
     bool integrates, needs_virial, changes_box;
+    struct Qeq *qeq; /* for the pair style, if this fix equilibrates charges; the fix owns it */
     Fix *next;
 };
 

@@ -1,10 +1,12 @@
 #include "md/forces.h"
 
+#include "base/memory.h"
+
 /* Ties are far rarer than this by chance, and far commoner on a lattice with a shell at the cutoff.
  */
 static const double TIES_PER_ATOM_OF_A_LATTICE = 0.02;
 
-static bool check_styles(Simulation *simulation, double *cutoff) {
+static bool check_kspace(const Simulation *simulation) {
     const Pair *pair = simulation->pair;
     bool needs_kspace = pair && pair_needs_kspace(pair);
     if (needs_kspace && !simulation->kspace)
@@ -12,7 +14,28 @@ static bool check_styles(Simulation *simulation, double *cutoff) {
                     pair_style_name(pair));
     if (simulation->kspace && !needs_kspace)
         return FAIL("a kspace style needs a pair style that ends in coul/long");
-    return !pair || pair_check(pair, &simulation->system, cutoff);
+    return true;
+}
+
+/* The part of a PairRun that the script alone decides. */
+static bool describe_pair_run(Simulation *simulation, PairRun *run) {
+    *run = (PairRun){.system = &simulation->system,
+                     .comm = simulation->comm,
+                     .log = simulation->log,
+                     .side = simulation->placement.pair,
+                     .precision = simulation->placement.precision,
+                     .skin = simulation->neighbor.skin};
+    for (const Fix *fix = simulation->fixes; fix; fix = fix->next) {
+        if (!fix->qeq)
+            continue;
+        if (!pair_has_style(simulation->pair, "reaxff"))
+            return FAIL("fix %s needs pair style reaxff", fix->style);
+        if (run->qeq)
+            return FAIL("fix '%s' is the second to equilibrate charges; unfix one of them",
+                        fix->id);
+        run->qeq = fix->qeq;
+    }
+    return true;
 }
 
 static bool box_changes(const Simulation *simulation) {
@@ -26,13 +49,11 @@ static bool make_terms(Forces *forces) {
     Simulation *simulation = forces->simulation;
     const Placement *placement = &simulation->placement;
     Neighborhood *neighborhood = &forces->neighborhood;
-    PairRun pair = {.system = &simulation->system,
-                    .comm = simulation->comm,
-                    .grid = &neighborhood->grid,
-                    .list_kind = neighborhood->list_kind,
-                    .side = placement->pair,
-                    .precision = placement->precision,
-                    .list_cutoff = neighborhood->cutoff + simulation->neighbor.skin};
+    PairRun *pair = &forces->pair_run;
+    pair->grid = &neighborhood->grid;
+    pair->halo = &neighborhood->halo;
+    pair->list_kind = neighborhood->list_kind;
+    pair->list_cutoff = neighborhood->cutoff + pair->skin;
     ForceTerm *kspace_term = NULL;
     if (simulation->kspace) {
         KspaceRun kspace = {.system = &simulation->system,
@@ -44,15 +65,14 @@ static bool make_terms(Forces *forces) {
                             .precision = placement->precision,
                             .cutoff = pair_coulomb_cutoff(simulation->pair),
                             .box_changes = box_changes(simulation)};
-        TRY(kspace_term_new(simulation->kspace, &kspace, &kspace_term, &pair.g_ewald));
+        TRY(kspace_term_new(simulation->kspace, &kspace, &kspace_term, &pair->g_ewald));
     }
-    forces->pair_run = pair;
-    /* The pair term is first, since it alone gives the ghosts forces. */
-    if (neighborhood->cutoff > 0)
-        forces->terms[forces->term_count++] = pair_term_new(simulation->pair, &pair);
+    /* The pair's terms are first, since they alone give the ghosts forces. */
+    ForceTerms *terms = &simulation->terms;
+    bool made = neighborhood->cutoff == 0 || pair_add_terms(simulation->pair, pair, terms);
     if (kspace_term)
-        forces->terms[forces->term_count++] = kspace_term;
-    return true;
+        terms->at[terms->count++] = kspace_term;
+    return made;
 }
 
 static ForceStep force_step(Simulation *simulation, TallyLevel level) {
@@ -60,7 +80,9 @@ static ForceStep force_step(Simulation *simulation, TallyLevel level) {
                        .atom_side = simulation->placement.atoms,
                        .level = level,
                        .tally = &simulation->tally,
-                       .forces_unset = true};
+                       .forces_unset = true,
+                       .step = simulation->clock.step,
+                       .first = simulation->clock.step == simulation->clock.first_step};
 }
 
 static bool refresh_terms(Forces *forces) {
@@ -68,26 +90,32 @@ static bool refresh_terms(Forces *forces) {
     int ghosts = neighborhood_has_ghost_forces(&forces->neighborhood) ? atoms->ghost_count : 0;
     array_reset(&atoms->force, (size_t)atoms->count + (size_t)ghosts);
     ForceStep step = force_step(forces->simulation, TALLY_FORCES);
-    for (int t = 0; t < forces->term_count; t++)
-        TRY(forces->terms[t]->refresh(forces->terms[t], &step));
+    const ForceTerms *terms = &forces->simulation->terms;
+    for (int t = 0; t < terms->count; t++)
+        TRY(terms->at[t]->refresh(terms->at[t], &step));
     return true;
 }
 
 bool forces_init(Forces *forces, Simulation *simulation) {
-    double cutoff = 0;
+    PairNeeds needs = {0};
     *forces = (Forces){0};
-    TRY(check_styles(simulation, &cutoff));
+    TRY(check_kspace(simulation));
+    TRY(describe_pair_run(simulation, &forces->pair_run));
+    TRY(!simulation->pair || pair_check(simulation->pair, &forces->pair_run, &needs));
     forces->simulation = simulation;
-    neighborhood_init(&forces->neighborhood, simulation, cutoff);
+    neighborhood_init(&forces->neighborhood, simulation, needs);
     return neighborhood_rebuild(&forces->neighborhood) && make_terms(forces) &&
            refresh_terms(forces);
 }
 
 void forces_release(Forces *forces) {
-    for (int t = 0; t < forces->term_count; t++)
-        forces->terms[t]->destroy(forces->terms[t]);
-    if (forces->simulation)
-        neighborhood_release(&forces->neighborhood);
+    if (!forces->simulation)
+        return;
+    ForceTerms *terms = &forces->simulation->terms;
+    for (int t = 0; t < terms->count; t++)
+        terms->at[t]->destroy(terms->at[t]);
+    terms->count = 0;
+    neighborhood_release(&forces->neighborhood);
 }
 
 bool forces_rebuild(Forces *forces) {
@@ -101,71 +129,99 @@ void forces_update_ghosts(Forces *forces) {
         halo_forward_positions(&forces->neighborhood.halo);
 }
 
-static void start_terms(Forces *forces, Side side, const ForceStep *step) {
-    for (int t = 0; t < forces->term_count; t++) {
-        ForceTerm *term = forces->terms[t];
+static bool start_terms(Simulation *simulation, Side side, const ForceStep *step) {
+    for (int t = 0; t < simulation->terms.count; t++) {
+        ForceTerm *term = simulation->terms.at[t];
         if (term->side != side)
             continue;
-        timer_enter(&forces->simulation->statistics.timer, term->phase);
-        term->start(term, step);
+        timer_enter(&simulation->statistics.timer, term->phase);
+        TRY(term->start(term, step));
     }
+    return true;
 }
 
-void forces_compute(Forces *forces, TallyLevel level) {
-    Simulation *simulation = forces->simulation;
+static bool run_terms(Simulation *simulation, ForceStep step) {
     Timer *timer = &simulation->statistics.timer;
-    ForceStep step = force_step(simulation, level);
-    for (int t = 0; t < forces->term_count; t++) {
-        timer_enter(timer, forces->terms[t]->phase);
-        forces->terms[t]->prepare(forces->terms[t], &step);
+    const ForceTerms *terms = &simulation->terms;
+    for (int t = 0; t < terms->count; t++) {
+        timer_enter(timer, terms->at[t]->phase);
+        terms->at[t]->prepare(terms->at[t], &step);
     }
-    if (level > TALLY_FORCES)
-        array_zero(&simulation->tally, step.atom_side);
+    if (step.level > TALLY_FORCES)
+        array_zero(step.tally, step.atom_side);
 
     /* What the host's terms fetch is ready here, and travels while the device's terms run. */
     device_mark();
-    start_terms(forces, DEVICE, &step);
+    TRY(start_terms(simulation, DEVICE, &step));
     if (!simulation->placement.overlap)
         device_wait();
-    start_terms(forces, HOST, &step);
+    TRY(start_terms(simulation, HOST, &step));
 
-    for (int t = 0; t < forces->term_count; t++) {
-        timer_enter(timer, forces->terms[t]->phase);
-        forces->terms[t]->finish(forces->terms[t], &step);
+    for (int t = 0; t < terms->count; t++) {
+        timer_enter(timer, terms->at[t]->phase);
+        terms->at[t]->finish(terms->at[t], &step);
         step.forces_unset = false;
     }
     if (step.forces_unset)
         array_zero(&simulation->system.atoms.force, step.atom_side);
-    if (neighborhood_has_ghost_forces(&forces->neighborhood)) {
-        timer_enter(timer, PHASE_COMM);
-        halo_return_forces(&forces->neighborhood.halo);
+    return true;
+}
+
+/* Sizes `column` for the atoms and ghosts, and fills it with zeros. */
+static Array *cleared(Array *column, const ForceStep *step) {
+    const Atoms *atoms = &step->system->atoms;
+    array_reset(column, (size_t)atoms->count + (size_t)atoms->ghost_count);
+    array_zero(column, step->atom_side);
+    return column;
+}
+
+bool forces_compute(Forces *forces, Demand demand) {
+    Simulation *simulation = forces->simulation;
+    ForceStep step = force_step(simulation, demand.level);
+    if (demand.per_atom) {
+        step.atom_energy = cleared(&simulation->atom_energy, &step);
+        step.atom_virial = cleared(&simulation->atom_virial, &step);
     }
-    if (level > TALLY_FORCES) {
+    TRY(run_terms(simulation, step));
+    if (neighborhood_has_ghost_forces(&forces->neighborhood)) {
+        timer_enter(&simulation->statistics.timer, PHASE_COMM);
+        Array *shares[] = {&simulation->system.atoms.force, step.atom_energy, step.atom_virial};
+        for (int k = 0; k < COUNT_OF(shares) && shares[k]; k++)
+            halo_return(&forces->neighborhood.halo, step.atom_side, shares[k]);
+    }
+    if (demand.level > TALLY_FORCES) {
         comm_sum_array(simulation->comm, &simulation->tally);
-        simulation->tally_level = level;
+        simulation->tally_level = demand.level;
         simulation->tally_step = simulation->clock.step;
     }
+    return true;
 }
 
 /* A whole shell of a perfect lattice can lie at the cutoff, and which of its pairs count then rests
  * on the last bit of a double. The first step ends that, so only these forces need the precision.
  */
-void forces_compute_first(Forces *forces) {
+bool forces_compute_first(Forces *forces, bool per_atom) {
     Simulation *simulation = forces->simulation;
-    forces_compute(forces, TALLY_ENERGY);
+    Demand demand = {TALLY_ENERGY, per_atom};
+    if (per_atom && simulation->pair && !pair_tallies_per_atom(simulation->pair))
+        return FAIL("duomd lacks per-atom energy and stress for pair style %s",
+                    pair_style_name(simulation->pair));
+    TRY(forces_compute(forces, demand));
     double ties = ((const double *)array_read(&simulation->tally, HOST))[CUTOFF_TIES];
     if (!(ties > TIES_PER_ATOM_OF_A_LATTICE * (double)simulation->system.atoms.total))
-        return;
+        return true;
     log_printf(simulation->log,
                "%.0f pairs are at the cutoff, so the first pair forces are computed in double\n",
                ties);
     PairRun in_double = forces->pair_run;
     in_double.precision = PRECISION_DOUBLE;
-    ForceTerm *usual = forces->terms[0], *exact = pair_term_new(simulation->pair, &in_double);
+    ForceTerms terms = {0};
+    TRY(pair_add_terms(simulation->pair, &in_double, &terms));
+    ForceTerm *usual = simulation->terms.at[0], *exact = terms.at[0];
     ForceStep step = force_step(simulation, TALLY_FORCES);
-    exact->refresh(exact, &step);
-    forces->terms[0] = exact;
-    forces_compute(forces, TALLY_ENERGY);
-    forces->terms[0] = usual;
+    simulation->terms.at[0] = exact;
+    bool computed = exact->refresh(exact, &step) && forces_compute(forces, demand);
+    simulation->terms.at[0] = usual;
     exact->destroy(exact);
+    return computed;
 }

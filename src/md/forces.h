@@ -2,15 +2,16 @@
 #pragma once
 
 #include "md/neighborhood.h"
-#include "pair/term.h"
 
-enum { MOST_FORCE_TERMS = 8 };
+/* What a step needs besides forces. */
+typedef struct {
+    TallyLevel level;
+    bool per_atom; /* energies and virials; only at TALLY_ENERGY */
+} Demand;
 
 typedef struct {
     Simulation *simulation;
     Neighborhood neighborhood;
-    ForceTerm *terms[MOST_FORCE_TERMS];
-    int term_count;
     PairRun pair_run;
 } Forces;
 
@@ -23,6 +24,6 @@ bool forces_rebuild(Forces *forces);
 /* Between rebuilds: moves the ghosts after their atoms. */
 void forces_update_ghosts(Forces *forces);
 /* Sets atoms.force and, at a level above TALLY_FORCES, the simulation's tally. */
-void forces_compute(Forces *forces, TallyLevel level);
+bool forces_compute(Forces *forces, Demand demand);
 /* The same at TALLY_ENERGY, for the start of a run. */
-void forces_compute_first(Forces *forces);
+bool forces_compute_first(Forces *forces, bool per_atom);

@@ -12,12 +12,16 @@ static double expected_neighbors(System *system, double reach) {
     return (double)system->atoms.total / box_volume(box) * ball;
 }
 
-void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, double cutoff) {
+void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairNeeds needs) {
     System *system = &simulation->system;
     const Placement *placement = &simulation->placement;
-    double neighbors = expected_neighbors(system, cutoff + simulation->neighbor.skin);
+    /* A many-body style works atom by atom, as is best for few neighbours. */
+    double neighbors = needs.is_many_body
+                           ? 0
+                           : expected_neighbors(system, needs.cutoff + simulation->neighbor.skin);
     *neighborhood = (Neighborhood){.simulation = simulation,
-                                   .cutoff = cutoff,
+                                   .cutoff = needs.cutoff,
+                                   .is_many_body = needs.is_many_body,
                                    .list_kind = list_kind_for(placement->pair, neighbors)};
     grid_init(&neighborhood->grid, system, placement->atoms,
               list_column_atoms(neighborhood->list_kind));
@@ -34,7 +38,8 @@ void neighborhood_release(Neighborhood *neighborhood) {
 }
 
 bool neighborhood_has_ghost_forces(const Neighborhood *neighborhood) {
-    return neighborhood->cutoff > 0 && list_shell(neighborhood->list_kind) == HALF_SHELL;
+    return neighborhood->cutoff > 0 &&
+           (neighborhood->is_many_body || list_shell(neighborhood->list_kind) == HALF_SHELL);
 }
 
 static bool skin_is_used_up(Neighborhood *neighborhood) {
@@ -84,6 +89,21 @@ static bool distribute(Neighborhood *neighborhood, double longest_jump) {
     return true;
 }
 
+static bool find_ghosts(Neighborhood *neighborhood, double reach) {
+    Simulation *simulation = neighborhood->simulation;
+    Atoms *atoms = &simulation->system.atoms;
+    Halo *halo = &neighborhood->halo;
+    Shell shell = neighborhood->is_many_body ? FULL_SHELL : list_shell(neighborhood->list_kind);
+    TRY(halo_build(halo, &simulation->decomposition, reach, shell));
+    grid_order_ghosts(&neighborhood->grid);
+    halo_settle(halo, &neighborhood->grid.order);
+    if (neighborhood->is_many_body) {
+        halo_forward(halo, halo->side, &atoms->id);
+        halo_forward(halo, halo->side, &atoms->groups);
+    }
+    return true;
+}
+
 bool neighborhood_rebuild(Neighborhood *neighborhood) {
     Simulation *simulation = neighborhood->simulation;
     Timer *timer = &simulation->statistics.timer;
@@ -103,10 +123,7 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
     grid_sort_atoms(grid, list_cutoff + margin);
     if (neighborhood->cutoff > 0) {
         timer_enter(timer, PHASE_COMM);
-        TRY(halo_build(&neighborhood->halo, &simulation->decomposition, list_cutoff + margin,
-                       list_shell(neighborhood->list_kind)));
-        grid_order_ghosts(grid);
-        halo_settle(&neighborhood->halo, &grid->order);
+        TRY(find_ghosts(neighborhood, list_cutoff + margin));
         timer_enter(timer, PHASE_NEIGH);
     }
     grid_record_spots(grid);

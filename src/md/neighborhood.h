@@ -3,11 +3,12 @@
 #pragma once
 
 #include "md/simulation.h"
-#include "neigh/list.h"
+#include "pair/term.h"
 
 typedef struct {
     Simulation *simulation;
-    double cutoff; /* the longest of any term; 0 if none needs neighbours */
+    double cutoff;     /* the longest of any term; 0 if none needs neighbours */
+    bool is_many_body; /* see PairNeeds */
     ListKind list_kind;
     Grid grid;
     Halo halo;
@@ -17,7 +18,7 @@ typedef struct {
     int64_t built_step;
 } Neighborhood;
 
-void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, double cutoff);
+void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairNeeds needs);
 /* Leaves the atoms without ghosts. */
 void neighborhood_release(Neighborhood *neighborhood);
 

@@ -32,16 +32,25 @@ static bool rebuild(Run *run) {
 }
 
 /* Notes which observers want this step, and returns what they and the fixes need of it. */
-static TallyLevel plan_step(Run *run, bool *due) {
+static Demand plan_step(Run *run, bool *due) {
     const Clock *clock = &run->simulation->clock;
-    TallyLevel level = clock->step == clock->last_step ? TALLY_ENERGY : run->fixes_need;
+    Demand demand = {.level = clock->step == clock->last_step ? TALLY_ENERGY : run->fixes_need};
     for (int k = 0; k < run->observer_count; k++) {
         Observer *observer = run->observers[k];
         due[k] = observer->is_due(observer, run->simulation);
-        if (due[k] && observer->needs > level)
-            level = observer->needs;
+        if (due[k] && observer->needs_per_atom)
+            demand = (Demand){TALLY_ENERGY, true};
+        else if (due[k] && observer->needs > demand.level)
+            demand.level = observer->needs;
     }
-    return level;
+    return demand;
+}
+
+static bool any_needs_per_atom(const Run *run) {
+    for (int k = 0; k < run->observer_count; k++)
+        if (run->observers[k]->needs_per_atom)
+            return true;
+    return false;
 }
 
 static bool observe(Run *run, TallyLevel level, const bool *due) {
@@ -60,17 +69,17 @@ static bool observe(Run *run, TallyLevel level, const bool *due) {
 static bool take_step(Run *run) {
     bool due[run->observer_count + 1];
     run->simulation->clock.step++;
-    TallyLevel level = plan_step(run, due);
+    Demand demand = plan_step(run, due);
 
     run_fixes(run, FIX_BEGIN_STEP);
     if (neighborhood_is_stale(&run->forces.neighborhood))
         TRY(rebuild(run));
     else
         forces_update_ghosts(&run->forces);
-    forces_compute(&run->forces, level);
+    TRY(forces_compute(&run->forces, demand));
     run_fixes(run, FIX_AFTER_FORCES);
     run_fixes(run, FIX_END_STEP);
-    return observe(run, level, due);
+    return observe(run, demand.level, due);
 }
 
 static void describe(Run *run) {
@@ -117,8 +126,7 @@ static bool set_up(Run *run) {
     simulation->statistics.list_kind = list_kind_name(run->forces.neighborhood.list_kind);
     describe(run);
 
-    forces_compute_first(&run->forces);
-    if (!sanity_check(simulation))
+    if (!forces_compute_first(&run->forces, any_needs_per_atom(run)) || !sanity_check(simulation))
         return FAIL_AT("step %" PRId64, simulation->clock.step);
     for (Fix *fix = simulation->fixes; fix; fix = fix->next) {
         TRY(!fix->methods->setup || fix->methods->setup(fix, &run->fix_step));

@@ -5,7 +5,9 @@ void simulation_init(Simulation *simulation, const Comm *comm, Log *log, Placeme
                                .log = log,
                                .placement = placement,
                                .tally = ARRAY_OF(double, "tally"),
-                               .tally_step = -1};
+                               .tally_step = -1,
+                               .atom_energy = ARRAY_OF(double, "atom energy"),
+                               .atom_virial = ARRAY_OF(double[TENSOR_SIZE], "atom virial")};
     system_init(&simulation->system);
     const Units *units = simulation->system.units;
     simulation->clock.timestep = units->default_timestep;
@@ -21,6 +23,8 @@ void simulation_release(Simulation *simulation) {
     kspace_free(simulation->kspace);
     pair_free(simulation->pair);
     array_release(&simulation->tally);
+    array_release(&simulation->atom_energy);
+    array_release(&simulation->atom_virial);
     system_release(&simulation->system);
 }
 
@@ -31,6 +35,10 @@ FixStep simulation_fix_step(Simulation *simulation) {
                      .clock = &simulation->clock,
                      .side = simulation->placement.atoms,
                      .tally = &simulation->tally};
+}
+
+PairContext simulation_pair_context(Simulation *simulation) {
+    return (PairContext){&simulation->system, simulation->comm, simulation->log};
 }
 
 double simulation_time(const Simulation *simulation) {

@@ -55,6 +55,9 @@ typedef struct {
     Array tally;
     TallyLevel tally_level;
     int64_t tally_step;
+    /* Each owned atom's energy and virial (see ForceStep), on the steps that an observer wants. */
+    Array atom_energy, atom_virial;
+    ForceTerms terms; /* during a run */
     RunStatistics statistics;
 } Simulation;
 
@@ -68,6 +71,7 @@ struct Observer {
     bool (*is_due)(Observer *observer, const Simulation *simulation);
     bool (*observe)(Observer *observer, Simulation *simulation);
     TallyLevel needs;
+    bool needs_per_atom; /* the simulation's atom_energy and atom_virial */
 };
 
 /* `simulation` must not move afterwards. The placement is open; it, `comm` and `log` outlive it. */
@@ -83,4 +87,5 @@ bool simulation_wrap_atoms(Simulation *simulation);
 
 /* What a fix's methods are called with. */
 FixStep simulation_fix_step(Simulation *simulation);
+PairContext simulation_pair_context(Simulation *simulation);
 double simulation_time(const Simulation *simulation);

@@ -109,7 +109,7 @@ static double pressure(Gauge *gauge, int component) {
 static double potential(Gauge *gauge, int slots) {
     const double *tally = tally_of(gauge);
     double energy = 0;
-    for (int slot = 0; slot < TALLY_SIZE; slot++)
+    for (int slot = 0; slot < PAIR_TERMS; slot++)
         if (slots & 1 << slot)
             energy += tally[slot];
     return energy;

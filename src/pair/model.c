@@ -5,19 +5,20 @@
 
 DECLARE_PER_PRECISION(PairTermMaker, make_pair_term);
 
-bool pair_check(const Pair *pair, System *system, double *cutoff) {
+bool pairwise_check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
+    System *system = run->system;
     if (style_traits(pair->style).coulomb != COULOMB_NONE && !system->atoms.has_charge)
         return FAIL("pair style %s needs charges; use 'atom_style charge'", pair_style_name(pair));
     if (pair->shift && pair->tail)
         return FAIL("pair_modify shift and tail cannot both be yes");
     if (pair->tail && system_box(system, HOST)->dimension == 2)
         return FAIL("pair_modify tail needs three dimensions");
-    *cutoff = 0;
     for (int j = 1; j <= system->atoms.type_count; j++)
         for (int i = j; i >= 1; i--) {
             Coefficients coefficients;
             TRY(pair_coefficients(pair, i, j, &coefficients));
-            *cutoff = fmax(*cutoff, fmax(coefficients.vdw_cutoff, coefficients.coulomb_cutoff));
+            needs->cutoff =
+                fmax(needs->cutoff, fmax(coefficients.vdw_cutoff, coefficients.coulomb_cutoff));
         }
     return true;
 }
@@ -80,7 +81,7 @@ static void fill_row(PairModel *model, const Pair *pair, int i, int j, double co
             -energy_at(model->style, row + ROW_PARAMETERS, vdw_cutoff);
 }
 
-ForceTerm *pair_term_new(const Pair *pair, const PairRun *run) {
+bool pairwise_add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
     int types = run->system->atoms.type_count;
     KernelUnits units = choose_units(run->system->units, run->list_cutoff);
     PairModel model = {
@@ -99,7 +100,7 @@ ForceTerm *pair_term_new(const Pair *pair, const PairRun *run) {
     if (pair->tail && pair_potential(pair)->tail)
         add_tails(&model, pair_potential(pair), run);
 
-    ForceTerm *term = FOR_PRECISION(make_pair_term, run->precision)(&model, run);
+    terms->at[terms->count++] = FOR_PRECISION(make_pair_term, run->precision)(&model, run);
     free(model.rows);
-    return term;
+    return true;
 }

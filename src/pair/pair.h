@@ -1,26 +1,45 @@
 /* The script's pair style and its coefficients. */
 #pragma once
 
+#include "base/log.h"
 #include "base/words.h"
+#include "comm/comm.h"
+#include "system/system.h"
 
 #include <stdio.h>
 
 typedef struct Pair Pair;
 
+/* What the pair commands need to read files and to warn. Those that take it are collective. */
+typedef struct {
+    System *system;
+    const Comm *comm;
+    Log *log;
+} PairContext;
+
 /* Takes the words of `pair_style`, with the style's name first. *pair is NULL or the style so far,
  * and is replaced; as in LAMMPS, naming the same style again keeps its coefficients, and `none`
  * leaves NULL. */
-bool pair_set_style(Pair **pair, Words *words);
+bool pair_set_style(Pair **pair, const PairContext *context, Words *words);
 /* Takes the words of `pair_coeff`, with the two type ranges first. */
-bool pair_set_coefficients(Pair *pair, int type_count, Words *words);
+bool pair_set_coefficients(Pair *pair, const PairContext *context, Words *words);
 /* Takes the words of `pair_modify`. */
 bool pair_modify(Pair *pair, Words *words);
 void pair_free(Pair *pair);
 
 const char *pair_style_name(const Pair *pair);
+/* Whether `name` is a name of the style. `pair` may be NULL. */
+bool pair_has_style(const Pair *pair, const char *name);
 /* Whether the style leaves the long-range Coulomb sum to a kspace style. */
 bool pair_needs_kspace(const Pair *pair);
 double pair_coulomb_cutoff(const Pair *pair);
+/* How many of the tally's PAIR_TERMS the style fills. */
+int pair_energy_term_count(const Pair *pair);
+/* Whether the style's terms fill ForceStep.atom_energy and .atom_virial. */
+bool pair_tallies_per_atom(const Pair *pair);
+
+/* False for a style that takes its coefficients from a file. */
+bool pair_has_printable_coefficients(const Pair *pair);
 /* Prints the coefficients of a pair of types as `pair_coeff` takes them, each after a space, mixed
  * if they were not given. Prints nothing and fails if they are neither given nor can be mixed. With
  * no `file` it only checks. */

@@ -1,24 +1,36 @@
-/* The pair style as a force term. */
+/* The pair style as force terms. */
 #pragma once
 
 #include "neigh/list.h"
 #include "pair/pair.h"
 #include "system/force_term.h"
 
-/* Checks that the style can run on the system, and gives its longest cutoff. */
-bool pair_check(const Pair *pair, System *system, double *cutoff);
-
-/* What is fixed for one run. The pointers outlive the term. */
+/* What is fixed for one run. The pointers outlive the terms. */
 typedef struct {
     System *system;
     const Comm *comm;
-    Grid *grid;
-    ListKind list_kind;
+    Log *log;
     Side side;
     Precision precision;
+    double skin;
+    struct Qeq *qeq; /* the script's charge equilibration; NULL if it has none */
+    /* The rest follows from the style's needs, so the check goes without it. */
+    Grid *grid;
+    Halo *halo;
+    ListKind list_kind;
     double list_cutoff; /* the longest cutoff and the skin */
     double g_ewald;
 } PairRun;
 
-/* For a pair that passed the check. The caller destroys the term. Collective. */
-ForceTerm *pair_term_new(const Pair *pair, const PairRun *run);
+typedef struct {
+    double cutoff; /* how far from an owned atom the style looks */
+    /* A many-body style gets a full shell of ghosts, with their ids and groups, and its forces on
+     * them are returned. */
+    bool is_many_body;
+} PairNeeds;
+
+/* Checks that the style can run on the system, and says what it needs. */
+bool pair_check(const Pair *pair, const PairRun *run, PairNeeds *needs);
+/* For a pair that passed the check. The caller destroys the terms, even if this fails. Collective.
+ */
+bool pair_add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms);

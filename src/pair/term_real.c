@@ -40,7 +40,7 @@ static void run_tiles(PairForces *pair, TallyLevel level) {
     WITH_PRECISION(tile_team_run)(pair->sites.team, &job);
 }
 
-static void start(ForceTerm *term, const ForceStep *step) {
+static bool start(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
     Side side = term->side;
     PairStyle style = pair->model.style;
@@ -61,6 +61,7 @@ static void start(ForceTerm *term, const ForceStep *step) {
     array_prefetch(&pair->forces, step->atom_side);
     if (step->level > TALLY_FORCES)
         array_prefetch(&pair->tally, step->atom_side);
+    return true;
 }
 
 static void finish(ForceTerm *term, const ForceStep *step) {

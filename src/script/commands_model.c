@@ -7,7 +7,8 @@
 
 static bool pair_style(Script *script, Words *words) {
     commands_strip_suffix(words);
-    return pair_set_style(&script->simulation.pair, words);
+    PairContext context = simulation_pair_context(&script->simulation);
+    return pair_set_style(&script->simulation.pair, &context, words);
 }
 
 static bool need_pair(const Script *script) {
@@ -15,9 +16,8 @@ static bool need_pair(const Script *script) {
 }
 
 static bool pair_coeff(Script *script, Words *words) {
-    Simulation *simulation = &script->simulation;
-    return need_pair(script) &&
-           pair_set_coefficients(simulation->pair, simulation->system.atoms.type_count, words);
+    PairContext context = simulation_pair_context(&script->simulation);
+    return need_pair(script) && pair_set_coefficients(script->simulation.pair, &context, words);
 }
 
 static bool modify_pair(Script *script, Words *words) {

@@ -42,6 +42,17 @@ void atoms_attach(Atoms *atoms, Array *column) {
     array_resize(column, (size_t)atoms->count);
 }
 
+void atoms_detach(Atoms *atoms, Array *column) {
+    int c = 0;
+    while (atoms->columns[c] != column)
+        c++;
+    array_release(&atoms->spares[c]);
+    for (atoms->column_count--; c < atoms->column_count; c++) {
+        atoms->columns[c] = atoms->columns[c + 1];
+        atoms->spares[c] = atoms->spares[c + 1];
+    }
+}
+
 void atoms_resize(Atoms *atoms, int count) {
     for (int c = 0; c < atoms->column_count; c++)
         array_resize(atoms->columns[c], (size_t)count);

@@ -1,8 +1,9 @@
 /* A rank's atoms, as one mirrored array for each property.
  *
  * Owned atoms come first. During a run, ghosts follow them in `position`, `force`, `type` and
- * `charge`, and each rebuild of the lists moves atoms between ranks and reorders them. Between runs
- * there are no ghosts, and any rank may hold any atom. */
+ * `charge` (for a many-body style also in `id` and `groups`), and each rebuild of the lists moves
+ * atoms between ranks and reorders them. Between runs there are no ghosts, and any rank may hold
+ * any atom. */
 #pragma once
 
 #include "accel/array.h"
@@ -43,6 +44,8 @@ void atoms_set_type_count(Atoms *atoms, int type_count);
 
 /* Makes `column`, whose items are a multiple of 4 bytes, travel with the atoms. */
 void atoms_attach(Atoms *atoms, Array *column);
+/* Undoes atoms_attach. The column keeps its items, and is the caller's to release. */
+void atoms_detach(Atoms *atoms, Array *column);
 /* Sets the number of owned atoms and drops the ghosts. New atoms are undefined. */
 void atoms_resize(Atoms *atoms, int count);
 /* Adds owned atoms on the host, all zero but for GROUP_ALL. Returns the index of the first. */

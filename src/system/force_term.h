@@ -11,6 +11,8 @@
 /* What a step needs besides forces. Each level includes the one before. */
 typedef enum { TALLY_FORCES, TALLY_VIRIAL, TALLY_ENERGY } TallyLevel;
 
+enum { PAIR_TERM_COUNT = 14 };
+
 /* The slots of a tally, an array of doubles. The virial is the sum of r (x) f, an energy. */
 enum {
     VIRIAL, /* TENSOR_SIZE slots */
@@ -19,7 +21,8 @@ enum {
     CUTOFF_TIES,    /* pairs so close to their cutoff that a float cannot tell on which side */
     ENERGY_KSPACE,
     ENERGY_TAIL, /* not included in ENERGY_VDW */
-    TALLY_SIZE
+    PAIR_TERMS,  /* a pair style's own breakdown of ENERGY_VDW and ENERGY_COULOMB */
+    TALLY_SIZE = PAIR_TERMS + PAIR_TERM_COUNT
 };
 
 typedef struct {
@@ -31,6 +34,12 @@ typedef struct {
     Array *tally;
     /* Whether atoms.force holds nothing yet, so that `finish` sets it instead of adding to it. */
     bool forces_unset;
+    int64_t step;
+    bool first; /* whether this is the evaluation that sets a run up */
+    /* One double, and TENSOR_SIZE doubles, for each atom and ghost. Both are NULL unless this step
+     * wants them, and then its level is TALLY_ENERGY. They start as zeros, `finish` adds to them on
+     * atom_side, and the loop returns the ghosts' shares. */
+    Array *atom_energy, *atom_virial;
 } ForceStep;
 
 typedef struct ForceTerm ForceTerm;
@@ -43,9 +52,17 @@ struct ForceTerm {
     bool (*refresh)(ForceTerm *term, const ForceStep *step);
     /* On atom_side: packs what the term reads, so that as little as possible crosses sides. */
     void (*prepare)(ForceTerm *term, const ForceStep *step);
-    /* On the term's side: computes forces into arrays of the term's own. */
-    void (*start)(ForceTerm *term, const ForceStep *step);
+    /* On the term's side: computes forces into arrays of the term's own. Collective; all ranks
+     * fail together. */
+    bool (*start)(ForceTerm *term, const ForceStep *step);
     /* On atom_side: adds them to atoms.force, and to the tally. */
     void (*finish)(ForceTerm *term, const ForceStep *step);
     void (*destroy)(ForceTerm *term);
 };
+
+enum { MOST_FORCE_TERMS = 8 };
+
+typedef struct {
+    ForceTerm *at[MOST_FORCE_TERMS];
+    int count;
+} ForceTerms;

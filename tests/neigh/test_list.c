@@ -69,7 +69,7 @@ static void compare_with_brute_force(Neighborhood *neighborhood, List *list, dou
     array_reset(&owner, (size_t)atoms->count);
     for (int i = 0; i < atoms->count; i++)
         ((int *)array_modify(&owner, HOST))[i] = i;
-    halo_forward(&neighborhood->halo, &owner);
+    halo_forward(&neighborhood->halo, HOST, &owner);
 
     Walk walk = {census_new(atoms, reach), array_read(&owner, HOST),
                  array_read(&atoms->position, HOST), 0};
@@ -94,7 +94,7 @@ static void compare_with_brute_force(Neighborhood *neighborhood, List *list, dou
 static void check_list(RandomBox *box, ListKind kind, double cutoff) {
     Simulation *simulation = &box->simulation;
     Neighborhood neighborhood;
-    neighborhood_init(&neighborhood, simulation, cutoff);
+    neighborhood_init(&neighborhood, simulation, (PairNeeds){.cutoff = cutoff});
     neighborhood.list_kind = kind;
     assert_true(neighborhood_rebuild(&neighborhood));
     List list;

@@ -39,13 +39,15 @@ TEST(naming_the_style_again_keeps_coefficients_and_resets_cutoffs) {
 }
 
 TEST(missing_coefficients_are_named) {
-    double cutoff = 0;
+    PairNeeds needs;
     RandomBox *box = three_types("pair_style buck 4");
     Simulation *simulation = &box->simulation;
-    assert_refused(pair_check(simulation->pair, &simulation->system, &cutoff), "types 1 and 1");
+    assert_refused(pair_check(simulation->pair, &(PairRun){.system = &simulation->system}, &needs),
+                   "types 1 and 1");
     assert_true(random_box_pair_command(box, "pair_coeff *2 *2 1 1 1"));
     assert_true(random_box_pair_command(box, "pair_coeff 3 3 1 1 1"));
-    assert_refused(pair_check(simulation->pair, &simulation->system, &cutoff), "does not mix");
+    assert_refused(pair_check(simulation->pair, &(PairRun){.system = &simulation->system}, &needs),
+                   "does not mix");
     random_box_free(box);
 }
 

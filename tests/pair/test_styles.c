@@ -98,7 +98,11 @@ static void add_pair(void *context, int i, int j, vec3 apart) {
 static void compute(Neighborhood *neighborhood, ForceTerm *term, TallyLevel level) {
     Simulation *simulation = neighborhood->simulation;
     Atoms *atoms = &simulation->system.atoms;
-    ForceStep step = {&simulation->system, term->side, level, &simulation->tally, true};
+    ForceStep step = {.system = &simulation->system,
+                      .atom_side = term->side,
+                      .level = level,
+                      .tally = &simulation->tally,
+                      .forces_unset = true};
     array_reset(&atoms->force, (size_t)atoms->count + (size_t)atoms->ghost_count);
     array_zero(&simulation->tally, HOST);
     term->refresh(term, &step);
@@ -106,7 +110,7 @@ static void compute(Neighborhood *neighborhood, ForceTerm *term, TallyLevel leve
     term->start(term, &step);
     term->finish(term, &step);
     if (neighborhood_has_ghost_forces(neighborhood))
-        halo_return_forces(&neighborhood->halo);
+        halo_return(&neighborhood->halo, term->side, &atoms->force);
 }
 
 static void compare(Simulation *simulation, const Sum *sum, TallyLevel level) {
@@ -133,7 +137,7 @@ static void check_loop(RandomBox *box, const StyleCase *style, ListKind kind) {
     Simulation *simulation = &box->simulation;
     Atoms *atoms = &simulation->system.atoms;
     Neighborhood neighborhood;
-    neighborhood_init(&neighborhood, simulation, COULOMB_CUTOFF);
+    neighborhood_init(&neighborhood, simulation, (PairNeeds){.cutoff = COULOMB_CUTOFF});
     neighborhood.list_kind = kind;
     assert_true(neighborhood_rebuild(&neighborhood));
     Sum sum = {style,
@@ -143,10 +147,17 @@ static void check_loop(RandomBox *box, const StyleCase *style, ListKind kind) {
                {0}};
     visit_all_pairs(&simulation->system, COULOMB_CUTOFF, add_pair, &sum);
 
-    ForceTerm *term = pair_term_new(
-        simulation->pair, &(PairRun){&simulation->system, &box->comm, &neighborhood.grid, kind,
-                                     simulation->placement.pair, simulation->placement.precision,
-                                     COULOMB_CUTOFF + simulation->neighbor.skin, style->g_ewald});
+    PairRun run = {.system = &simulation->system,
+                   .comm = &box->comm,
+                   .side = simulation->placement.pair,
+                   .precision = simulation->placement.precision,
+                   .grid = &neighborhood.grid,
+                   .list_kind = kind,
+                   .list_cutoff = COULOMB_CUTOFF + simulation->neighbor.skin,
+                   .g_ewald = style->g_ewald};
+    ForceTerms terms = {0};
+    assert_true(pair_add_terms(simulation->pair, &run, &terms));
+    ForceTerm *term = terms.at[0];
     for (TallyLevel level = TALLY_FORCES; level <= TALLY_ENERGY; level++) {
         compute(&neighborhood, term, level);
         compare(simulation, &sum, level);

@@ -74,10 +74,11 @@ bool random_box_pair_command(RandomBox *box, const char *line) {
     while (rest && words.count < COUNT_OF(word))
         word[words.count++] = strsep(&rest, " ");
     Simulation *simulation = &box->simulation;
-    int types = simulation->system.atoms.type_count;
-    bool ok = words_accept(&words, "pair_style") ? pair_set_style(&simulation->pair, &words)
+    PairContext context = simulation_pair_context(simulation);
+    bool ok = words_accept(&words, "pair_style")
+                  ? pair_set_style(&simulation->pair, &context, &words)
               : words_accept(&words, "pair_coeff")
-                  ? pair_set_coefficients(simulation->pair, types, &words)
+                  ? pair_set_coefficients(simulation->pair, &context, &words)
                   : words_accept(&words, "pair_modify") && pair_modify(simulation->pair, &words);
     free(text);
     return ok;
