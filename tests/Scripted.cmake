@@ -75,6 +75,11 @@ foreach(example ${examples})
   set_tests_properties(examples/${name} PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
 endforeach()
 
+set(check_probe ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_probe.py)
+add_test(NAME probe/alone COMMAND ${check_probe} 1 ${duomd})
+add_test(NAME probe/ranks COMMAND ${check_probe} 3 ${mpiexec} 3 ${stand_in})
+set_tests_properties(probe/alone probe/ranks PROPERTIES ENVIRONMENT "${open_mpi_consent}")
+
 add_test(NAME layers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers.py)
 
 if(DUOMD_SANITIZE)

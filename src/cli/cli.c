@@ -1,11 +1,13 @@
 #include "cli/cli.h"
 
 #include "cli/options.h"
+#include "cli/probe.h"
 #include "script/log_file.h"
 #include "script/variables.h"
 
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* It is static so that a fatal error reaches the log file too. */
 static Log program_log;
@@ -62,9 +64,6 @@ static bool act(Log *log, const Comm *comm, const Options *options, const Device
         return true;
     }
     double started = wall_seconds();
-    const char *threads = getenv("OMP_NUM_THREADS");
-    if (!threads || !*threads)
-        omp_set_num_threads(comm->cores);
     TRY(open_log(log, comm, options));
     log_printf(log, "duomd %s\n", DUOMD_VERSION);
     TRY(run_script(log, comm, options, backend));
@@ -83,9 +82,15 @@ int cli_main(int argc, char **argv, const DeviceBackend *backend) {
     Comm *comm = comm_start(&argc, &argv);
     error_on_fatal(end_all_ranks);
     program_log = (Log){.screen = comm->rank == 0 ? stdout : NULL};
-    Options options;
-    bool ok = options_read(&options, argc, argv) && act(&program_log, comm, &options, backend) &&
-              close_log(&program_log, comm);
+    const char *threads = getenv("OMP_NUM_THREADS");
+    if (!threads || !*threads)
+        omp_set_num_threads(comm->cores);
+    Options options = {0};
+    bool ok =
+        argc > 1 && strcmp(argv[1], "probe") == 0
+            ? probe_command(argc - 1, argv + 1, &program_log, comm, backend)
+            : options_read(&options, argc, argv) && act(&program_log, comm, &options, backend);
+    ok = ok && close_log(&program_log, comm);
     if (!ok && comm->rank == 0)
         print_error(error_message());
     close_log(&program_log, comm);
