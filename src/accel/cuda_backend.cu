@@ -68,6 +68,12 @@ static void *allocate(size_t bytes, const char *name) {
     return memory;
 }
 
+static size_t free_bytes() {
+    size_t available = 0, total = 0;
+    CHECK(cudaMemGetInfo, &available, &total);
+    return available;
+}
+
 static void release(void *memory) {
     CHECK(cudaStreamSynchronize, cuda_stream());
     CHECK(cudaFree, memory);
@@ -110,6 +116,7 @@ const DeviceBackend *cuda_backend(void) {
         .name = []() -> const char * { return gpu.properties.name; },
         .runs_cuda = true,
         .allocate = allocate,
+        .free_bytes = free_bytes,
         .release = release,
         .mailbox = [] { return gpu.mailbox; },
         .pin =

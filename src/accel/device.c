@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <unistd.h>
+
 static struct {
     const DeviceBackend *backend;
     int users;
@@ -45,6 +47,12 @@ const DeviceBackend *device(void) {
 
 bool side_runs_cuda(Side side) {
     return side == DEVICE && state.backend->runs_cuda;
+}
+
+size_t side_free_bytes(Side side) {
+    if (side_runs_cuda(side))
+        return state.backend->free_bytes();
+    return (size_t)sysconf(_SC_AVPHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
 void device_wait(void) {

@@ -23,6 +23,7 @@ typedef struct {
     bool poisons_stale_copies;
 
     void *(*allocate)(size_t bytes, const char *name);
+    size_t (*free_bytes)(void);
     void (*release)(void *memory); /* waits for the work queued so far */
     /* Host memory that kernels can write: room for one reduction's results. */
     double *(*mailbox)(void);
@@ -54,6 +55,7 @@ void device_close(void);
 C_LINKAGE const DeviceBackend *device(void);
 /* Whether `side` is a real GPU, on which hand-written CUDA can be launched. */
 bool side_runs_cuda(Side side);
+size_t side_free_bytes(Side side);
 /* Blocks until all queued kernels have run. Does nothing without a device. */
 void device_wait(void);
 

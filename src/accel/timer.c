@@ -49,3 +49,19 @@ void timer_stop(Timer *timer) {
         device()->event_free(timer->events[slot]);
     timer->since = 0;
 }
+
+void timer_move(Timer *timer, Side side) {
+    if (timer->since == 0)
+        return;
+    if (side == timer->side) {
+        begin_phase(timer, timer->phase);
+        while (timer->read + 1 < timer->recorded)
+            read_oldest_interval(timer);
+        return;
+    }
+    timer_stop(timer);
+    Timer stopped = *timer;
+    timer_start(timer, side);
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        timer->seconds[phase] = stopped.seconds[phase];
+}

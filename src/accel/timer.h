@@ -34,4 +34,6 @@ double wall_seconds(void);
 void timer_start(Timer *timer, Side side);
 /* Charges what is launched from now on to `phase`. A timer that is not running ignores it. */
 void timer_enter(Timer *timer, Phase phase);
+/* Brings `seconds` up to date, and goes on by the clock of `side`, if the timer is running. */
+void timer_move(Timer *timer, Side side);
 void timer_stop(Timer *timer);

@@ -127,6 +127,22 @@ static void print_device_use(const Simulation *simulation) {
                    totals[COPIES] / steps, totals[BYTES_COPIED] / steps);
 }
 
+static void print_tuning(const Simulation *simulation) {
+    const RunStatistics *statistics = &simulation->statistics;
+    Log *log = simulation->log;
+    if (statistics->trials > 0)
+        log_printf(log, "Tuner timed %d set%s of knobs in the first %" PRId64 " steps\n",
+                   statistics->trials, statistics->trials == 1 ? "" : "s",
+                   step_count(simulation) - statistics->steady_steps);
+    log_printf(log, "Tuned mode = %s, skin = %g", mode_names[statistics->mode], statistics->skin);
+    ivec3 mesh = statistics->mesh;
+    if (mesh.x > 0)
+        log_printf(log, ", Coulomb cutoff = %g, grid = %d %d %d, spreading = %s",
+                   statistics->coulomb_cutoff, mesh.x, mesh.y, mesh.z,
+                   statistics->spreading == SPREAD_TILES ? "tiles" : "atomic");
+    log_printf(log, "\n");
+}
+
 void summary_print_details(const Simulation *simulation) {
     const RunStatistics *statistics = &simulation->statistics;
     const Comm *comm = simulation->comm;
@@ -142,6 +158,8 @@ void summary_print_details(const Simulation *simulation) {
     log_printf(simulation->log,
                "\nNeighbor list builds = %" PRId64 "\nDangerous builds = %" PRId64 "\n",
                statistics->builds, statistics->dangerous_builds);
+    if (simulation->tuning.settled)
+        print_tuning(simulation);
     if (simulation->placement.mode != MODE_CPU)
         print_device_use(simulation);
 }

@@ -116,9 +116,14 @@ static void log_ewald(const KspaceRun *run, const EwaldChoice *choice) {
 }
 
 static bool start_pppm(const Kspace *kspace, const KspaceRun *run, const Problem *problem,
-                       Reducer *reducer, ForceTerm **term) {
+                       Reducer *reducer, ForceTerm **term, KspaceSplit *split) {
     PppmChoice choice;
     TRY(pppm_choose(kspace, problem, run->comm->size, &choice));
+    if (run->coarsening > 1) {
+        pppm_coarsen(problem, run->coarsening, &choice);
+        split->cutoff *= run->coarsening;
+    }
+    split->mesh = choice.points;
     log_pppm(run, &choice);
     reducer->g_ewald = choice.g_ewald;
     /* A stencil of odd order changes its points midway between them. */
@@ -141,7 +146,7 @@ static bool start_ewald(const Kspace *kspace, const KspaceRun *run, const Proble
 }
 
 /* Every check is of values that all ranks share, so they fail together. */
-bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, double *g_ewald) {
+bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, KspaceSplit *split) {
     bool is_ewald = kspace->style == KSPACE_EWALD;
     log_printf(run->log, "%s initialization ...\n", is_ewald ? "Ewald" : "PPPM");
     ChargeTotals totals = kspace_charge_totals(run);
@@ -155,7 +160,13 @@ bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, dou
     Reducer reducer = {.coulomb = system_coulomb_constant(run->system),
                        .charge_unit = totals.squares > 0 ? sqrt(totals.squares / problem.atoms) : 1,
                        .stretch = problem.stretch};
-    TRY((is_ewald ? start_ewald : start_pppm)(kspace, run, &problem, &reducer, term));
-    *g_ewald = reducer.g_ewald;
+    *split = (KspaceSplit){.cutoff = run->cutoff};
+    TRY(is_ewald ? start_ewald(kspace, run, &problem, &reducer, term)
+                 : start_pppm(kspace, run, &problem, &reducer, term, split));
+    split->g_ewald = reducer.g_ewald;
     return true;
+}
+
+bool kspace_can_coarsen(const Kspace *kspace) {
+    return kspace->style != KSPACE_EWALD && kspace->g_ewald == 0 && kspace->mesh.x == 0;
 }

@@ -16,6 +16,15 @@ bool kspace_set_style(Kspace **kspace, Words *words);
 bool kspace_modify(Kspace *kspace, Words *words);
 void kspace_free(Kspace *kspace);
 
+/* Whether the cutoff can be traded against the mesh: PPPM, with neither the mesh nor g given. */
+bool kspace_can_coarsen(const Kspace *kspace);
+/* The least coarsening from `wanted` on at which the longest axis of `mesh` is a size that suits an
+ * FFT, so that no accuracy is paid for and left unused. */
+double kspace_scale_that_fits(ivec3 mesh, double wanted);
+
+/* How a GPU puts charges on the mesh. The host always uses private tiles. */
+typedef enum { SPREAD_TILES, SPREAD_ATOMIC } Spreading;
+
 /* What is fixed for one run. The pointers outlive the term. */
 typedef struct {
     System *system;
@@ -24,11 +33,21 @@ typedef struct {
     Log *log;
     Side side, atom_side;
     Precision precision;
-    double cutoff;    /* of the real-space sum */
+    double cutoff; /* of the real-space sum, as the script has it */
+    /* If above 1, the cutoff, 1 / g and the mesh's spacing all grow by this factor. Both parts of
+     * the error then keep their form, and shrink a little. */
+    double coarsening;
+    Spreading spreading;
     bool box_changes; /* on every step, as under a barostat */
 } KspaceRun;
 
+/* Where the real-space sum ends and the long-range one takes over. */
+typedef struct {
+    double g_ewald, cutoff;
+    ivec3 mesh; /* 0 for an Ewald sum */
+} KspaceSplit;
+
 /* Chooses the parameters for a run, logs them, and returns the term, which the caller destroys, and
- * the splitting parameter for the pair style. The term's `refresh` is called before it is first
+ * the split for the pair style. The term's `refresh` is called before it is first
  * used. Collective; all ranks fail together. */
-bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, double *g_ewald);
+bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, KspaceSplit *split);

@@ -145,3 +145,22 @@ bool pppm_choose(const Kspace *settings, const Problem *problem, int ranks, Pppm
                           mesh_error(problem, choice, choice->g_ewald));
     return true;
 }
+
+void pppm_coarsen(const Problem *problem, double scale, PppmChoice *choice) {
+    Problem longer = *problem;
+    longer.cutoff *= scale;
+    choice->g_ewald /= scale;
+    for (int axis = 0; axis < 3; axis++)
+        choice->points.at[axis] =
+            round_up_for_fft((int)ceil(choice->points.at[axis] / scale - 1e-9));
+    choice->aliases = count_aliases(&longer, choice);
+    choice->error = hypot(estimate_real_space(&longer, choice->g_ewald),
+                          mesh_error(&longer, choice, choice->g_ewald));
+}
+
+double kspace_scale_that_fits(ivec3 mesh, double wanted) {
+    int longest = int_max(mesh.x, int_max(mesh.y, mesh.z)), points = (int)(longest / wanted);
+    while (points > 2 && round_up_for_fft(points) != points)
+        points--;
+    return (double)longest / int_max(points, 2);
+}

@@ -16,3 +16,5 @@ typedef struct {
 } PppmChoice;
 
 bool pppm_choose(const Kspace *settings, const Problem *problem, int ranks, PppmChoice *choice);
+/* Makes a choice fit a cutoff that is `scale` times the problem's. */
+void pppm_coarsen(const Problem *problem, double scale, PppmChoice *choice);

@@ -50,7 +50,10 @@ static void spread(DevicePppm *self, SolverData *data) {
     StencilArgs arguments = {.stencil = pppm->stencil,
                              .charges = array_read(&data->charges, DEVICE),
                              .mesh = array_zero(stage(self, DENSITY_BRICK), DEVICE)};
-    pppm_spread_launch(DEVICE, (int)data->charges.count * pppm->choice.order, &arguments);
+    if (pppm->run.spreading == SPREAD_TILES && side_runs_cuda(DEVICE))
+        WITH_PRECISION(pppm_spread_in_tiles)(&arguments, (int)data->charges.count);
+    else
+        pppm_spread_launch(DEVICE, (int)data->charges.count * pppm->choice.order, &arguments);
 }
 
 static void transform_density(DevicePppm *self) {

@@ -94,3 +94,5 @@ PHYSICS void store_slope(const StencilArgs *a, int atom, Triple gradient) {
 
 /* Gathers for `count` atoms on a GPU, and sums the layers with shuffles. */
 DECLARE_CUDA_LAUNCH(pppm_gather_in_warps, const StencilArgs *arguments, int count)
+/* Adds `count` atoms' charges to the mesh on a GPU, through private tiles. */
+DECLARE_CUDA_LAUNCH(pppm_spread_in_tiles, const StencilArgs *arguments, int count)

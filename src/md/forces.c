@@ -45,11 +45,14 @@ static bool box_changes(const Simulation *simulation) {
     return false;
 }
 
-static bool make_terms(Forces *forces) {
+static bool make_terms(Forces *forces, Log *log) {
     Simulation *simulation = forces->simulation;
     const Placement *placement = &simulation->placement;
     Neighborhood *neighborhood = &forces->neighborhood;
     PairRun *pair = &forces->pair_run;
+    pair->log = log;
+    pair->side = placement->pair;
+    pair->skin = neighborhood->skin;
     pair->grid = &neighborhood->grid;
     pair->halo = &neighborhood->halo;
     pair->list_kind = neighborhood->list_kind;
@@ -59,13 +62,17 @@ static bool make_terms(Forces *forces) {
         KspaceRun kspace = {.system = &simulation->system,
                             .comm = simulation->comm,
                             .decomposition = &simulation->decomposition,
-                            .log = simulation->log,
+                            .log = log,
                             .side = placement->kspace,
                             .atom_side = placement->atoms,
                             .precision = placement->precision,
                             .cutoff = pair_coulomb_cutoff(simulation->pair),
+                            .coarsening = forces->knobs.coulomb_scale,
+                            .spreading = forces->knobs.spreading,
                             .box_changes = box_changes(simulation)};
-        TRY(kspace_term_new(simulation->kspace, &kspace, &kspace_term, &pair->g_ewald));
+        TRY(kspace_term_new(simulation->kspace, &kspace, &kspace_term, &forces->kspace));
+        pair->g_ewald = forces->kspace.g_ewald;
+        pair->ewald_cutoff = forces->kspace.cutoff;
     }
     /* The pair's terms are first, since they alone give the ghosts forces. */
     ForceTerms *terms = &simulation->terms;
@@ -97,19 +104,14 @@ static bool refresh_terms(Forces *forces) {
 }
 
 bool forces_init(Forces *forces, Simulation *simulation) {
-    PairNeeds needs = {0};
-    *forces = (Forces){0};
+    *forces = (Forces){.simulation = simulation};
     TRY(check_kspace(simulation));
     TRY(describe_pair_run(simulation, &forces->pair_run));
-    TRY(!simulation->pair || pair_check(simulation->pair, &forces->pair_run, &needs));
-    forces->simulation = simulation;
-    neighborhood_init(&forces->neighborhood, simulation, needs);
-    return neighborhood_rebuild(&forces->neighborhood) && make_terms(forces) &&
-           refresh_terms(forces);
+    return !simulation->pair || pair_check(simulation->pair, &forces->pair_run, &forces->needs);
 }
 
 void forces_release(Forces *forces) {
-    if (!forces->simulation)
+    if (!forces->neighborhood.simulation)
         return;
     ForceTerms *terms = &forces->simulation->terms;
     for (int t = 0; t < terms->count; t++)
@@ -118,15 +120,53 @@ void forces_release(Forces *forces) {
     neighborhood_release(&forces->neighborhood);
 }
 
-bool forces_rebuild(Forces *forces) {
-    forces->simulation->statistics.builds++;
-    return neighborhood_rebuild(&forces->neighborhood) && refresh_terms(forces);
+static void record_settings(Forces *forces) {
+    RunStatistics *statistics = &forces->simulation->statistics;
+    statistics->mode = forces->knobs.mode;
+    statistics->skin = forces->knobs.skin;
+    statistics->spreading = forces->knobs.spreading;
+    statistics->coulomb_cutoff = forces->kspace.cutoff;
+    statistics->mesh = forces->kspace.mesh;
+    statistics->list_cutoff = forces->pair_run.list_cutoff;
+    statistics->list_kind = list_kind_name(forces->neighborhood.list_kind);
 }
 
-void forces_update_ghosts(Forces *forces) {
-    timer_enter(&forces->simulation->statistics.timer, PHASE_COMM);
+static bool begin(Forces *forces, Knobs knobs, Log *log) {
+    Simulation *simulation = forces->simulation;
+    PairNeeds needs = forces->needs;
+    if (simulation->kspace)
+        needs.cutoff =
+            fmax(needs.cutoff, knobs.coulomb_scale * pair_coulomb_cutoff(simulation->pair));
+    forces->knobs = knobs;
+    placement_set_mode(&simulation->placement, knobs.mode);
+    timer_move(&simulation->statistics.timer, simulation->placement.atoms);
+    neighborhood_init(&forces->neighborhood, simulation, needs, knobs.skin);
+    TRY(neighborhood_rebuild(&forces->neighborhood));
+    TRY(make_terms(forces, log));
+    record_settings(forces);
+    return refresh_terms(forces);
+}
+
+bool forces_begin(Forces *forces, Knobs knobs) {
+    return begin(forces, knobs, forces->simulation->log);
+}
+
+bool forces_change_knobs(Forces *forces, Knobs knobs) {
+    static Log silent;
+    timer_enter(&forces->simulation->statistics.timer, PHASE_OTHER);
+    forces_release(forces);
+    return begin(forces, knobs, &silent);
+}
+
+bool forces_update(Forces *forces, bool rebuild) {
+    RunStatistics *statistics = &forces->simulation->statistics;
+    statistics->builds += rebuild;
+    if (rebuild)
+        return neighborhood_rebuild(&forces->neighborhood) && refresh_terms(forces);
+    timer_enter(&statistics->timer, PHASE_COMM);
     if (forces->neighborhood.cutoff > 0)
         halo_forward_positions(&forces->neighborhood.halo);
+    return true;
 }
 
 static bool start_terms(Simulation *simulation, Side side, const ForceStep *step) {
@@ -135,7 +175,10 @@ static bool start_terms(Simulation *simulation, Side side, const ForceStep *step
         if (term->side != side)
             continue;
         timer_enter(&simulation->statistics.timer, term->phase);
+        double started = wall_seconds();
         TRY(term->start(term, step));
+        if (side == HOST && term->phase == PHASE_KSPACE)
+            simulation->statistics.host_kspace_seconds += wall_seconds() - started;
     }
     return true;
 }
@@ -151,7 +194,8 @@ static bool run_terms(Simulation *simulation, ForceStep step) {
         array_zero(step.tally, step.atom_side);
 
     /* What the host's terms fetch is ready here, and travels while the device's terms run. */
-    device_mark();
+    if (simulation->placement.pair == DEVICE)
+        device_mark();
     TRY(start_terms(simulation, DEVICE, &step));
     if (!simulation->placement.overlap)
         device_wait();

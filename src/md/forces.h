@@ -12,17 +12,23 @@ typedef struct {
 typedef struct {
     Simulation *simulation;
     Neighborhood neighborhood;
+    PairNeeds needs; /* with the script's cutoffs */
+    Knobs knobs;
+    KspaceSplit kspace;
     PairRun pair_run;
 } Forces;
 
-/* Checks the script's styles, makes their terms, and builds the first lists. `forces` must not move
- * afterwards, and is to be released even if this fails. All these functions are collective. */
+/* Checks the script's styles, and sets `needs`. `forces` must not move afterwards, and is to be
+ * released even if something fails. All these functions are collective. */
 bool forces_init(Forces *forces, Simulation *simulation);
 void forces_release(Forces *forces);
 
-bool forces_rebuild(Forces *forces);
-/* Between rebuilds: moves the ghosts after their atoms. */
-void forces_update_ghosts(Forces *forces);
+/* Places the work, makes the terms, and builds their first lists. */
+bool forces_begin(Forces *forces, Knobs knobs);
+/* The same in the middle of a run, in place of a rebuild. It logs nothing. */
+bool forces_change_knobs(Forces *forces, Knobs knobs);
+/* Once the atoms have moved: rebuilds the lists, or else moves the ghosts after their atoms. */
+bool forces_update(Forces *forces, bool rebuild);
 /* Sets atoms.force and, at a level above TALLY_FORCES, the simulation's tally. */
 bool forces_compute(Forces *forces, Demand demand);
 /* The same at TALLY_ENERGY, for the start of a run. */

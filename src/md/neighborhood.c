@@ -6,21 +6,21 @@
 
 #include <inttypes.h>
 
-static double expected_neighbors(System *system, double reach) {
+double expected_neighbors(System *system, double reach) {
     const Box *box = system_box(system, HOST);
     double ball = box->dimension == 3 ? 4 * M_PI / 3 * pow(reach, 3) : M_PI * reach * reach;
     return (double)system->atoms.total / box_volume(box) * ball;
 }
 
-void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairNeeds needs) {
+void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairNeeds needs,
+                       double skin) {
     System *system = &simulation->system;
     const Placement *placement = &simulation->placement;
     /* A many-body style works atom by atom, as is best for few neighbours. */
-    double neighbors = needs.is_many_body
-                           ? 0
-                           : expected_neighbors(system, needs.cutoff + simulation->neighbor.skin);
+    double neighbors = needs.is_many_body ? 0 : expected_neighbors(system, needs.cutoff + skin);
     *neighborhood = (Neighborhood){.simulation = simulation,
                                    .cutoff = needs.cutoff,
+                                   .skin = skin,
                                    .is_many_body = needs.is_many_body,
                                    .list_kind = list_kind_for(placement->pair, neighbors)};
     grid_init(&neighborhood->grid, system, placement->atoms,
@@ -44,10 +44,12 @@ bool neighborhood_has_ghost_forces(const Neighborhood *neighborhood) {
 
 static bool skin_is_used_up(Neighborhood *neighborhood) {
     Simulation *simulation = neighborhood->simulation;
-    double skin = simulation->neighbor.skin;
+    double skin = neighborhood->skin;
     double drift = drift_since_build(&neighborhood->grid, &neighborhood->built_in,
                                      neighborhood->cutoff + skin);
     comm_max(simulation->comm, &drift, 1);
+    neighborhood->age = simulation->clock.step - neighborhood->built_step;
+    neighborhood->drift = drift;
     return drift > skin;
 }
 
@@ -108,7 +110,7 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
     Simulation *simulation = neighborhood->simulation;
     Timer *timer = &simulation->statistics.timer;
     Grid *grid = &neighborhood->grid;
-    double list_cutoff = neighborhood->cutoff + simulation->neighbor.skin;
+    double list_cutoff = neighborhood->cutoff + neighborhood->skin;
     bool first = simulation->clock.step == simulation->clock.first_step;
     timer_enter(timer, PHASE_COMM);
     TRY(distribute(neighborhood, first ? INFINITY : 2 * list_cutoff));

@@ -7,18 +7,26 @@
 
 typedef struct {
     Simulation *simulation;
-    double cutoff;     /* the longest of any term; 0 if none needs neighbours */
+    double cutoff; /* the longest of any term; 0 if none needs neighbours */
+    double skin;
     bool is_many_body; /* see PairNeeds */
     ListKind list_kind;
     Grid grid;
     Halo halo;
+    /* At the latest check: the steps since a rebuild, and how much of the skin was used up. */
+    int64_t age;
+    double drift;
     /* The rest is private. */
     Routes migration;
     Box built_in;
     int64_t built_step;
 } Neighborhood;
 
-void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairNeeds needs);
+/* How many atoms are within `reach` of one, if they fill the box evenly. */
+double expected_neighbors(System *system, double reach);
+
+void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairNeeds needs,
+                       double skin);
 /* Leaves the atoms without ghosts. */
 void neighborhood_release(Neighborhood *neighborhood);
 

@@ -14,21 +14,27 @@ static bool open_device_on_all_ranks(const DeviceBackend *backend, const Comm *c
     return false;
 }
 
-bool placement_open(Placement *placement, const DeviceBackend *backend, const Comm *comm) {
-    Mode mode = placement->mode;
-    if (mode == MODE_AUTO)
-        mode = open_device_on_all_ranks(backend, comm) ? MODE_HOMOGENEOUS : MODE_CPU;
-    else if (mode != MODE_CPU && !open_device_on_all_ranks(backend, comm))
-        return FAIL("--mode %s needs a GPU, but %s; use --mode cpu", mode_names[mode],
-                    error_message());
+void placement_set_mode(Placement *placement, Mode mode) {
     placement->mode = mode;
     placement->atoms = mode == MODE_REVERSE_OFFLOAD || mode == MODE_HOMOGENEOUS ? DEVICE : HOST;
     placement->pair = mode == MODE_CPU ? HOST : DEVICE;
     placement->kspace = mode == MODE_HOMOGENEOUS ? DEVICE : HOST;
+}
+
+bool placement_open(Placement *placement, const DeviceBackend *backend, const Comm *comm) {
+    Mode mode = placement->mode;
+    placement->has_device = mode != MODE_CPU && open_device_on_all_ranks(backend, comm);
+    placement->may_choose = mode == MODE_AUTO && placement->has_device;
+    if (mode == MODE_AUTO)
+        mode = placement->has_device ? MODE_HOMOGENEOUS : MODE_CPU;
+    else if (mode != MODE_CPU && !placement->has_device)
+        return FAIL("--mode %s needs a GPU, but %s; use --mode cpu", mode_names[mode],
+                    error_message());
+    placement_set_mode(placement, mode);
     return true;
 }
 
 void placement_close(const Placement *placement) {
-    if (placement->mode != MODE_CPU)
+    if (placement->has_device)
         device_close();
 }

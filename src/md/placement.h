@@ -13,12 +13,18 @@ extern const char *const precision_names[];
 typedef struct {
     Mode mode;
     Precision precision;
-    bool overlap;             /* whether host terms run while device terms do */
-    bool tune;                /* whether long runs may time other settings and keep the fastest */
-    Side atoms, pair, kspace; /* set by placement_open */
+    bool overlap; /* whether host terms run while device terms do */
+    bool tune;    /* whether long runs may time other settings and keep the fastest */
+    /* The rest is set by placement_open. */
+    Side atoms, pair, kspace;
+    bool has_device;
+    bool may_choose; /* whether the mode was MODE_AUTO and there is a device, so runs may change it
+                      */
 } Placement;
 
 /* Resolves MODE_AUTO, sets the sides, and opens the device if the mode needs it. Collective. */
 bool placement_open(Placement *placement, const DeviceBackend *backend, const Comm *comm);
+/* Moves the work. Arrays follow by themselves, so it may be done between any two kernels. */
+void placement_set_mode(Placement *placement, Mode mode);
 /* Call it after every array has been released. */
 void placement_close(const Placement *placement);

@@ -1,7 +1,7 @@
 /* The time-step loop, which is the same in every mode. */
 #include "accel/variant.h"
-#include "md/forces.h"
 #include "md/sanity.h"
+#include "md/tuner.h"
 
 #include <inttypes.h>
 #include <omp.h>
@@ -10,10 +10,14 @@
 typedef struct {
     Simulation *simulation;
     Forces forces;
+    Tuner tuner;
     FixStep fix_step;
     TallyLevel fixes_need;
     Observer *const *observers;
     int observer_count;
+    /* The tuner's last step, and when it was taken. */
+    int64_t steady_step;
+    double steady_since;
 } Run;
 
 static void run_fixes(Run *run, FixStage stage) {
@@ -24,11 +28,19 @@ static void run_fixes(Run *run, FixStage stage) {
         }
 }
 
-static bool rebuild(Run *run) {
-    for (Fix *fix = run->simulation->fixes; fix; fix = fix->next)
+static bool update_lists(Run *run) {
+    Simulation *simulation = run->simulation;
+    bool stale = neighborhood_is_stale(&run->forces.neighborhood);
+    for (Fix *fix = simulation->fixes; fix && stale; fix = fix->next)
         if (fix->methods->before_rebuild)
             fix->methods->before_rebuild(fix, &run->fix_step);
-    return forces_rebuild(&run->forces);
+    if (!run->tuner.active)
+        return forces_update(&run->forces, stale);
+    TRY(tuner_update_forces(&run->tuner, stale));
+    run->fix_step = simulation_fix_step(simulation);
+    run->steady_step = simulation->clock.step;
+    run->steady_since = wall_seconds();
+    return true;
 }
 
 /* Notes which observers want this step, and returns what they and the fixes need of it. */
@@ -72,10 +84,7 @@ static bool take_step(Run *run) {
     Demand demand = plan_step(run, due);
 
     run_fixes(run, FIX_BEGIN_STEP);
-    if (neighborhood_is_stale(&run->forces.neighborhood))
-        TRY(rebuild(run));
-    else
-        forces_update_ghosts(&run->forces);
+    TRY(update_lists(run));
     TRY(forces_compute(&run->forces, demand));
     run_fixes(run, FIX_AFTER_FORCES);
     run_fixes(run, FIX_END_STEP);
@@ -108,9 +117,9 @@ static void describe(Run *run) {
                "  Instructions  : %s\n",
                simulation->system.units->name, simulation->clock.step, simulation->clock.timestep,
                mode_names[placement->mode], placement->overlap ? "" : ", without overlap",
-               precision_names[placement->precision], device() ? device()->name() : "none",
-               simulation->comm->size, grid.x, grid.y, grid.z, omp_get_max_threads(),
-               isa_name(isa_in_use()));
+               precision_names[placement->precision],
+               placement->pair == DEVICE ? device()->name() : "none", simulation->comm->size,
+               grid.x, grid.y, grid.z, omp_get_max_threads(), isa_name(isa_in_use()));
 }
 
 static bool set_up(Run *run) {
@@ -121,9 +130,8 @@ static bool set_up(Run *run) {
                              simulation->processors, simulation->comm->rank,
                              simulation->comm->size));
     TRY(forces_init(&run->forces, simulation));
-    simulation->statistics.list_cutoff =
-        run->forces.neighborhood.cutoff + simulation->neighbor.skin;
-    simulation->statistics.list_kind = list_kind_name(run->forces.neighborhood.list_kind);
+    TRY(forces_begin(&run->forces, tuner_first_knobs(simulation, run->forces.needs.cutoff)));
+    run->fix_step = simulation_fix_step(simulation);
     describe(run);
 
     if (!forces_compute_first(&run->forces, any_needs_per_atom(run)) || !sanity_check(simulation))
@@ -151,7 +159,9 @@ static bool take_steps(Run *run) {
     ArrayStatistics before = array_statistics();
     double cpu_before = cpu_seconds();
     timer_start(&statistics->timer, simulation->placement.atoms);
-    statistics->started = wall_seconds();
+    tuner_begin(&run->tuner, &run->forces);
+    run->steady_step = simulation->clock.step;
+    run->steady_since = statistics->started = wall_seconds();
 
     bool ok = true;
     while (ok && simulation->clock.step < simulation->clock.last_step)
@@ -160,6 +170,8 @@ static bool take_steps(Run *run) {
     device_wait();
     comm_barrier(simulation->comm);
     statistics->loop_seconds = wall_seconds() - statistics->started;
+    statistics->steady_seconds = wall_seconds() - run->steady_since;
+    statistics->steady_steps = simulation->clock.step - run->steady_step;
     timer_stop(&statistics->timer);
     statistics->cpu_seconds = cpu_seconds() - cpu_before;
     statistics->copies = array_statistics().copies - before.copies;
@@ -174,7 +186,7 @@ bool simulation_run(Simulation *simulation, int64_t steps, Observer *const *obse
     simulation->clock.last_step = simulation->clock.step + steps;
     simulation->statistics = (RunStatistics){0};
     Run run = {.simulation = simulation,
-               .fix_step = simulation_fix_step(simulation),
+
                .observers = observers,
                .observer_count = observer_count};
     bool ok = set_up(&run) && take_steps(&run);

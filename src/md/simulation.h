@@ -4,7 +4,7 @@
 #include "comm/decomposition.h"
 #include "kspace/kspace.h"
 #include "md/fix.h"
-#include "md/placement.h"
+#include "md/knobs.h"
 #include "pair/pair.h"
 
 typedef struct {
@@ -29,6 +29,9 @@ typedef struct {
     /* What the run ended with, which is what the tuner chose if it ran. */
     Mode mode;
     double coulomb_cutoff, skin, list_cutoff;
+    ivec3 mesh; /* 0 without PPPM */
+    Spreading spreading;
+    int trials; /* how many sets of knobs were timed */
     /* The steps after the tuner had finished; all of them if it did not run. */
     int64_t steady_steps;
     double steady_seconds;
@@ -58,6 +61,7 @@ typedef struct {
     /* Each owned atom's energy and virial (see ForceStep), on the steps that an observer wants. */
     Array atom_energy, atom_virial;
     ForceTerms terms; /* during a run */
+    Tuning tuning;
     RunStatistics statistics;
 } Simulation;
 

@@ -77,7 +77,8 @@ static int fill_rows(List *list, Grid *grid) {
     } else if (list->kind == LIST_WIDE_TILES) {
         build_wide_tiles(&arguments);
     } else {
-        device_wait(); /* a device without CUDA keeps its arrays in host memory */
+        if (side == DEVICE)
+            device_wait(); /* a device without CUDA keeps its arrays in host memory */
         FOR_THIS_ISA(build_tiles)(&arguments);
     }
     double longest = 0;

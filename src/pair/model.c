@@ -63,12 +63,13 @@ static void add_tails(PairModel *model, const Potential *potential, const PairRu
     free(counts);
 }
 
-static void fill_row(PairModel *model, const Pair *pair, int i, int j, double coulomb_limit) {
+static void fill_row(PairModel *model, const Pair *pair, int i, int j, double ewald_cutoff) {
     double *row = model->rows + ((size_t)i * model->type_count + j) * row_size(model->style);
     Coefficients given;
     pair_coefficients(pair, i + 1, j + 1, &given);
     double vdw_cutoff = given.vdw_cutoff / model->units.length;
-    double coulomb_cutoff = fmin(given.coulomb_cutoff / model->units.length, coulomb_limit);
+    double coulomb_cutoff =
+        ewald_cutoff > 0 ? ewald_cutoff : given.coulomb_cutoff / model->units.length;
     row[ROW_VDW_CUTOFF] = vdw_cutoff * vdw_cutoff;
     row[ROW_COULOMB_CUTOFF] = coulomb_cutoff * coulomb_cutoff;
     model->longest_cutoff_squared =
@@ -90,13 +91,13 @@ bool pairwise_add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms)
         .units = units,
         .charge_scale = sqrt(system_coulomb_constant(run->system) / (units.length * units.energy)),
         .rows = memory_zeroed((size_t)types * types * row_size(pair->style), sizeof(double))};
-    double coulomb_limit = pair_needs_kspace(pair)
-                               ? fit_ewald(&model, run->g_ewald * units.length,
-                                           pair->coulomb_cutoff / units.length, run->precision)
-                               : INFINITY;
+    double ewald_cutoff = pair_needs_kspace(pair)
+                              ? fit_ewald(&model, run->g_ewald * units.length,
+                                          run->ewald_cutoff / units.length, run->precision)
+                              : 0;
     for (int i = 0; i < types; i++)
         for (int j = 0; j < types; j++)
-            fill_row(&model, pair, i, j, coulomb_limit);
+            fill_row(&model, pair, i, j, ewald_cutoff);
     if (pair->tail && pair_potential(pair)->tail)
         add_tails(&model, pair_potential(pair), run);
 

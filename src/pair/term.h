@@ -19,7 +19,8 @@ typedef struct {
     Halo *halo;
     ListKind list_kind;
     double list_cutoff; /* the longest cutoff and the skin */
-    double g_ewald;
+    /* The split with kspace. The cutoff may be longer than the script's. */
+    double g_ewald, ewald_cutoff;
 } PairRun;
 
 typedef struct {

@@ -36,7 +36,8 @@ static void run_tiles(PairForces *pair, TallyLevel level) {
                    .atom_count = loop->atom_count,
                    .tally = loop->tally,
                    .tally_width = tally_width(level)};
-    device_wait(); /* a device without CUDA keeps its arrays in host memory */
+    if (pair->base.side == DEVICE)
+        device_wait(); /* a device without CUDA keeps its arrays in host memory */
     WITH_PRECISION(tile_team_run)(pair->sites.team, &job);
 }
 

@@ -10,7 +10,7 @@ static double drift_after(Side side, double scale, double step) {
     RandomBox *box = random_box_new(shape, side, PRECISION_MIXED);
     System *system = &box->simulation.system;
     Neighborhood neighborhood;
-    neighborhood_init(&neighborhood, &box->simulation, (PairNeeds){.cutoff = 2.5});
+    neighborhood_init(&neighborhood, &box->simulation, (PairNeeds){.cutoff = 2.5}, 0.5);
     assert_true(neighborhood_rebuild(&neighborhood));
 
     Box *cell = system_modify_box(system, HOST), built_in = *cell;

@@ -94,7 +94,8 @@ static void compare_with_brute_force(Neighborhood *neighborhood, List *list, dou
 static void check_list(RandomBox *box, ListKind kind, double cutoff) {
     Simulation *simulation = &box->simulation;
     Neighborhood neighborhood;
-    neighborhood_init(&neighborhood, simulation, (PairNeeds){.cutoff = cutoff});
+    neighborhood_init(&neighborhood, simulation, (PairNeeds){.cutoff = cutoff},
+                      simulation->neighbor.skin);
     neighborhood.list_kind = kind;
     assert_true(neighborhood_rebuild(&neighborhood));
     List list;

@@ -137,7 +137,8 @@ static void check_loop(RandomBox *box, const StyleCase *style, ListKind kind) {
     Simulation *simulation = &box->simulation;
     Atoms *atoms = &simulation->system.atoms;
     Neighborhood neighborhood;
-    neighborhood_init(&neighborhood, simulation, (PairNeeds){.cutoff = COULOMB_CUTOFF});
+    neighborhood_init(&neighborhood, simulation, (PairNeeds){.cutoff = COULOMB_CUTOFF},
+                      simulation->neighbor.skin);
     neighborhood.list_kind = kind;
     assert_true(neighborhood_rebuild(&neighborhood));
     Sum sum = {style,
@@ -154,7 +155,8 @@ static void check_loop(RandomBox *box, const StyleCase *style, ListKind kind) {
                    .grid = &neighborhood.grid,
                    .list_kind = kind,
                    .list_cutoff = COULOMB_CUTOFF + simulation->neighbor.skin,
-                   .g_ewald = style->g_ewald};
+                   .g_ewald = style->g_ewald,
+                   .ewald_cutoff = COULOMB_CUTOFF};
     ForceTerms terms = {0};
     assert_true(pair_add_terms(simulation->pair, &run, &terms));
     ForceTerm *term = terms.at[0];

@@ -123,7 +123,9 @@ static void measure(ForceTerm *term, System *system, Side side, LongRangeResult 
 static bool run_term(const Charges *charges, Kspace *kspace, KspaceRun *run,
                      LongRangeResult *result) {
     ForceTerm *term = NULL;
-    TRY(kspace_term_new(kspace, run, &term, &result->g_ewald));
+    KspaceSplit split;
+    TRY(kspace_term_new(kspace, run, &term, &split));
+    result->g_ewald = split.g_ewald;
     *system_modify_box(run->system, HOST) = charges->box;
     measure(term, run->system, charges->atom_side, result);
     term->destroy(term);
