@@ -18,7 +18,7 @@ static const struct {
     {"pppm 1e-5", "gewald 0.3 mesh 15 25 64 order 3 diff ad", 50, false},
     {"pppm 1e-4", "order 4 slab 3", 51, true},
     {"pppm 1e-4", "order 6 slab 3 diff ad", 51, true},
-    {"pppm 1e-5", "gewald 0.6 mesh 2 3 2 order 7", 20, false}, /* with aliases */
+    {"pppm 1e-5", "gewald 0.6 mesh 2 3 2 order 5", 20, false}, /* with aliases */
     {"pppm 1e-5", "gewald 0.2 mesh 3 2 5 order 7 diff ad", 20, false},
     {"pppm 1e-4", "", 2, false},
     {"ewald 1e-5", "slab 3", 512, true},
