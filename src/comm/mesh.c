@@ -92,24 +92,26 @@ static int sheets_on(const Mesh *mesh, const Brick *brick, Span planes) {
     return sheets;
 }
 
-static int sheet_points(const Brick *brick) {
-    return brick->size.y * brick->size.z;
+/* In one field. */
+static int sheet_numbers(const Brick *brick, PlaneLayout layout) {
+    return brick->size.y * brick->size.z * layout.width;
 }
 
-static void count_sheets(Mesh *mesh, int fields) {
+static void count_sheets(Mesh *mesh, PlaneLayout layout) {
     const Brick *own = &mesh->bricks[mesh->comm->rank];
     for (int rank = 0; rank < mesh->comm->size; rank++) {
         const Brick *other = &mesh->bricks[rank];
-        mesh->counts[OWN][rank] =
-            sheets_on(mesh, own, planes_of(mesh, rank)) * fields * sheet_points(own);
+        mesh->counts[OWN][rank] = sheets_on(mesh, own, planes_of(mesh, rank)) * layout.fields *
+                                  sheet_numbers(own, layout);
         mesh->counts[PLANES][rank] =
-            sheets_on(mesh, other, mesh->planes) * fields * sheet_points(other);
+            sheets_on(mesh, other, mesh->planes) * layout.fields * sheet_numbers(other, layout);
     }
 }
 
-static void move_own_brick(const Mesh *mesh, Move move, int fields, char *data, char *packed) {
+static void move_own_brick(const Mesh *mesh, Move move, PlaneLayout layout, char *data,
+                           char *packed) {
     const Brick *brick = &mesh->bricks[mesh->comm->rank];
-    int count = fields * sheet_points(brick);
+    int count = layout.fields * sheet_numbers(brick, layout);
     size_t bytes = count * mesh->number_size;
     for (int plane = 0; plane < mesh->points.x; plane++)
         for (int x = first_sheet(mesh, brick, plane); x < brick->size.x; x += mesh->points.x) {
@@ -119,59 +121,62 @@ static void move_own_brick(const Mesh *mesh, Move move, int fields, char *data, 
 }
 
 /* Moves one field of one sheet to or from its plane. */
-static void move_sheet(const Mesh *mesh, Move move, const Brick *brick, char *plane, int pitch,
-                       char *packed) {
+static void move_sheet(const Mesh *mesh, Move move, PlaneLayout layout, const Brick *brick,
+                       char *plane, char *packed) {
+    size_t point_bytes = layout.width * mesh->number_size;
     for (int y = 0; y < brick->size.y; y++) {
-        size_t line = (size_t)((brick->origin.y + y) % mesh->points.y) * pitch;
+        size_t line = (size_t)((brick->origin.y + y) % mesh->points.y) * layout.pitch;
         for (int left = brick->size.z, z = brick->origin.z; left > 0; z = 0) {
             int count = int_min(left, mesh->points.z - z);
-            move_numbers(mesh, move, plane + (line + z) * mesh->number_size, packed, count);
-            packed += count * mesh->number_size;
+            move_numbers(mesh, move, plane + (line + z) * point_bytes, packed,
+                         count * layout.width);
+            packed += count * point_bytes;
             left -= count;
         }
     }
 }
 
 /* Moves what all the bricks have on one of this rank's planes. */
-static void move_plane(const Mesh *mesh, Move move, int fields, int plane, char *data, int pitch,
+static void move_plane(const Mesh *mesh, Move move, PlaneLayout layout, int plane, char *data,
                        char *packed) {
-    size_t field_bytes = (size_t)mesh->points.y * pitch * mesh->number_size;
+    int fields = layout.fields;
+    size_t field_bytes = mesh->number_size * layout.width * layout.pitch * mesh->points.y;
     data += (size_t)(plane - mesh->planes.first) * fields * field_bytes;
     if (move == UNPACK_ADDING)
         memset(data, 0, fields * field_bytes);
     for (int rank = 0; rank < mesh->comm->size; rank++) {
         const Brick *brick = &mesh->bricks[rank];
-        size_t bytes = sheet_points(brick) * mesh->number_size;
+        size_t bytes = sheet_numbers(brick, layout) * mesh->number_size;
         int first = fields * sheets_on(mesh, brick, (Span){mesh->planes.first, plane});
         int count = fields * sheets_on(mesh, brick, (Span){plane, plane + 1});
         for (int i = 0; i < count; i++)
-            move_sheet(mesh, move, brick, data + i % fields * field_bytes, pitch,
+            move_sheet(mesh, move, layout, brick, data + i % fields * field_bytes,
                        packed + (first + i) * bytes);
         packed += mesh->counts[PLANES][rank] * mesh->number_size;
     }
 }
 
-static void move_planes(const Mesh *mesh, Move move, int fields, char *data, int pitch,
-                        char *packed) {
+static void move_planes(const Mesh *mesh, Move move, PlaneLayout layout, char *data, char *packed) {
 #pragma omp parallel for schedule(static)
     for (int plane = mesh->planes.first; plane < mesh->planes.end; plane++)
-        move_plane(mesh, move, fields, plane, data, pitch, packed);
+        move_plane(mesh, move, layout, plane, data, packed);
 }
 
 void mesh_sum_bricks(Mesh *mesh, const void *brick, void *planes, int pitch) {
-    count_sheets(mesh, 1);
+    PlaneLayout layout = {1, 1, pitch};
+    count_sheets(mesh, layout);
     char *send = messages(mesh, OWN), *receive = messages(mesh, PLANES);
-    move_own_brick(mesh, PACK, 1, (char *)brick, send);
+    move_own_brick(mesh, PACK, layout, (char *)brick, send);
     exchange(mesh, OWN, send, receive);
-    move_planes(mesh, UNPACK_ADDING, 1, planes, pitch, receive);
+    move_planes(mesh, UNPACK_ADDING, layout, planes, receive);
 }
 
-void mesh_fill_bricks(Mesh *mesh, int fields, const void *planes, int pitch, void *brick) {
-    count_sheets(mesh, fields);
+void mesh_fill_bricks(Mesh *mesh, PlaneLayout layout, const void *planes, void *brick) {
+    count_sheets(mesh, layout);
     char *send = messages(mesh, PLANES), *receive = messages(mesh, OWN);
-    move_planes(mesh, PACK, fields, (char *)planes, pitch, send);
+    move_planes(mesh, PACK, layout, (char *)planes, send);
     exchange(mesh, PLANES, send, receive);
-    move_own_brick(mesh, UNPACK, fields, brick, receive);
+    move_own_brick(mesh, UNPACK, layout, brick, receive);
 }
 
 /* Rows are in the order of their messages as they stand, so only the planes are packed. */

@@ -28,6 +28,13 @@ typedef struct {
     Array packed[2];
 } Mesh;
 
+/* Of real planes. A brick is laid out in the same way, but has no gaps. */
+typedef struct {
+    int fields;
+    int width; /* numbers at each point of a field */
+    int pitch; /* points from one line to the next */
+} PlaneLayout;
+
 void mesh_init(Mesh *mesh, const Comm *comm, ivec3 points, Precision precision);
 void mesh_release(Mesh *mesh);
 
@@ -35,7 +42,7 @@ void mesh_release(Mesh *mesh);
 void mesh_set_brick(Mesh *mesh, Brick brick);
 /* Sets the planes to the sum of all bricks, of one field. Lines are `pitch` numbers apart. */
 void mesh_sum_bricks(Mesh *mesh, const void *brick, void *planes, int pitch);
-void mesh_fill_bricks(Mesh *mesh, int fields, const void *planes, int pitch, void *brick);
+void mesh_fill_bricks(Mesh *mesh, PlaneLayout layout, const void *planes, void *brick);
 
 /* The transposes. The first is of one field. */
 void mesh_planes_to_rows(Mesh *mesh, const void *planes, int pitch, void *rows);

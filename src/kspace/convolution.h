@@ -16,7 +16,7 @@ enum { COLUMN_BLOCK = 8 }; /* modes along z that are transformed together */
 typedef struct {
     Modes modes;
     bool analytic;
-    int pitch;      /* between lines of the mesh, in scalars; it has room to wrap a stencil */
+    int pitch;      /* between lines of the mesh, in points; it has room to wrap a stencil */
     int mode_pitch; /* between lines of modes */
     /* The rest is private. */
     Basis basis;
@@ -38,7 +38,7 @@ void convolution_set_frame(Convolution *convolution, const Frame *frame);
 /* How many Complex each thread needs as `scratch`. */
 size_t convolution_scratch_size(const Convolution *convolution);
 
-void convolution_begin_plane(const Convolution *convolution, scalar *density, Complex *modes,
+void convolution_begin_plane(const Convolution *convolution, const scalar *density, Complex *modes,
                              Complex *scratch);
 
 /* One row of a rank's modes. */
@@ -51,6 +51,6 @@ typedef struct {
 } ModeRow;
 
 void convolution_solve_row(const Convolution *convolution, const ModeRow *row, Complex *scratch);
-/* Destroys `potential`. */
+/* Destroys `potential`. The fields come out interleaved, as [y][z][field]. */
 void convolution_end_plane(const Convolution *convolution, Complex *potential, scalar *fields,
                            Complex *scratch);

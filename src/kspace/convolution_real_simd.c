@@ -1,5 +1,7 @@
 #include "kspace/convolution.h"
 
+#include "kspace/line_pairs.h"
+
 #include <string.h>
 
 typedef struct {
@@ -26,14 +28,14 @@ void convolution_init(Convolution *c, Modes modes, bool analytic) {
                        .analytic = analytic,
                        .pitch = odd_multiple(n.z + modes.order - 1, 2 * COLUMN_BLOCK),
                        .mode_pitch = odd_multiple(n.z / 2 + 1, COLUMN_BLOCK)};
-    FftLayout lines = {1, c->pitch}, mode_lines = {1, c->mode_pitch};
+    FftLayout lines = {1, c->pitch};
     FftLayout columns = {c->mode_pitch, 1}, block = {COLUMN_BLOCK, 1};
-    c->z_forward = plan(FFT_FROM_REAL, n.z, n.y, lines, mode_lines);
+    c->z_forward = plan(FFT_FORWARD, n.z, 1, lines, lines);
     c->y_forward = plan(FFT_FORWARD, n.y, COLUMN_BLOCK, columns, columns);
     c->x_forward = plan(FFT_FORWARD, n.x, COLUMN_BLOCK, block, block);
     c->x_backward = plan(FFT_BACKWARD, n.x, COLUMN_BLOCK, block, block);
     c->y_backward = plan(FFT_BACKWARD, n.y, COLUMN_BLOCK, columns, columns);
-    c->z_backward = plan(FFT_TO_REAL, n.z, n.y, mode_lines, lines);
+    c->z_backward = plan(FFT_BACKWARD, n.z, analytic ? 1 : 3, lines, lines);
 }
 
 void convolution_release(Convolution *c) {
@@ -54,8 +56,30 @@ void convolution_set_frame(Convolution *c, const Frame *frame) {
     c->live_modes = divide_up(live, COLUMN_BLOCK) * COLUMN_BLOCK;
 }
 
+/* A thread's scratch, as the passes over planes divide it. */
+typedef struct {
+    Complex *pair_modes, *pair_lines; /* one for each field */
+    Complex *mirror;
+    Complex *spare; /* the partner of the last line, if their number is odd */
+    Complex *planes;
+} PlaneScratch;
+
+enum { SCRATCH_LINES = 3 + 3 + 1 + 2 };
+
+static PlaneScratch plane_scratch(const Convolution *c, Complex *scratch) {
+    size_t line = c->pitch;
+    return (PlaneScratch){scratch, scratch + 3 * line, scratch + 6 * line, scratch + 7 * line,
+                          scratch + SCRATCH_LINES * line};
+}
+
 size_t convolution_scratch_size(const Convolution *c) {
-    return (size_t)int_max(c->modes.points.y * c->mode_pitch, 2 * c->modes.points.x * COLUMN_BLOCK);
+    ivec3 n = c->modes.points;
+    return int_max(SCRATCH_LINES * c->pitch + 3 * n.y * c->mode_pitch, 2 * n.x * COLUMN_BLOCK);
+}
+
+/* The live modes of a line, less the padding of the last block. */
+static int modes_in_line(const Convolution *c) {
+    return int_min(c->live_modes, c->modes.points.z / 2 + 1);
 }
 
 static void transform_columns(const Convolution *c, const Fft *fft, Complex *in, Complex *out) {
@@ -63,17 +87,24 @@ static void transform_columns(const Convolution *c, const Fft *fft, Complex *in,
         fft_run(fft, in + z, out + z);
 }
 
-/* Zeroes each line of a plane of modes from `first` on. */
-static void clear_tails(const Convolution *c, Complex *plane, int first) {
-    for (int y = 0; y < c->modes.points.y && first < c->mode_pitch; y++)
-        memset(plane + y * c->mode_pitch + first, 0, (c->mode_pitch - first) * sizeof *plane);
-}
-
-void convolution_begin_plane(const Convolution *c, scalar *density, Complex *modes,
+void convolution_begin_plane(const Convolution *c, const scalar *density, Complex *modes,
                              Complex *scratch) {
-    fft_run(&c->z_forward, density, scratch);
-    clear_tails(c, scratch, c->modes.points.z / 2 + 1);
-    transform_columns(c, &c->y_forward, scratch, modes);
+    PlaneScratch s = plane_scratch(c, scratch);
+    ivec3 n = c->modes.points;
+    int count = modes_in_line(c);
+    for (int y = 0; y < n.y; y += 2) {
+        bool is_alone = y + 1 == n.y;
+        const scalar *line = density + (size_t)y * c->pitch;
+        Complex *line_modes = s.planes + (size_t)y * c->mode_pitch;
+        pair_join_lines(line, is_alone ? line : line + c->pitch, n.z, s.pair_lines);
+        fft_run(&c->z_forward, s.pair_lines, s.pair_modes);
+        pair_split_modes(s.pair_modes, n.z, count, s.mirror, line_modes,
+                         is_alone ? s.spare : line_modes + c->mode_pitch);
+    }
+    for (int y = 0; y < n.y && count < c->live_modes; y++)
+        memset(s.planes + (size_t)y * c->mode_pitch + count, 0,
+               (c->live_modes - count) * sizeof(Complex));
+    transform_columns(c, &c->y_forward, s.planes, modes);
 }
 
 /* What one pass over a block of modes does besides finding the potential. */
@@ -200,24 +231,40 @@ PHYSICS void differentiate_plane(const Convolution *c, Complex *plane, int axis)
                           axis == 2);
 }
 
-static void transform_back(const Convolution *c, Complex *modes, bool take_d_dz, scalar *field,
-                           Complex *scratch) {
-    transform_columns(c, &c->y_backward, modes, scratch);
-    if (take_d_dz)
-        differentiate_plane(c, scratch, 2);
-    clear_tails(c, scratch, c->live_modes);
-    fft_run(&c->z_backward, scratch, field);
+/* Transforms z back, from each field's plane in the scratch. */
+PHYSICS void end_lines(const Convolution *c, int fields, const PlaneScratch *s, scalar *lines) {
+    ivec3 n = c->modes.points;
+    size_t line = (size_t)fields * c->pitch;
+    /* Going on into the padding saves the vector loop its remainder. */
+    int padded = divide_up(n.z, 2 * COLUMN_BLOCK) * 2 * COLUMN_BLOCK;
+    memset(s->pair_modes, 0, line * sizeof(Complex));
+    memset(s->pair_lines, 0, line * sizeof(Complex));
+    for (int y = 0; y < n.y; y += 2) {
+        bool is_alone = y + 1 == n.y;
+        for (int field = 0; field < fields; field++) {
+            const Complex *modes = s->planes + (size_t)(field * n.y + y) * c->mode_pitch;
+            pair_join_modes(modes, is_alone ? modes : modes + c->mode_pitch, n.z, modes_in_line(c),
+                            s->mirror, s->pair_modes + field * c->pitch);
+        }
+        fft_run(&c->z_backward, s->pair_modes, s->pair_lines);
+        pair_split_lines(s->pair_lines, fields, c->pitch, padded, lines + y * line,
+                         is_alone ? (scalar *)s->spare : lines + (y + 1) * line);
+    }
 }
 
 void convolution_end_plane(const Convolution *c, Complex *potential, scalar *fields,
                            Complex *scratch) {
+    PlaneScratch s = plane_scratch(c, scratch);
+    size_t plane = (size_t)c->modes.points.y * c->mode_pitch;
     if (c->analytic) {
-        transform_back(c, potential, false, fields, scratch);
+        transform_columns(c, &c->y_backward, potential, s.planes);
+        end_lines(c, 1, &s, fields);
         return;
     }
-    size_t rows = c->modes.points.y;
-    transform_back(c, potential + rows * c->mode_pitch, false, fields, scratch);
-    transform_back(c, potential, true, fields + 2 * rows * c->pitch, scratch);
+    transform_columns(c, &c->y_backward, potential + plane, s.planes);
+    transform_columns(c, &c->y_backward, potential, s.planes + 2 * plane);
+    differentiate_plane(c, s.planes + 2 * plane, 2);
     differentiate_plane(c, potential, 1);
-    transform_back(c, potential, false, fields + rows * c->pitch, scratch);
+    transform_columns(c, &c->y_backward, potential, s.planes + plane);
+    end_lines(c, 3, &s, fields);
 }

@@ -43,21 +43,19 @@ PHYSICS Triple axis_values(const Modes *modes, int table, ivec3 index) {
 /* A mode with kappa^2 beyond NEGLIGIBLE_SQUARE is lost in rounding. */
 #ifdef DUOMD_DOUBLE
 enum { NEGLIGIBLE_SQUARE = 40, EXP_TERMS = 13, FRACTION_BITS = 52, EXPONENT_BIAS = 1023 };
-typedef int64_t ScalarBits;
 #else
 enum { NEGLIGIBLE_SQUARE = 18, EXP_TERMS = 7, FRACTION_BITS = 23, EXPONENT_BIAS = 127 };
-typedef int32_t ScalarBits;
 #endif
 
 typedef union {
     scalar value;
-    ScalarBits bits;
+    scalar_int bits;
 } ScalarPun;
 
 /* `value` or 0, with no branch for a vectoriser to balk at. */
 PHYSICS scalar value_if(bool condition, scalar value) {
     ScalarPun pun = {value};
-    pun.bits &= -(ScalarBits)condition;
+    pun.bits &= -(scalar_int)condition;
     return pun.value;
 }
 
@@ -71,7 +69,7 @@ PHYSICS scalar gaussian(scalar square) {
     for (int n = EXP_TERMS; n > 0; n--)
         series = 1 + rest * (scalar)(1.0 / n) * series;
     ScalarPun power;
-    power.bits = (ScalarBits)(EXPONENT_BIAS - halvings) << FRACTION_BITS;
+    power.bits = (scalar_int)(EXPONENT_BIAS - halvings) << FRACTION_BITS;
     return value_if(counts, series * power.value);
 }
 

@@ -94,8 +94,8 @@ static void transform_fields(DevicePppm *self) {
     transform(self, &self->planes_backward, FIELD_PLANE_MODES, FIELD_PLANES);
     if (pppm->is_split) {
         array_reset(stage(self, FIELD_BRICK), pppm->fields * brick_points(&pppm->stencil.brick));
-        mesh_fill_bricks(&pppm->mesh, pppm->fields, sent(self, FIELD_PLANES), pppm->mesh.points.z,
-                         received(self, FIELD_BRICK));
+        mesh_fill_bricks(&pppm->mesh, (PlaneLayout){pppm->fields, 1, pppm->mesh.points.z},
+                         sent(self, FIELD_PLANES), received(self, FIELD_BRICK));
     }
 }
 

@@ -60,9 +60,9 @@ static void spread(HostPppm *self, SolverData *data) {
 
 static scalar *resize_brick(HostPppm *self, int fields) {
     size_t size = fields * brick_points(&self->pppm.stencil.brick);
-    array_reset(&self->brick, size + STENCIL_LANES);
+    array_reset(&self->brick, size + BRICK_MARGIN);
     scalar *brick = array_overwrite(&self->brick, HOST);
-    memset(brick + size, 0, STENCIL_LANES * sizeof *brick);
+    memset(brick + size, 0, BRICK_MARGIN * sizeof *brick);
     return brick;
 }
 
@@ -77,15 +77,19 @@ static void sum_tiles_across_ranks(HostPppm *self) {
 }
 
 /* On one rank, each line goes on past the end of z with the start of the same line. */
-static void wrap_lines(const HostPppm *self, scalar *line, int count, bool folding) {
-    int length = self->pppm.mesh.points.z, margin = self->pppm.choice.order - 1;
-    for (int i = 0; i < count; i++, line += self->convolution.pitch)
-        if (folding)
-            for (int z = margin - 1; z >= 0; z--)
-                line[z] += line[length + z];
-        else
-            for (int z = 0; z < margin; z++)
-                line[length + z] = line[z];
+static void fold_lines(const HostPppm *self, scalar *line) {
+    ivec3 points = self->pppm.mesh.points;
+    for (int y = 0; y < points.y; y++, line += self->convolution.pitch)
+        for (int z = self->pppm.choice.order - 2; z >= 0; z--)
+            line[z] += line[points.z + z];
+}
+
+static void extend_lines(const HostPppm *self, scalar *line) {
+    ivec3 points = self->pppm.mesh.points;
+    int fields = self->pppm.fields, margin = fields * (self->pppm.choice.order - 1);
+    for (int y = 0; y < points.y; y++, line += fields * self->convolution.pitch)
+        for (int i = 0; i < margin; i++)
+            line[fields * points.z + i] = line[i];
 }
 
 static void begin_planes(HostPppm *self) {
@@ -96,7 +100,7 @@ static void begin_planes(HostPppm *self) {
         if (!pppm->is_split) {
             density = thread_plane(self);
             tiles_sum_sheet(self->tiles, self->threads, &pppm->stencil.brick, x, density);
-            wrap_lines(self, density, pppm->mesh.points.y, true);
+            fold_lines(self, density);
         }
         convolution_begin_plane(&self->convolution, density,
                                 self->density_planes + x * mode_plane_size(self),
@@ -133,7 +137,7 @@ static void end_planes(HostPppm *self) {
                               self->potential_planes + x * mode_plane_size(self) * self->potentials,
                               fields, thread_scratch(self));
         if (!pppm->is_split)
-            wrap_lines(self, fields, pppm->fields * pppm->mesh.points.y, false);
+            extend_lines(self, fields);
     }
 }
 
@@ -142,8 +146,8 @@ static void gather(HostPppm *self, SolverData *data) {
     scalar *fields = self->real_planes;
     if (pppm->is_split) {
         fields = resize_brick(self, pppm->fields);
-        mesh_fill_bricks(&pppm->mesh, pppm->fields, self->real_planes, self->convolution.pitch,
-                         fields);
+        mesh_fill_bricks(&pppm->mesh, (PlaneLayout){1, pppm->fields, self->convolution.pitch},
+                         self->real_planes, fields);
     }
     StencilArgs arguments = pppm_gather_arguments(pppm, data, fields);
 #pragma omp parallel for schedule(static, 1)
@@ -189,7 +193,7 @@ static void destroy(Solver *solver) {
 static void *add_buffer(HostPppm *self, size_t scalars) {
     Array *buffer = &self->buffers[self->buffer_count++];
     *buffer = ARRAY_OF(scalar, "PPPM mesh");
-    array_reset(buffer, scalars + STENCIL_LANES);
+    array_reset(buffer, scalars + BRICK_MARGIN);
     return array_zero(buffer, HOST);
 }
 

@@ -95,8 +95,9 @@ PHYSICS Triple analytic_slope(const Stencil *stencil, const Footing *footing, sc
     return triple_of(slope[0], slope[1], slope[2]);
 }
 
-/* What spreading and gathering work on. The mesh is the brick, as [x][field][y][z]. Its fields are
- * the density, or the potential (ad), or the potential's three derivatives d/ds (ik). */
+/* What spreading and gathering work on. The mesh is the brick, as [x][field][y][z] on a device and
+ * [x][y][z][field] on the host. Its fields are the density, or the potential (ad), or the
+ * potential's three derivatives d/ds (ik). */
 typedef struct {
     Stencil stencil;
     const Charge *charges;

@@ -1,9 +1,11 @@
 /* Spreading and gathering on the host, with a line in z of the stencil as one vector. The brick
- * must be long enough in z that no stencil wraps there, and be followed by STENCIL_LANES finite
+ * must be long enough in z that no stencil wraps there, and be followed by BRICK_MARGIN finite
  * numbers. */
 #pragma once
 
 #include "kspace/stencil.h"
+
+enum { BRICK_MARGIN = 32 };
 
 /* One thread's own copy of the sheets (layers in x) of the brick that its atoms touch. Since atoms
  * are sorted by x, those are few. */

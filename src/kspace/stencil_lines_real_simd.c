@@ -1,5 +1,6 @@
 #include "kspace/stencil_lines.h"
 
+#include "accel/real.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -20,6 +21,26 @@ PHYSICS void find_rows(const Brick *brick, int order, const Footing *footing, si
     UNROLL(8)
     for (int j = 0, y = footing->first[1]; j < order; j++, y = next_point(y, brick->size.y))
         row[j] = (size_t)y * brick->size.z + footing->first[2];
+}
+
+/* Finding these for a batch of atoms first keeps their latency out of the loop that waits on the
+ * mesh. */
+typedef struct {
+    scalar x_weight[STENCIL_LANES]; /* times the charge */
+    scalar y_weight[STENCIL_LANES];
+    Footing footing;
+} Placed;
+
+enum { BATCH = 32 };
+
+PHYSICS void place_atoms(const Stencil *stencil, int order, const Charge *charges, int count,
+                         Placed *placed) {
+    for (int i = 0; i < count; i++) {
+        Footing footing = placed[i].footing = stencil_footing(stencil, &charges[i]);
+        *(Line *)placed[i].x_weight =
+            spline_line(&stencil->weight, order, footing.offset[0]) * charges[i].q;
+        *(Line *)placed[i].y_weight = spline_line(&stencil->weight, order, footing.offset[1]);
+    }
 }
 
 static size_t sheet_size(const Brick *brick) {
@@ -56,31 +77,37 @@ static scalar *tile_add_sheet(Tile *tile, const Brick *brick, int x) {
     return tile->sheet[x] = *sheet;
 }
 
-PHYSICS void spread_atom(Tile *tile, const Stencil *stencil, int order, const Charge *charge) {
+PHYSICS void spread_atom(Tile *tile, const Stencil *stencil, int order, const Placed *placed) {
     const Brick *brick = &stencil->brick;
-    Footing footing = stencil_footing(stencil, charge);
-    Line x_weight = spline_line(&stencil->weight, order, footing.offset[0]) * charge->q;
-    Line y_weight = spline_line(&stencil->weight, order, footing.offset[1]);
-    Line z_weight = spline_line(&stencil->weight, order, footing.offset[2]);
+    Line z_weight = spline_line(&stencil->weight, order, placed->footing.offset[2]);
+    Line share[STENCIL_LANES];
     size_t row[STENCIL_LANES];
-    find_rows(brick, order, &footing, row);
+    find_rows(brick, order, &placed->footing, row);
     UNROLL(8)
-    for (int i = 0, x = footing.first[0]; i < order; i++, x = next_point(x, brick->size.x)) {
-        scalar *sheet = tile->sheet[x];
+    for (int j = 0; j < order; j++)
+        share[j] = placed->y_weight[j] * z_weight;
+    UNROLL(8)
+    for (int i = 0, x = placed->footing.first[0]; i < order;
+         i++, x = next_point(x, brick->size.x)) {
+        scalar *sheet = tile->sheet[x], x_weight = placed->x_weight[i];
         if (__builtin_expect(!sheet, 0))
             sheet = tile_add_sheet(tile, brick, x);
-        Line share = x_weight[i] * z_weight;
         UNROLL(8)
         for (int j = 0; j < order; j++)
-            *(Line *)(sheet + row[j]) += y_weight[j] * share;
+            *(Line *)(sheet + row[j]) += x_weight * share[j];
     }
 }
 
 PHYSICS void spread_atoms(Tile *tile, const Stencil *stencil, int order, const Charge *charges,
                           Span atoms) {
-    for (int i = atoms.first; i < atoms.end; i++)
-        if (charges[i].q != 0)
-            spread_atom(tile, stencil, order, &charges[i]);
+    Placed placed[BATCH];
+    for (int first = atoms.first; first < atoms.end; first += BATCH) {
+        int count = int_min(BATCH, atoms.end - first);
+        place_atoms(stencil, order, charges + first, count, placed);
+        for (int i = 0; i < count; i++)
+            if (charges[first + i].q != 0)
+                spread_atom(tile, stencil, order, &placed[i]);
+    }
 }
 
 void tile_spread(Tile *tile, const Stencil *stencil, const Charge *charges, Span atoms) {
@@ -122,25 +149,6 @@ PHYSICS Triple sum_lanes(Line x, Line y, Line z) {
     return triple_of(sum[0], sum[1], sum[2]);
 }
 
-PHYSICS Triple gather_ik(const StencilArgs *a, int order, const Footing *footing) {
-    const Stencil *stencil = &a->stencil;
-    Line x_weight = spline_line(&stencil->weight, order, footing->offset[0]);
-    Line y_weight = spline_line(&stencil->weight, order, footing->offset[1]);
-    Line z_weight = spline_line(&stencil->weight, order, footing->offset[2]);
-    size_t row[STENCIL_LANES], size = sheet_size(&stencil->brick);
-    find_rows(&stencil->brick, order, footing, row);
-    Line sum[3] = {{0}};
-    UNROLL(8)
-    for (int i = 0, x = footing->first[0]; i < order;
-         i++, x = next_point(x, stencil->brick.size.x)) {
-        UNROLL(3)
-        for (int field = 0; field < 3; field++)
-            sum[field] +=
-                x_weight[i] * sum_rows(a->mesh + (3 * x + field) * size, order, row, y_weight);
-    }
-    return sum_lanes(sum[0] * z_weight, sum[1] * z_weight, sum[2] * z_weight);
-}
-
 PHYSICS Triple gather_ad(const StencilArgs *a, int order, const Footing *footing) {
     const Stencil *stencil = &a->stencil;
     Line weight[3], slope[3], sum[3] = {{0}};
@@ -163,24 +171,92 @@ PHYSICS Triple gather_ad(const StencilArgs *a, int order, const Footing *footing
     return sum_lanes(sum[0] * weight[2], sum[1] * weight[2], sum[2] * slope[2]);
 }
 
-PHYSICS void gather_atoms(const StencilArgs *a, int order, Span atoms, const scalar *self_energy) {
+PHYSICS void gather_all_ad(const StencilArgs *a, int order, Span atoms) {
+    scalar self_energy[SUM_COUNT - SUM_SELF_ENERGY];
+    fetch_self_energy(a, self_energy);
     for (int i = atoms.first; i < atoms.end; i++) {
-        scalar q = a->charges[i].q;
         Footing footing = stencil_footing(&a->stencil, &a->charges[i]);
-        a->slopes[i] = q == 0        ? triple_of(0, 0, 0)
-                       : self_energy ? analytic_slope(&a->stencil, &footing, q,
-                                                      gather_ad(a, order, &footing), self_energy)
-                                     : triple_scale(q, gather_ik(a, order, &footing));
+        a->slopes[i] = analytic_slope(&a->stencil, &footing, a->charges[i].q,
+                                      gather_ad(a, order, &footing), self_energy);
+    }
+}
+
+/* With ik, a line of the stencil is its points' three fields in turn, in a few of the widest
+ * vectors. */
+typedef real LooseReal __attribute__((aligned(sizeof(scalar)), may_alias));
+typedef quad LooseQuad __attribute__((aligned(sizeof(scalar)), may_alias));
+enum { WIDE_PARTS = BRICK_MARGIN / LANES };
+
+typedef struct {
+    real of_power[STENCIL_LANES][WIDE_PARTS];
+} WideSpline;
+
+static void widen_spline(const Spline *spline, WideSpline *wide) {
+    *wide = (WideSpline){0};
+    for (int power = 0; power < STENCIL_LANES; power++)
+        for (int i = 0; i < 3 * STENCIL_LANES; i++)
+            wide->of_power[power][i / LANES][i % LANES] = spline->of_power[power][i / 3];
+}
+
+PHYSICS real gather_part(const Brick *brick, const scalar *mesh, int order, const Placed *placed,
+                         const size_t *row) {
+    real sum = {0};
+    UNROLL(8)
+    for (int i = 0, x = placed->footing.first[0]; i < order;
+         i++, x = next_point(x, brick->size.x)) {
+        const scalar *sheet = mesh + 3 * sheet_size(brick) * x;
+        real rows = placed->y_weight[0] * *(const LooseReal *)(sheet + 3 * row[0]);
+        UNROLL(8)
+        for (int j = 1; j < order; j++)
+            rows += placed->y_weight[j] * *(const LooseReal *)(sheet + 3 * row[j]);
+        sum += placed->x_weight[i] * rows;
+    }
+    return sum;
+}
+
+/* Sets `line` to the weighted fields at each z of the stencil. */
+PHYSICS void gather_ik(const StencilArgs *a, const WideSpline *z_spline, int order,
+                       const Placed *placed, real *line) {
+    size_t row[STENCIL_LANES];
+    find_rows(&a->stencil.brick, order, &placed->footing, row);
+    for (int part = 0; part < divide_up(3 * order, LANES); part++) {
+        real z_weight = z_spline->of_power[order - 1][part];
+        UNROLL(8)
+        for (int power = order - 2; power >= 0; power--)
+            z_weight = z_weight * placed->footing.offset[2] + z_spline->of_power[power][part];
+        line[part] =
+            z_weight * gather_part(&a->stencil.brick, a->mesh + part * LANES, order, placed, row);
+    }
+}
+
+PHYSICS Triple sum_points(const scalar *line, int order) {
+    quad sum = *(const LooseQuad *)line;
+    UNROLL(8)
+    for (int k = 1; k < order; k++)
+        sum += *(const LooseQuad *)(line + 3 * k);
+    return triple_of(sum[0], sum[1], sum[2]);
+}
+
+PHYSICS void gather_all_ik(const StencilArgs *a, int order, Span atoms) {
+    WideSpline z_spline;
+    widen_spline(&a->stencil.weight, &z_spline);
+    Placed placed[BATCH];
+    real lines[BATCH][WIDE_PARTS] = {{{0}}};
+    for (int first = atoms.first; first < atoms.end; first += BATCH) {
+        int count = int_min(BATCH, atoms.end - first);
+        place_atoms(&a->stencil, order, a->charges + first, count, placed);
+        for (int i = 0; i < count; i++)
+            gather_ik(a, &z_spline, order, &placed[i], lines[i]);
+        for (int i = 0; i < count; i++)
+            a->slopes[first + i] = sum_points((const scalar *)lines[i], order);
     }
 }
 
 void gather_lines(const StencilArgs *arguments, Span atoms) {
     const StencilArgs a = *arguments;
     if (a.self_energy) {
-        scalar self_energy[SUM_COUNT - SUM_SELF_ENERGY];
-        fetch_self_energy(&a, self_energy);
-        WITH_ORDER(a.stencil.order, gather_atoms(&a, ORDER, atoms, self_energy))
+        WITH_ORDER(a.stencil.order, gather_all_ad(&a, ORDER, atoms))
     } else {
-        WITH_ORDER(a.stencil.order, gather_atoms(&a, ORDER, atoms, NULL))
+        WITH_ORDER(a.stencil.order, gather_all_ik(&a, ORDER, atoms))
     }
 }
