@@ -198,6 +198,16 @@ static void widen_spline(const Spline *spline, WideSpline *wide) {
             wide->of_power[power][i / LANES][i % LANES] = spline->of_power[power][i / 3];
 }
 
+/* The next column of atoms lies about this many lines to one side in y. */
+enum { COLUMN_LINES = 3, INTO_SECOND_LEVEL = 2 };
+
+/* Starts loading what that column will need, since its lines are too many for the hardware to
+ * follow. */
+PHYSICS void prefetch_beside(const scalar *first_line, const scalar *last_line, int pitch) {
+    __builtin_prefetch(first_line - COLUMN_LINES * pitch, false, INTO_SECOND_LEVEL);
+    __builtin_prefetch(last_line + COLUMN_LINES * pitch, false, INTO_SECOND_LEVEL);
+}
+
 PHYSICS real gather_part(const Brick *brick, const scalar *mesh, int order, const Placed *placed,
                          const size_t *row) {
     real sum = {0};
@@ -210,6 +220,7 @@ PHYSICS real gather_part(const Brick *brick, const scalar *mesh, int order, cons
         for (int j = 1; j < order; j++)
             rows += placed->y_weight[j] * *(const LooseReal *)(sheet + 3 * row[j]);
         sum += placed->x_weight[i] * rows;
+        prefetch_beside(sheet + 3 * row[0], sheet + 3 * row[order - 1], 3 * brick->size.z);
     }
     return sum;
 }
