@@ -44,6 +44,10 @@ foreach(ranks 2 3)
   duomd_add_cases(ranks/${ranks} CASES ${all} OPTIONS --says "on ${ranks} procs"
     COMMAND ${mpiexec} ${ranks} ${duomd} --mode cpu)
 endforeach()
+# Some of its meshes have fewer planes, and some of its systems fewer atoms, than there are ranks.
+add_test(NAME ranks/kspace COMMAND ${mpiexec} 3 $<TARGET_FILE:test_kspace_placements>)
+set_tests_properties(ranks/kspace PROPERTIES
+  ENVIRONMENT "OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${open_mpi_consent}")
 
 # The GPU modes, on `program`. Further arguments are options for run_cases.py.
 function(duomd_add_modes prefix program)

@@ -198,14 +198,23 @@ static void widen_spline(const Spline *spline, WideSpline *wide) {
             wide->of_power[power][i / LANES][i % LANES] = spline->of_power[power][i / 3];
 }
 
-/* The next column of atoms lies about this many lines to one side in y. */
-enum { COLUMN_LINES = 3, INTO_SECOND_LEVEL = 2 };
+enum { SHEETS_AHEAD = 3, CACHE_LINE = 64 / sizeof(scalar), LINES_PER_ATOM = 2, OUTER_CACHE = 1 };
 
-/* Starts loading what that column will need, since its lines are too many for the hardware to
- * follow. */
-PHYSICS void prefetch_beside(const scalar *first_line, const scalar *last_line, int pitch) {
-    __builtin_prefetch(first_line - COLUMN_LINES * pitch, false, INTO_SECOND_LEVEL);
-    __builtin_prefetch(last_line + COLUMN_LINES * pitch, false, INTO_SECOND_LEVEL);
+/* Where the sheets begin that lie beyond an atom's stencil. */
+PHYSICS size_t first_unread(const StencilArgs *a, int order, const Charge *charge) {
+    const Brick *brick = &a->stencil.brick;
+    int x = (stencil_footing(&a->stencil, charge).first[0] + order) % brick->size.x;
+    return 3 * sheet_size(brick) * x;
+}
+
+/* Atoms reach new sheets in scattered places, which the hardware cannot foresee. So those a little
+ * ahead are loaded in order, a bit with each atom. Returns how far that has come. */
+PHYSICS size_t prefetch_sheets(const StencilArgs *a, int order, int x, size_t loaded) {
+    size_t sheet = 3 * sheet_size(&a->stencil.brick);
+    size_t end = sheet * int_min(x + order + SHEETS_AHEAD, a->stencil.brick.size.x);
+    for (int line = 0; line < LINES_PER_ATOM && loaded < end; line++, loaded += CACHE_LINE)
+        __builtin_prefetch(a->mesh + loaded, false, OUTER_CACHE);
+    return loaded;
 }
 
 PHYSICS real gather_part(const Brick *brick, const scalar *mesh, int order, const Placed *placed,
@@ -220,7 +229,6 @@ PHYSICS real gather_part(const Brick *brick, const scalar *mesh, int order, cons
         for (int j = 1; j < order; j++)
             rows += placed->y_weight[j] * *(const LooseReal *)(sheet + 3 * row[j]);
         sum += placed->x_weight[i] * rows;
-        prefetch_beside(sheet + 3 * row[0], sheet + 3 * row[order - 1], 3 * brick->size.z);
     }
     return sum;
 }
@@ -252,12 +260,15 @@ PHYSICS void gather_all_ik(const StencilArgs *a, int order, Span atoms) {
     WideSpline z_spline;
     widen_spline(&a->stencil.weight, &z_spline);
     Placed placed[BATCH];
+    size_t loaded = atoms.first < atoms.end ? first_unread(a, order, &a->charges[atoms.first]) : 0;
     real lines[BATCH][WIDE_PARTS] = {{{0}}};
     for (int first = atoms.first; first < atoms.end; first += BATCH) {
         int count = int_min(BATCH, atoms.end - first);
         place_atoms(&a->stencil, order, a->charges + first, count, placed);
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < count; i++) {
+            loaded = prefetch_sheets(a, order, placed[i].footing.first[0], loaded);
             gather_ik(a, &z_spline, order, &placed[i], lines[i]);
+        }
         for (int i = 0; i < count; i++)
             a->slopes[first + i] = sum_points((const scalar *)lines[i], order);
     }
