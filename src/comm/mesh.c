@@ -57,16 +57,16 @@ static void exchange(Mesh *mesh, int from, const void *send, void *receive) {
                   mesh->counts[from == OWN ? PLANES : OWN]);
 }
 
-static void add_numbers(size_t number_size, void *to, const void *from, int count) {
-    if (number_size == sizeof(float)) {
+static void add_floats(float *to, const float *from, int count) {
 #pragma omp simd
-        for (int i = 0; i < count; i++)
-            ((float *)to)[i] += ((const float *)from)[i];
-    } else {
+    for (int i = 0; i < count; i++)
+        to[i] += from[i];
+}
+
+static void add_doubles(double *to, const double *from, int count) {
 #pragma omp simd
-        for (int i = 0; i < count; i++)
-            ((double *)to)[i] += ((const double *)from)[i];
-    }
+    for (int i = 0; i < count; i++)
+        to[i] += from[i];
 }
 
 static void move_numbers(const Mesh *mesh, Move move, char *data, char *packed, int count) {
@@ -74,8 +74,10 @@ static void move_numbers(const Mesh *mesh, Move move, char *data, char *packed, 
         memcpy(packed, data, count * mesh->number_size);
     else if (move == UNPACK)
         memcpy(data, packed, count * mesh->number_size);
+    else if (mesh->number_size == sizeof(float))
+        add_floats((float *)data, (const float *)packed, count);
     else
-        add_numbers(mesh->number_size, data, packed, count);
+        add_doubles((double *)data, (const double *)packed, count);
 }
 
 /* A message holds the brick's sheets (its layers in x) by plane, and in order within a plane. This

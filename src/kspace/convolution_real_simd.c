@@ -52,7 +52,8 @@ void convolution_set_frame(Convolution *c, const Frame *frame) {
     /* Each cycle along z takes a mode this much further from the plane of those with none. */
     vec3 normal = vec3_cross(frame->wave[0], frame->wave[1]);
     double step = vec3_dot(frame->wave[2], normal) / vec3_norm(normal);
-    int live = 1 + (int)fmax(fmin(sqrt(NEGLIGIBLE_SQUARE) / step, c->modes.points.z / 2), 0);
+    int last = c->modes.points.z / 2;
+    int live = 1 + (int)fmax(fmin(sqrt(NEGLIGIBLE_SQUARE) / step, last), 0);
     c->live_modes = divide_up(live, COLUMN_BLOCK) * COLUMN_BLOCK;
 }
 

@@ -87,10 +87,8 @@ PHYSICS scalar alias_weight(int order, scalar cycles, scalar alias_cycles) {
 }
 
 /* The sum over m != 0 in G, but for the factors that the terms share. */
-PHYSICS scalar alias_sum(const Modes *modes, const Basis *basis, ivec3 index) {
-    Triple a = axis_values(modes, AXIS_CYCLES, index);
-    Triple b = axis_values(modes, AXIS_NYQUIST_CYCLES, index);
-    Triple own = triple_of(a.x + b.x, a.y + b.y, a.z + b.z), kappa = wave_vector(basis, own);
+PHYSICS scalar alias_sum(const Modes *modes, const Basis *basis, Triple own) {
+    Triple kappa = wave_vector(basis, own);
     ivec3 reach = modes->aliases, n = modes->points;
     scalar sum = 0;
     for (int x = -reach.x; x <= reach.x; x++)
@@ -108,6 +106,17 @@ PHYSICS scalar alias_sum(const Modes *modes, const Basis *basis, ivec3 index) {
     return sum;
 }
 
+/* Nyquist cycles count with both signs, so that a mode and its opposite have the same G. */
+PHYSICS scalar alias_terms(const Modes *modes, const Basis *basis, ivec3 index) {
+    Triple a = axis_values(modes, AXIS_CYCLES, index);
+    Triple b = axis_values(modes, AXIS_NYQUIST_CYCLES, index);
+    int signs = triple_dot(b, b) > 0 ? 2 : 1;
+    scalar sum = 0;
+    for (int i = 0; i < signs; i++, b = triple_scale(-1, b))
+        sum += alias_sum(modes, basis, triple_of(a.x + b.x, a.y + b.y, a.z + b.z));
+    return sum / (scalar)signs;
+}
+
 PHYSICS bool modes_have_aliases(const Modes *modes) {
     return modes->aliases.x || modes->aliases.y || modes->aliases.z;
 }
@@ -119,7 +128,7 @@ PHYSICS Mode mode_at(const Modes *modes, const Basis *basis, ivec3 index, bool h
     scalar square =
         triple_dot(mode.kappa, mode.kappa) + triple_dot(mode.nyquist_kappa, mode.nyquist_kappa);
     mode.inverse_square = value_if(square > 0, 1 / square);
-    scalar damping = gaussian(square) + (has_aliases ? alias_sum(modes, basis, index) : 0);
+    scalar damping = gaussian(square) + (has_aliases ? alias_terms(modes, basis, index) : 0);
     Triple factor = axis_values(modes, AXIS_DECONVOLUTION, index);
     mode.influence = factor.x * factor.y * factor.z * damping * mode.inverse_square;
     return mode;

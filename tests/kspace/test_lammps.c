@@ -338,6 +338,16 @@ static const Stored stored[] = {
      -1238.94594406,
      -1120.74054588,
      56.0268768622},
+    {"pppm 1e-5",
+     "gewald 0.7 mesh 5 8 9 order 4",
+     false,
+     {0},
+     0,
+     0.7,
+     "grid = 5 8 9",
+     -2727.78427885,
+     -127.418746274,
+     14.7219379185},
 };
 
 static Charges salt(const Stored *row) {
