@@ -54,16 +54,6 @@ ListView list_view(List *list, Side side) {
                       .room = list->room};
 }
 
-static GridView view_grid(Grid *grid, Side side) {
-    const int *starts = array_read(&grid->starts, side);
-    const Atoms *atoms = &grid->system->atoms;
-    return (GridView){.shape = grid->shape,
-                      .spots = array_read(&grid->spots, side),
-                      .starts = {starts, starts + grid_cell_count(&grid->shape) + 1},
-                      .owned = atoms->count,
-                      .all = atoms->count + atoms->ghost_count};
-}
-
 /* Returns the room that the longest row needs. */
 static int fill_rows(List *list, Grid *grid) {
     Side side = list->side;
@@ -71,7 +61,7 @@ static int fill_rows(List *list, Grid *grid) {
     array_reset(&list->lengths, (size_t)list->rows);
     array_overwrite(&list->entries, side);
     array_overwrite(&list->lengths, side);
-    ListBuildArgs arguments = {view_grid(grid, side), list_view(list, side)};
+    ListBuildArgs arguments = {grid_view(grid, side), list_view(list, side)};
     if (list->kind == LIST_ATOMS) {
         build_atom_row_launch(side, list->rows, &arguments);
     } else if (list->kind == LIST_WIDE_TILES) {

@@ -6,7 +6,7 @@
  *             Span cells = search_cells(grid, &search, x, column);
  *             ... search_atoms(grid, cells, OWNED), search_atoms(grid, cells, GHOSTS) ...
  *
- * Atoms of each kind come in rising order. Lengths are in the grid's unit, so the reach is 1. */
+ * Atoms of each kind come in rising order. Lengths are in the grid's unit, which is its reach. */
 #pragma once
 
 #include "neigh/grid.h"
@@ -19,8 +19,11 @@ typedef struct {
     int owned, all; /* atoms, without and with the ghosts */
 } GridView;
 
+GridView grid_view(Grid *grid, Side side);
+
 typedef struct {
     float low[3], high[3]; /* the bounds of the spots that neighbours are sought for */
+    float reach_squared;
     Span x;
 } Search;
 
@@ -56,18 +59,24 @@ PHYSICS Span along_path(int line, Span span, int count) {
 }
 
 /* Completes a search whose bounds are set. */
+PHYSICS void search_begin_within(const GridView *grid, Search *search, float reach) {
+    search->reach_squared = reach * reach;
+    search->x = cells_within(grid, search, 0, search->reach_squared);
+}
+
 PHYSICS void search_begin(const GridView *grid, Search *search) {
-    search->x = cells_within(grid, search, 0, 1);
+    search_begin_within(grid, search, 1);
 }
 
 PHYSICS Span search_columns(const GridView *grid, const Search *search, int x) {
-    float room = 1 - gap_squared(grid, search, 0, x);
+    float room = search->reach_squared - gap_squared(grid, search, 0, x);
     return along_path(x, cells_within(grid, search, 1, room), grid->shape.cells.y);
 }
 
 PHYSICS Span search_cells(const GridView *grid, const Search *search, int x, int column) {
     int y = snake(x, column - x * grid->shape.cells.y, grid->shape.cells.y);
-    float room = 1 - gap_squared(grid, search, 0, x) - gap_squared(grid, search, 1, y);
+    float room =
+        search->reach_squared - gap_squared(grid, search, 0, x) - gap_squared(grid, search, 1, y);
     return along_path(column, cells_within(grid, search, 2, room), grid->shape.cells.z);
 }
 

@@ -13,7 +13,6 @@
 
 _Static_assert((int)REAX_TERM_COUNT <= (int)PAIR_TERM_COUNT, "the tally has a slot for each term");
 
-#pragma weak reax_bonded_term_new
 #pragma weak reax_nonbonded_term_new
 #if __has_include("pair/reaxff/qeq.h")
 #include "pair/reaxff/qeq.h"
@@ -154,8 +153,7 @@ static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
         TRY(reax_nonbonded_term_new(&reax, &terms->at[terms->count]));
         terms->count++;
     }
-    if (reax_bonded_term_new)
-        terms->at[terms->count++] = reax_bonded_term_new(&reax);
+    terms->at[terms->count++] = reax_bonded_term_new(&reax);
     if (terms->count < 2)
         log_warn(run->log, "this build lacks a part of the ReaxFF energy");
     return true;

@@ -1,0 +1,89 @@
+#include "neigh/typed_list.h"
+
+#include "accel/sort.h"
+#include "base/memory.h"
+#include "neigh/typed_list_kernels.h"
+
+#include <limits.h>
+
+void typed_list_init(TypedList *list, Side side, TypedListDepth depth, int type_count,
+                     const double *reach) {
+    *list = (TypedList){.side = side,
+                        .depth = depth,
+                        .type_count = type_count,
+                        .reach = ARRAY_OF(float, "reach by type"),
+                        .first = ARRAY_OF(int, "typed row starts"),
+                        .neighbors = ARRAY_OF(int, "typed list"),
+                        .owned_neighbors = ARRAY_OF(int, "owned neighbour counts")};
+    array_reset(&list->reach, (size_t)type_count * (type_count + 1));
+    float *row = array_zero(&list->reach, HOST);
+    for (int i = 0; i < type_count; i++, row += type_count + 1)
+        for (int j = 0; j < type_count; j++) {
+            row[j] = (float)*reach++;
+            row[type_count] = fmaxf(row[type_count], row[j]);
+            list->longest = fmax(list->longest, row[j]);
+        }
+}
+
+void typed_list_release(TypedList *list) {
+    Array *arrays[] = {&list->reach, &list->first, &list->neighbors, &list->owned_neighbors};
+    for (int i = 0; i < COUNT_OF(arrays); i++)
+        array_release(arrays[i]);
+}
+
+TypedRows typed_list_rows(TypedList *list, Side side) {
+    return (TypedRows){array_read(&list->first, side), array_read(&list->neighbors, side)};
+}
+
+static TypedListArgs describe_build(TypedList *list, Grid *grid) {
+    double unit = grid->shape.unit;
+    double margin = grid_rounding_margin(system_box(grid->system, HOST), unit);
+    return (TypedListArgs){.grid = grid_view(grid, list->side),
+                           .type = array_read(&grid->system->atoms.type, list->side),
+                           .type_count = list->type_count,
+                           .reach = array_read(&list->reach, list->side),
+                           .per_unit = (float)(1 / unit),
+                           .margin = (float)(margin / unit),
+                           .depth = (float)((list->longest + 2 * margin) / unit)};
+}
+
+/* Finds the ghosts that get whole rows, and lets the build reach their neighbours. */
+static void deepen(TypedList *list, TypedListArgs *a) {
+    array_reset(&list->owned_neighbors, (size_t)a->grid.all);
+    a->lengths = array_overwrite(&list->owned_neighbors, list->side);
+    a->first_atom = a->grid.owned;
+    count_typed_row_launch(list->side, a->grid.all - a->grid.owned, a, kernel_mailbox(list->side));
+    a->owned_neighbors = a->lengths;
+    a->depth *= 2;
+}
+
+/* Atoms and ghosts are launched apart, so that threads get equal shares of the longer rows. */
+bool typed_list_build(TypedList *list, Grid *grid) {
+    Side side = list->side;
+    TypedListArgs a = describe_build(list, grid);
+    const int first[ATOM_KINDS + 1] = {0, a.grid.owned, a.grid.all};
+    if (list->depth == PAIRS_OF_NEIGHBORS)
+        deepen(list, &a);
+
+    array_reset(&list->first, (size_t)a.grid.all + 1);
+    a.lengths = array_overwrite(&list->first, side);
+    for (int kind = OWNED; kind < ATOM_KINDS; kind++) {
+        a.first_atom = first[kind];
+        count_typed_row_launch(side, first[kind + 1] - first[kind], &a,
+                               kernel_mailbox(side) + kind);
+    }
+    double entries[ATOM_KINDS];
+    kernel_collect(side, entries, ATOM_KINDS);
+    if (entries[OWNED] + entries[GHOSTS] > INT_MAX)
+        return FAIL("a rank would list more than %d neighbours; use more ranks", INT_MAX);
+
+    scan_counts(side, &list->first);
+    array_reset(&list->neighbors, (size_t)(entries[OWNED] + entries[GHOSTS]));
+    a.first = array_read(&list->first, side);
+    a.neighbors = array_overwrite(&list->neighbors, side);
+    for (int kind = OWNED; kind < ATOM_KINDS; kind++) {
+        a.first_atom = first[kind];
+        fill_typed_row_launch(side, first[kind + 1] - first[kind], &a);
+    }
+    return true;
+}

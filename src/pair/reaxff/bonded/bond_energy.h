@@ -1,0 +1,50 @@
+/* The energies of one bond, of order B. An atom's S is the sum of its bonds' orders, and its excess
+ * D is S less its valence. */
+#pragma once
+
+#include "pair/reaxff/bonded/bond_order.h"
+
+typedef struct {
+    double energy;
+    Orders by_order;
+    double by_total[2]; /* by each atom's S */
+} BondEnergy;
+
+/* E = -De_sigma Bs exp(p_be1 (1 - Bs^p_be2)) - De_pi Bpi - De_pipi Bpipi */
+PHYSICS BondEnergy bond_energy(const ReaxBond *p, Orders order, double sigma) {
+    double power = sigma == 0 ? 0 : raised(sigma, p->p_be2);
+    double depth = p->de_sigma * exp(p->p_be1 * (1 - power));
+    double by_sigma = sigma == 0 ? 0 : -depth * (1 - p->p_be1 * p->p_be2 * power);
+    BondEnergy e = {-depth * sigma - p->de_pi * order.pi - p->de_pipi * order.pipi,
+                    {by_sigma, -p->de_pi - by_sigma, -p->de_pipi - by_sigma},
+                    {0, 0}};
+    return e;
+}
+
+/* Stabilises the triple bond of carbon monoxide, for B >= 1:
+ * E = p_trip1 exp(-p_trip2 (B - 2.5)^2) [exp(-p_trip4 (S_i - B)) + exp(-p_trip4 (S_j - B))]
+ *     / (1 + 25 exp(p_trip3 (D_i + D_j))) */
+PHYSICS BondEnergy triple_bond_energy(const ReaxGlobals *g, double order, const double total[2],
+                                      double excess_sum) {
+    double peak = g->p_trip1 * exp(-g->p_trip2 * squared(order - 2.5));
+    double alone[2] = {exp(-g->p_trip4 * (total[0] - order)),
+                       exp(-g->p_trip4 * (total[1] - order))};
+    Sloped damping = logistic(25, g->p_trip3, excess_sum);
+    double energy = peak * (alone[0] + alone[1]) * damping.value;
+    double by_excess = peak * (alone[0] + alone[1]) * damping.slope;
+    double by_alone = -g->p_trip4 * peak * damping.value;
+    BondEnergy e = {energy,
+                    {energy * (g->p_trip4 - 2 * g->p_trip2 * (order - 2.5)), 0, 0},
+                    {by_excess + by_alone * alone[0], by_excess + by_alone * alone[1]}};
+    return e;
+}
+
+/* Weakens the bond of C2, once from each atom: E = k_c2 (B - D - 0.04 D^4 - 3)^2, where the bracket
+ * is positive. */
+PHYSICS BondEnergy c2_energy(const ReaxGlobals *g, double order, double excess) {
+    double cube = excess * excess * excess;
+    double beyond = at_least(order - excess - 0.04 * cube * excess - 3, 0);
+    double slope = 2 * g->k_c2 * beyond;
+    BondEnergy e = {g->k_c2 * beyond * beyond, {slope, 0, 0}, {-slope * (1 + 0.16 * cube), 0}};
+    return e;
+}

@@ -1,0 +1,24 @@
+/* The energy of a hydrogen bond X-H...Z, with B the order of X-H and r the distance from H to Z:
+ *
+ *     E = p_hb1 (1 - exp(-p_hb2 B)) exp(-p_hb3 (r0 / r + r / r0 - 2)) sin^4(theta / 2) */
+#pragma once
+
+#include "pair/reaxff/bonded/curves.h"
+#include "pair/reaxff/model.h"
+
+#define LEAST_DONOR_ORDER 0.01
+
+typedef struct {
+    double energy, by_order, by_length, by_cosine;
+} HydrogenBondEnergy;
+
+PHYSICS HydrogenBondEnergy hydrogen_bond_energy(const ReaxHbond *p, double order, double r,
+                                                double cosine) {
+    double unbound = exp(-p->p_hb2 * order), stretch = r / p->r0, shrink = p->r0 / r;
+    double well = p->p_hb1 * exp(-p->p_hb3 * (shrink + stretch - 2));
+    double sine2 = (1 - cosine) / 2, energy = (1 - unbound) * well * sine2 * sine2;
+    HydrogenBondEnergy e = {energy, p->p_hb2 * unbound * well * sine2 * sine2,
+                            energy * p->p_hb3 * (shrink - stretch) / r,
+                            -(1 - unbound) * well * sine2};
+    return e;
+}

@@ -1,0 +1,207 @@
+/* The bonded force term of ReaxFF: the order of its kernels and exchanges. network.h explains the
+ * scheme. A step makes the host wait once, for the number of bonds. */
+#include "accel/sort.h"
+#include "base/memory.h"
+#include "pair/reaxff/bonded/angle_kernels.h"
+#include "pair/reaxff/bonded/force_kernels.h"
+#include "pair/reaxff/bonded/hydrogen_bond_kernels.h"
+#include "pair/reaxff/bonded/order_kernels.h"
+#include "pair/reaxff/bonded/storage.h"
+#include "pair/reaxff/bonded/torsion_kernels.h"
+#include "pair/reaxff/bonded/valence_kernels.h"
+
+/* Each launch of a summing kernel has a row of its own. */
+enum {
+    SUMS_OF_VALENCES,
+    SUMS_OF_ANGLES,
+    SUMS_OF_TORSIONS,
+    SUMS_OF_HYDROGEN_BONDS,
+    SUMS_OF_FORCES = SUMS_OF_HYDROGEN_BONDS + ATOM_KINDS,
+    SUM_ROWS = SUMS_OF_FORCES + ATOM_KINDS
+};
+
+typedef struct {
+    ForceTerm base;
+    ReaxRun run;
+    NetworkStorage storage;
+    bool may_miss_bonds; /* some pair of types has no bond entry */
+    Array sums, atom_energy, atom_virial;
+} BondedTerm;
+
+typedef void Launch(Side side, int count, const Network *network);
+typedef void SummingLaunch(Side side, int count, const Network *network, double *sums);
+
+/* Atoms and ghosts are launched apart, so that threads get equal shares of the longer rows. */
+static void launch_on_all(const BondedTerm *term, Launch *launch, Network network) {
+    launch(term->base.side, network.owned, &network);
+    network.first_atom = network.owned;
+    launch(term->base.side, term->run.system->atoms.ghost_count, &network);
+}
+
+static double *sum_row(BondedTerm *term, int row) {
+    return (double *)array_modify(&term->sums, term->base.side) + (size_t)row * BONDED_SUM_COUNT;
+}
+
+static void sum_over_all(BondedTerm *term, SummingLaunch *launch, Network network, int row) {
+    launch(term->base.side, network.owned, &network, sum_row(term, row + OWNED));
+    network.first_atom = network.owned;
+    launch(term->base.side, term->run.system->atoms.ghost_count, &network,
+           sum_row(term, row + GHOSTS));
+}
+
+static Network fetch(BondedTerm *term, const ForceStep *step) {
+    Network network = network_storage_fetch(&term->storage);
+    network.wants_virial = step->level > TALLY_FORCES || step->atom_virial;
+    if (step->atom_energy)
+        network.atom_energy = array_modify(&term->atom_energy, term->base.side);
+    if (step->atom_virial)
+        network.atom_virial = array_modify(&term->atom_virial, term->base.side);
+    return network;
+}
+
+static bool check_bond_entries(BondedTerm *term, const Network *network) {
+    const ReaxModel *model = term->run.model;
+    Side side = term->base.side;
+    double pair = 0;
+    find_missing_bond_launch(side, (int)term->storage.bonds.count, network, kernel_mailbox(side));
+    kernel_collect(side, &pair, 1);
+    comm_max(term->run.comm, &pair, 1);
+    if (pair < 0)
+        return true;
+    const char *first = model->types[(int)pair % model->type_count].name;
+    const char *second = model->types[(int)pair / model->type_count].name;
+    return FAIL("atoms of %s and %s are within the bond cutoff of %g, but the force field has no "
+                "bond entry for %s-%s; add one, or use a force field fitted to both",
+                first, second, model->control.bond_cutoff, first, second);
+}
+
+static bool find_bonds(BondedTerm *term, const ForceStep *step) {
+    NetworkStorage *storage = &term->storage;
+    Side side = term->base.side;
+    launch_on_all(term, count_reax_bonds_launch, fetch(term, step));
+    scan_counts(side, &storage->first_end);
+    scan_counts(side, &storage->first_bond);
+    int bond_count = 0;
+    array_peek(&storage->first_bond, storage->first_bond.count - 1, 1, &bond_count);
+    network_storage_set_bond_count(storage, bond_count);
+
+    Network network = fetch(term, step);
+    launch_on_all(term, list_reax_bonds_launch, network);
+    find_raw_order_launch(side, bond_count, &network);
+    sum_raw_orders_launch(side, network.owned, &network);
+    return !term->may_miss_bonds || check_bond_entries(term, &network);
+}
+
+static void correct_orders(BondedTerm *term, const Network *network) {
+    correct_order_launch(term->base.side, (int)term->storage.bonds.count, network);
+    launch_on_all(term, find_valence_launch, *network);
+}
+
+static void add_energies(BondedTerm *term, const Network *network) {
+    Side side = term->base.side;
+    add_valence_energies_launch(side, network->owned, network, sum_row(term, SUMS_OF_VALENCES));
+    add_angle_energies_launch(side, network->owned, network, sum_row(term, SUMS_OF_ANGLES));
+    add_torsion_energies_launch(side, network->owned, network, sum_row(term, SUMS_OF_TORSIONS));
+    find_donors_launch(side, network->owned, network);
+    sum_over_all(term, add_hydrogen_bonds_launch, *network, SUMS_OF_HYDROGEN_BONDS);
+}
+
+static void reverse_corrections(BondedTerm *term, const Network *network) {
+    launch_on_all(term, gather_total_slope_launch, *network);
+    reverse_correction_launch(term->base.side, (int)term->storage.bonds.count, network);
+    launch_on_all(term, gather_raw_total_slope_launch, *network);
+}
+
+static void clear_if_wanted(BondedTerm *term, Array *values, const Array *wanted) {
+    if (!wanted)
+        return;
+    array_reset(values, term->storage.force.count);
+    array_zero(values, term->base.side);
+}
+
+static bool start(ForceTerm *base, const ForceStep *step) {
+    BondedTerm *term = (BondedTerm *)base;
+    NetworkStorage *storage = &term->storage;
+    clear_if_wanted(term, &term->atom_energy, step->atom_energy);
+    clear_if_wanted(term, &term->atom_virial, step->atom_virial);
+    TRY(find_bonds(term, step));
+    halo_forward(term->run.halo, base->side, &storage->raw_totals);
+
+    Network network = fetch(term, step);
+    correct_orders(term, &network);
+    add_energies(term, &network);
+    reverse_corrections(term, &network);
+    halo_return(term->run.halo, base->side, &storage->by_raw_total);
+
+    sum_over_all(term, gather_bond_forces_launch, fetch(term, step), SUMS_OF_FORCES);
+    array_prefetch(&storage->force, step->atom_side);
+    return true;
+}
+
+static void prepare(ForceTerm *base, const ForceStep *step) {
+    array_prefetch(&step->system->atoms.position, base->side);
+}
+
+/* Both arrays are made of doubles. */
+static void add_values(Side side, Array *from, Array *to) {
+    if (!to)
+        return;
+    AddBondedArgs arguments = {.from = array_read(from, side),
+                               .to = array_modify(to, side),
+                               .width = (int)(from->item_size / sizeof(double))};
+    add_bonded_values_launch(side, (int)from->count, &arguments);
+}
+
+static void finish(ForceTerm *base, const ForceStep *step) {
+    BondedTerm *term = (BondedTerm *)base;
+    Side side = step->atom_side;
+    if (step->forces_unset)
+        array_zero(&step->system->atoms.force, side);
+    add_values(side, &term->storage.force, &step->system->atoms.force);
+    add_values(side, &term->atom_energy, step->atom_energy);
+    add_values(side, &term->atom_virial, step->atom_virial);
+    if (step->level > TALLY_FORCES)
+        add_bonded_tally_launch(side, 1,
+                                &(AddBondedArgs){.from = array_read(&term->sums, side),
+                                                 .to = array_modify(step->tally, side),
+                                                 .rows = SUM_ROWS});
+}
+
+static bool refresh(ForceTerm *base, const ForceStep *step) {
+    (void)step;
+    BondedTerm *term = (BondedTerm *)base;
+    return comm_agree(term->run.comm, network_storage_refresh(&term->storage, term->run.grid));
+}
+
+static void destroy(ForceTerm *base) {
+    BondedTerm *term = (BondedTerm *)base;
+    network_storage_release(&term->storage);
+    array_release(&term->sums);
+    array_release(&term->atom_energy);
+    array_release(&term->atom_virial);
+    free(term);
+}
+
+ForceTerm *reax_bonded_term_new(const ReaxRun *run) {
+    BondedTerm *term = NEW(BondedTerm);
+    *term = (BondedTerm){.base = {.side = run->side,
+                                  .phase = PHASE_PAIR,
+                                  .refresh = refresh,
+                                  .prepare = prepare,
+                                  .start = start,
+                                  .finish = finish,
+                                  .destroy = destroy},
+                         .run = *run,
+                         .sums = ARRAY_OF(double[BONDED_SUM_COUNT], "bond order sums"),
+                         .atom_energy = ARRAY_OF(double, "bond order atom energies"),
+                         .atom_virial = ARRAY_OF(double[TENSOR_SIZE], "bond order atom virials")};
+    network_storage_init(&term->storage, run);
+    array_reset(&term->sums, SUM_ROWS);
+    for (int pair = 0; pair < run->model->type_count * run->model->type_count; pair++)
+        term->may_miss_bonds |= run->model->bonds[pair].is_missing;
+    return &term->base;
+}
+
+NetworkStorage *reax_bonded_storage(ForceTerm *term) {
+    return &((BondedTerm *)term)->storage;
+}
