@@ -64,13 +64,10 @@ static bool write_pair_coefficients(FILE *stream, const Simulation *simulation,
 /* `names` ends with NULL. Collective; `file` is open on rank 0 alone. */
 static bool write_atom_section(TextFile *file, Simulation *simulation, const char *title,
                                const char *const *names) {
-    Selection selection = {.group = GROUP_ALL};
+    Selection selection = selection_of(GROUP_ALL, names);
     Layout layout = {0};
-    for (; *names; names++) {
-        const AtomProperty *property = atom_property_find(*names);
-        selection_add(&selection, property);
-        layout_add(&layout, *names, *names, property->kind);
-    }
+    for (int c = 0; c < selection.count; c++)
+        layout_add(&layout, names[c], names[c], selection.properties[c].kind);
     Snapshot snapshot = {0};
     bool taken = layout_resolve(&layout, format_of("%d"), format_round_trip()) &&
                  snapshot_take(&snapshot, simulation, &selection);

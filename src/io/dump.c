@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "io/dump_text.h"
 #include "io/schedule.h"
+#include "measure/compute.h"
 
 #include <string.h>
 
@@ -35,7 +36,7 @@ struct Dump {
 };
 
 static void add_column(Dump *dump, const AtomProperty *property) {
-    selection_add(&dump->selection, property);
+    selection_add(&dump->selection, *property);
     layout_add(&dump->frame.layout, property->name, property->name, property->kind);
 }
 
@@ -53,16 +54,33 @@ static void use_standard_columns(Dump *dump) {
     dump->frame.layout.keeps_line_spacing = true;
 }
 
+/* The property stands in until a frame is measured. */
+static void add_computed_column(void *context, const char *name, const Compute *compute) {
+    Dump *dump = context;
+    AtomProperty property = atom_property_of_array(name, NULL, 0);
+    add_column(dump, &property);
+    dump->observer.needs_per_atom |= compute->needs_atom_tally;
+}
+
+static bool read_column(Dump *dump, Words *words) {
+    const char *reference = NULL;
+    if (compute_is_reference(words_peek(words)))
+        return words_text(words, "column", &reference) &&
+               compute_expand(dump->gauge, reference, COMPUTE_PER_ATOM, add_computed_column, dump);
+    const AtomProperty *property = NULL;
+    TRY(atom_property_read(words, &dump->gauge->simulation->system.atoms, &property));
+    add_column(dump, property);
+    return true;
+}
+
 static bool read_columns(Dump *dump, Words *words) {
     if (dump->style != STYLE_CUSTOM) {
         use_standard_columns(dump);
         return words_end(words);
     }
-    do {
-        const AtomProperty *property = NULL;
-        TRY(atom_property_read(words, &dump->gauge->simulation->system.atoms, &property));
-        add_column(dump, property);
-    } while (words_left(words) > 0);
+    do
+        TRY(read_column(dump, words));
+    while (words_left(words) > 0);
     return true;
 }
 
@@ -170,10 +188,20 @@ static bool write_snapshot(Dump *dump, const Snapshot *snapshot) {
                                     : text_file_check(&dump->file, dump->flush);
 }
 
+static bool measure_computed_columns(Dump *dump) {
+    for (int c = 0; c < dump->selection.count; c++) {
+        AtomProperty *property = &dump->selection.properties[c];
+        if (property->quantity == ATOM_IN_ARRAY)
+            TRY(compute_atom_property(dump->gauge, dump->frame.layout.columns[c].name, property));
+    }
+    return true;
+}
+
 static bool write_frame(Dump *dump, Simulation *simulation) {
     if (simulation->clock.step < dump->delay || simulation->clock.step == dump->last_step)
         return true;
     Snapshot snapshot;
+    TRY(measure_computed_columns(dump));
     TRY(snapshot_take(&snapshot, simulation, &dump->selection));
     bool written = simulation->comm->rank != 0 || write_snapshot(dump, &snapshot);
     snapshot_release(&snapshot);
@@ -229,7 +257,7 @@ static bool read_arguments(Dump *dump, Words *words) {
 
 bool dump_new(const char *id, GroupMask group, Words *words, Gauge *gauge, Dump **dump) {
     *dump = NEW(Dump);
-    **dump = (Dump){.observer = {begin, is_due, observe, TALLY_FORCES},
+    **dump = (Dump){.observer = {begin, is_due, observe, .needs = TALLY_FORCES},
                     .gauge = gauge,
                     .id = memory_text(id),
                     .selection = {.group = group},

@@ -7,9 +7,16 @@
 #include <limits.h>
 #include <string.h>
 
-void selection_add(Selection *selection, const AtomProperty *property) {
+Selection selection_of(GroupMask group, const char *const *names) {
+    Selection selection = {.group = group};
+    for (; *names; names++)
+        selection_add(&selection, *atom_property_find(*names));
+    return selection;
+}
+
+void selection_add(Selection *selection, AtomProperty property) {
     selection->properties =
-        memory_resize(selection->properties, (size_t)selection->count + 1, sizeof(AtomProperty *));
+        memory_resize(selection->properties, (size_t)selection->count + 1, sizeof property);
     selection->properties[selection->count++] = property;
 }
 
@@ -32,25 +39,30 @@ static double *measure_rows(Simulation *simulation, const Selection *selection, 
     size_t row_size = (size_t)selection->count + 1;
     double *rows = memory_resize(NULL, (size_t)*count + 1, row_size * sizeof(double));
     for (size_t c = 0; c < row_size; c++)
-        atom_property_measure(c == 0 ? atom_property_find("id") : selection->properties[c - 1],
+        atom_property_measure(c == 0 ? atom_property_find("id") : &selection->properties[c - 1],
                               &simulation->system, simulation->comm->rank, members, *count,
                               rows + c, row_size);
     free(members);
     return rows;
 }
 
-/* Replaces each rank's rows by all of them on rank 0, and by none elsewhere. */
-static void gather_rows(Snapshot *snapshot, const Comm *comm, int total) {
+void *gather_items(const Comm *comm, void *items, size_t item_size, int *count) {
+    if (comm->size == 1)
+        return items;
     int *sent = memory_zeroed(2 * (size_t)comm->size, sizeof(int)), *received = sent + comm->size;
-    sent[0] = snapshot->atom_count;
+    sent[0] = *count;
     comm_exchange_counts(comm, sent, received);
-    size_t row_bytes = (size_t)snapshot->row_size * sizeof(double);
-    snapshot->atom_count = comm->rank == 0 ? total : 0;
-    double *rows = memory_resize(NULL, (size_t)snapshot->atom_count, row_bytes);
-    comm_exchange(comm, row_bytes, snapshot->rows, sent, rows, received);
-    free(snapshot->rows);
-    snapshot->rows = rows;
+    int64_t total = 0;
+    for (int rank = 0; rank < comm->size; rank++)
+        total += received[rank];
+    if (total > INT_MAX)
+        error_fatal("rank 0 cannot hold %" PRId64 " items for output", total);
+    *count = (int)total;
+    void *all = memory_resize(NULL, (size_t)total, item_size);
+    comm_exchange(comm, item_size, items, sent, all, received);
+    free(items);
     free(sent);
+    return all;
 }
 
 static uint64_t id_key(double id) {
@@ -104,8 +116,9 @@ bool snapshot_take(Snapshot *snapshot, Simulation *simulation, const Selection *
         snapshot_release(snapshot);
         return FAIL("cannot write %" PRId64 " atoms at once; the limit is %d", total, INT_MAX);
     }
-    if (simulation->comm->size > 1)
-        gather_rows(snapshot, simulation->comm, (int)total);
+    snapshot->rows =
+        gather_items(simulation->comm, snapshot->rows, (size_t)snapshot->row_size * sizeof(double),
+                     &snapshot->atom_count);
 
     snapshot->order = memory_resize(NULL, (size_t)snapshot->atom_count, sizeof(int));
     for (int k = 0; k < snapshot->atom_count; k++)

@@ -8,13 +8,15 @@
 /* All zero but for the group, it selects no properties and orders atoms by id. */
 typedef struct {
     GroupMask group;
-    const AtomProperty **properties; /* owned */
+    AtomProperty *properties; /* owned */
     int count;
     /* The property, from 1, by which atoms are ordered; downwards if negative. Ties go by id. */
     int sort;
 } Selection;
 
-void selection_add(Selection *selection, const AtomProperty *property);
+/* `names` are those of properties that exist, and end with NULL. */
+Selection selection_of(GroupMask group, const char *const *names);
+void selection_add(Selection *selection, AtomProperty property);
 void selection_release(Selection *selection);
 
 typedef struct {
@@ -31,6 +33,10 @@ typedef struct {
 /* Collective. After a failure there is nothing to release. */
 bool snapshot_take(Snapshot *snapshot, Simulation *simulation, const Selection *selection);
 void snapshot_release(Snapshot *snapshot);
+
+/* Frees `items`, and returns all ranks' on rank 0 and none elsewhere. *count follows. Collective.
+ */
+void *gather_items(const Comm *comm, void *items, size_t item_size, int *count);
 
 /* The properties of the atom that comes at `place` in the selection's order. */
 static inline const double *snapshot_atom(const Snapshot *snapshot, int place) {

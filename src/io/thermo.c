@@ -5,6 +5,7 @@
 #include "io/layout.h"
 #include "io/schedule.h"
 #include "io/summary.h"
+#include "measure/compute.h"
 #include "measure/keywords.h"
 
 #include <inttypes.h>
@@ -18,7 +19,7 @@ enum { INTEGER_WIDTH = 11, REAL_WIDTH = 14, VALUES_PER_MULTI_LINE = 3 };
 /* So that a screen or log behind a pipe keeps up, at no cost to a fast run. */
 static const double SECONDS_BETWEEN_FLUSHES = 1;
 
-/* Where a column's value comes from. Without a keyword, the column is named v_NAME. */
+/* Where a column's value comes from. Without a keyword, the column is named v_NAME or c_ID. */
 typedef struct {
     const Keyword *keyword;
     double value; /* on the latest row */
@@ -51,15 +52,24 @@ static void add_column(Table *table, const Keyword *keyword, const char *name) {
     table->sources[table->layout.count - 1] = (Source){.keyword = keyword};
 }
 
-static bool read_column(Table *table, Words *words) {
+static void add_computed_column(void *table, const char *name, const Compute *compute) {
+    (void)compute;
+    add_column(table, NULL, name);
+}
+
+static bool read_column(Table *table, Gauge *gauge, Words *words) {
     const char *name = words_peek(words);
     const Keyword *keyword = NULL;
-    if (strncmp(name, "c_", 2) == 0 || strncmp(name, "f_", 2) == 0)
-        return FAIL("thermo column '%s': duomd has no columns from computes or fixes", name);
-    TRY(strncmp(name, "v_", 2) == 0 ? words_text(words, "variable", &name)
-                                    : keyword_read(words, &keyword));
-    add_column(table, keyword, name);
-    table->chosen_count++;
+    if (strncmp(name, "f_", 2) == 0)
+        return FAIL("thermo column '%s': duomd has no columns from fixes", name);
+    bool is_computed = compute_is_reference(name);
+    TRY(is_computed || strncmp(name, "v_", 2) == 0 ? words_text(words, "column", &name)
+                                                   : keyword_read(words, &keyword));
+    if (is_computed)
+        TRY(compute_expand(gauge, name, COMPUTE_GLOBAL, add_computed_column, table));
+    else
+        add_column(table, keyword, name);
+    table->chosen_count = table->layout.count;
     return true;
 }
 
@@ -100,7 +110,7 @@ bool thermo_set_style(Thermo *thermo, Words *words) {
     table->is_custom = style > LINE_YAML;
     if (table->is_custom)
         do
-            TRY(read_column(table, words));
+            TRY(read_column(table, thermo->gauge, words));
         while (words_left(words) > 0);
     else
         use_standard_columns(table, (LineStyle)style);
@@ -139,15 +149,18 @@ bool thermo_is_per_atom(const Thermo *thermo) {
                                                : thermo->table.norm == NORM_YES;
 }
 
+static bool measure_column(Source *source, const char *name, Gauge *gauge) {
+    if (source->keyword)
+        return keyword_value(source->keyword, gauge, &source->value);
+    if (compute_is_reference(name))
+        return compute_value(gauge, name, true, &source->value);
+    return gauge->variables.evaluate(gauge->variables.context, name + 2, &source->value);
+}
+
 static bool measure_row(Thermo *thermo) {
-    Gauge *gauge = thermo->gauge;
     for (int c = 0; c < thermo->table.layout.count; c++) {
-        Source *source = &thermo->table.sources[c];
         const char *name = thermo->table.layout.columns[c].name;
-        bool measured = source->keyword ? keyword_value(source->keyword, gauge, &source->value)
-                                        : gauge->variables.evaluate(gauge->variables.context,
-                                                                    name + 2, &source->value);
-        if (!measured)
+        if (!measure_column(&thermo->table.sources[c], name, thermo->gauge))
             return FAIL_AT("thermo column %s", name);
     }
     return true;

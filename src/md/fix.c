@@ -26,11 +26,15 @@ bool fix_new(const char *id, GroupMask group, Words *words, System *system, Fix 
         fix_free(made);
         return FAIL_AT("fix %s", styles[style].name);
     }
-    made->style = styles[style].name;
-    made->id = memory_text(id);
-    made->group = group;
+    fix_identify(made, id, group, styles[style].name);
     *fix = made;
     return true;
+}
+
+void fix_identify(Fix *fix, const char *id, GroupMask group, const char *style) {
+    fix->style = style;
+    fix->id = memory_text(id);
+    fix->group = group;
 }
 
 void fix_free(Fix *fix) {

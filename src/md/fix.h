@@ -56,11 +56,14 @@ struct Fix {
     GroupMask group;
     bool integrates, needs_virial, changes_box;
     struct Qeq *qeq; /* for the pair style, if this fix equilibrates charges; the fix owns it */
+    struct Observer *observer; /* if this fix writes output; it is a part of the fix */
     Fix *next;
 };
 
 /* Makes a fix from the words of the `fix` command, from the style's name on. */
 bool fix_new(const char *id, GroupMask group, Words *words, System *system, Fix **fix);
+/* Completes a fix that a constructor made. `style` is borrowed. */
+void fix_identify(Fix *fix, const char *id, GroupMask group, const char *style);
 void fix_free(Fix *fix);
 
 /* Appends a fix to a list. One with the same id and style is replaced where it stands; with another

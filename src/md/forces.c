@@ -236,6 +236,7 @@ bool forces_compute(Forces *forces, Demand demand) {
     if (demand.level > TALLY_FORCES) {
         comm_sum_array(simulation->comm, &simulation->tally);
         simulation->tally_level = demand.level;
+        simulation->tallied_per_atom = demand.per_atom;
         simulation->tally_step = simulation->clock.step;
     }
     return true;

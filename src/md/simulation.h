@@ -60,7 +60,8 @@ typedef struct {
     int64_t tally_step;
     /* Each owned atom's energy and virial (see ForceStep), on the steps that an observer wants. */
     Array atom_energy, atom_virial;
-    ForceTerms terms; /* during a run */
+    bool tallied_per_atom; /* on `tally_step` */
+    ForceTerms terms;      /* during a run */
     Tuning tuning;
     RunStatistics statistics;
 } Simulation;

@@ -5,34 +5,34 @@
 #include <string.h>
 
 static const AtomProperty properties[] = {
-    {"id", VALUE_INTEGER, ATOM_ID, 0},
-    {"type", VALUE_INTEGER, ATOM_TYPE, 0},
-    {"element", VALUE_ELEMENT, ATOM_TYPE, 0},
-    {"mass", VALUE_REAL, ATOM_MASS, 0},
-    {"q", VALUE_REAL, ATOM_CHARGE, 0},
-    {"x", VALUE_REAL, ATOM_POSITION, 0},
-    {"y", VALUE_REAL, ATOM_POSITION, 1},
-    {"z", VALUE_REAL, ATOM_POSITION, 2},
-    {"xs", VALUE_REAL, ATOM_SCALED, 0},
-    {"ys", VALUE_REAL, ATOM_SCALED, 1},
-    {"zs", VALUE_REAL, ATOM_SCALED, 2},
-    {"xu", VALUE_REAL, ATOM_UNWRAPPED, 0},
-    {"yu", VALUE_REAL, ATOM_UNWRAPPED, 1},
-    {"zu", VALUE_REAL, ATOM_UNWRAPPED, 2},
-    {"xsu", VALUE_REAL, ATOM_SCALED_UNWRAPPED, 0},
-    {"ysu", VALUE_REAL, ATOM_SCALED_UNWRAPPED, 1},
-    {"zsu", VALUE_REAL, ATOM_SCALED_UNWRAPPED, 2},
-    {"ix", VALUE_INTEGER, ATOM_IMAGE, 0},
-    {"iy", VALUE_INTEGER, ATOM_IMAGE, 1},
-    {"iz", VALUE_INTEGER, ATOM_IMAGE, 2},
-    {"vx", VALUE_REAL, ATOM_VELOCITY, 0},
-    {"vy", VALUE_REAL, ATOM_VELOCITY, 1},
-    {"vz", VALUE_REAL, ATOM_VELOCITY, 2},
-    {"fx", VALUE_REAL, ATOM_FORCE, 0},
-    {"fy", VALUE_REAL, ATOM_FORCE, 1},
-    {"fz", VALUE_REAL, ATOM_FORCE, 2},
-    {"proc", VALUE_INTEGER, ATOM_RANK, 0},
-    {"procp1", VALUE_INTEGER, ATOM_RANK, 1},
+    {"id", VALUE_INTEGER, ATOM_ID, .axis = 0},
+    {"type", VALUE_INTEGER, ATOM_TYPE, .axis = 0},
+    {"element", VALUE_ELEMENT, ATOM_TYPE, .axis = 0},
+    {"mass", VALUE_REAL, ATOM_MASS, .axis = 0},
+    {"q", VALUE_REAL, ATOM_CHARGE, .axis = 0},
+    {"x", VALUE_REAL, ATOM_POSITION, .axis = 0},
+    {"y", VALUE_REAL, ATOM_POSITION, .axis = 1},
+    {"z", VALUE_REAL, ATOM_POSITION, .axis = 2},
+    {"xs", VALUE_REAL, ATOM_SCALED, .axis = 0},
+    {"ys", VALUE_REAL, ATOM_SCALED, .axis = 1},
+    {"zs", VALUE_REAL, ATOM_SCALED, .axis = 2},
+    {"xu", VALUE_REAL, ATOM_UNWRAPPED, .axis = 0},
+    {"yu", VALUE_REAL, ATOM_UNWRAPPED, .axis = 1},
+    {"zu", VALUE_REAL, ATOM_UNWRAPPED, .axis = 2},
+    {"xsu", VALUE_REAL, ATOM_SCALED_UNWRAPPED, .axis = 0},
+    {"ysu", VALUE_REAL, ATOM_SCALED_UNWRAPPED, .axis = 1},
+    {"zsu", VALUE_REAL, ATOM_SCALED_UNWRAPPED, .axis = 2},
+    {"ix", VALUE_INTEGER, ATOM_IMAGE, .axis = 0},
+    {"iy", VALUE_INTEGER, ATOM_IMAGE, .axis = 1},
+    {"iz", VALUE_INTEGER, ATOM_IMAGE, .axis = 2},
+    {"vx", VALUE_REAL, ATOM_VELOCITY, .axis = 0},
+    {"vy", VALUE_REAL, ATOM_VELOCITY, .axis = 1},
+    {"vz", VALUE_REAL, ATOM_VELOCITY, .axis = 2},
+    {"fx", VALUE_REAL, ATOM_FORCE, .axis = 0},
+    {"fy", VALUE_REAL, ATOM_FORCE, .axis = 1},
+    {"fz", VALUE_REAL, ATOM_FORCE, .axis = 2},
+    {"proc", VALUE_INTEGER, ATOM_RANK, .axis = 0},
+    {"procp1", VALUE_INTEGER, ATOM_RANK, .axis = 1},
 };
 
 const AtomProperty *atom_property_find(const char *name) {
@@ -40,6 +40,10 @@ const AtomProperty *atom_property_find(const char *name) {
         if (strcmp(name, properties[p].name) == 0)
             return &properties[p];
     return NULL;
+}
+
+AtomProperty atom_property_of_array(const char *name, Array *array, int column) {
+    return (AtomProperty){name, VALUE_REAL, ATOM_IN_ARRAY, column, array};
 }
 
 bool atom_property_read(Words *words, const Atoms *atoms, const AtomProperty **property) {
@@ -59,9 +63,11 @@ typedef struct {
     const vec3 *vector;
     const ivec3 *image;
     int rank;
+    size_t row_size; /* of `number`, for ATOM_IN_ARRAY */
 } Sources;
 
-static Sources fetch_sources(AtomQuantity quantity, System *system, int rank) {
+static Sources fetch_sources(const AtomProperty *property, System *system, int rank) {
+    AtomQuantity quantity = property->quantity;
     Atoms *atoms = &system->atoms;
     Sources from = {.box = system_box(system, HOST), .rank = rank};
     if (quantity == ATOM_ID)
@@ -76,6 +82,10 @@ static Sources fetch_sources(AtomQuantity quantity, System *system, int rank) {
         from.image = array_read(&atoms->image, HOST);
     if (quantity == ATOM_VELOCITY || quantity == ATOM_FORCE)
         from.vector = array_read(quantity == ATOM_FORCE ? &atoms->force : &atoms->velocity, HOST);
+    if (quantity == ATOM_IN_ARRAY) {
+        from.number = array_read(property->array, HOST);
+        from.row_size = property->array->item_size / sizeof(double);
+    }
     return from;
 }
 
@@ -99,6 +109,8 @@ static double value_of(AtomQuantity quantity, int axis, const Sources *from, int
         return from->image[i].at[axis];
     case ATOM_RANK:
         return from->rank + axis;
+    case ATOM_IN_ARRAY:
+        return from->number[i * from->row_size + axis];
     default:
         return from->vector[i].at[axis];
     }
@@ -106,7 +118,7 @@ static double value_of(AtomQuantity quantity, int axis, const Sources *from, int
 
 void atom_property_measure(const AtomProperty *property, System *system, int rank,
                            const int *indices, int count, double *values, size_t stride) {
-    Sources from = fetch_sources(property->quantity, system, rank);
+    Sources from = fetch_sources(property, system, rank);
 #pragma omp parallel for
     for (int k = 0; k < count; k++)
         values[k * stride] = value_of(property->quantity, property->axis, &from, indices[k]);

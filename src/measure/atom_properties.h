@@ -18,17 +18,21 @@ typedef enum {
     ATOM_VELOCITY,
     ATOM_FORCE,
     ATOM_RANK,
+    ATOM_IN_ARRAY,
 } AtomQuantity;
 
 typedef struct {
     const char *name;
     ValueKind kind;
     AtomQuantity quantity;
-    int axis; /* of a vector; for ATOM_RANK, the number of the first rank */
+    int axis;     /* of a vector; for ATOM_RANK, the number of the first rank */
+    Array *array; /* for ATOM_IN_ARRAY: its items are rows of doubles, and `axis` picks one */
 } AtomProperty;
 
 /* NULL if there is none. */
 const AtomProperty *atom_property_find(const char *name);
+/* A column of an array that has an item for each owned atom. Both pointers are borrowed. */
+AtomProperty atom_property_of_array(const char *name, Array *array, int column);
 /* Takes the name of a property that these atoms have. */
 bool atom_property_read(Words *words, const Atoms *atoms, const AtomProperty **property);
 

@@ -1,7 +1,9 @@
 #include "measure/gauge.h"
 
+#include "measure/compute.h"
 #include "measure/gauge_kernels.h"
 
+#include <inttypes.h>
 #include <time.h>
 
 static void forget_sums(Gauge *gauge) {
@@ -17,6 +19,8 @@ void gauge_init(Gauge *gauge, Simulation *simulation, VariableSource variables) 
 }
 
 void gauge_release(Gauge *gauge) {
+    while (gauge->computes)
+        compute_remove(gauge, gauge->computes->id);
     array_release(&gauge->sums);
 }
 
@@ -32,6 +36,19 @@ void gauge_end_run(Gauge *gauge) {
     gauge->running = false;
     if (gauge->motion_step != gauge->simulation->clock.step)
         gauge->motion_step = -1;
+}
+
+bool gauge_check_tally(const Gauge *gauge, TallyLevel level, const char *what) {
+    const Simulation *simulation = gauge->simulation;
+    if (simulation->tally_step == simulation->clock.step && simulation->tally_level >= level)
+        return true;
+    return FAIL("'%s' was not computed on step %" PRId64 "; %s", what, simulation->clock.step,
+                gauge->running ? "use it on thermo steps only" : "put 'run 0' before this");
+}
+
+double gauge_normalize(const Gauge *gauge, double extensive) {
+    int64_t atom_count = gauge->simulation->system.atoms.total;
+    return gauge->per_atom && atom_count > 0 ? extensive / (double)atom_count : extensive;
 }
 
 /* Whether the sum last taken at *step must be taken now. If so, it counts as taken. */

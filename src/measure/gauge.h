@@ -25,6 +25,7 @@ typedef struct {
     Simulation *simulation;
     VariableSource variables;
     vec3 lattice_spacing;
+    struct Compute *computes; /* owned */
     bool running;
     bool per_atom; /* whether extensive quantities are divided by the number of atoms */
     /* The rest is private. Each *_step is when its sum was taken in this run, or -1. */
@@ -41,6 +42,11 @@ void gauge_init(Gauge *gauge, Simulation *simulation, VariableSource variables);
 void gauge_release(Gauge *gauge);
 void gauge_begin_run(Gauge *gauge, bool per_atom);
 void gauge_end_run(Gauge *gauge);
+
+/* Fails, naming `what` needs it, unless the tally holds `level` for the current step. */
+bool gauge_check_tally(const Gauge *gauge, TallyLevel level, const char *what);
+/* An extensive quantity as thermo shows it. */
+double gauge_normalize(const Gauge *gauge, double extensive);
 
 /* As in LAMMPS, the degrees of freedom are those of the run's start, and the motion measured on a
  * run's last step stands until the next run, whatever is done to the velocities. */

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -291,20 +290,15 @@ static bool check_current(const Keyword *keyword, Gauge *gauge) {
     if (traits & NEEDS_BOX && !simulation->system.has_box)
         return FAIL("'%s' has no value before create_box or read_data", keyword->name);
     TallyLevel level = traits & NEEDS_ENERGY ? TALLY_ENERGY : TALLY_VIRIAL;
-    bool tallied =
-        simulation->tally_step == simulation->clock.step && simulation->tally_level >= level;
-    if (traits & (NEEDS_ENERGY | NEEDS_VIRIAL) && !tallied)
-        return FAIL("'%s' was not computed on step %" PRId64 "; %s", keyword->name,
-                    simulation->clock.step,
-                    gauge->running ? "use it on thermo steps only" : "put 'run 0' before this");
+    if (traits & (NEEDS_ENERGY | NEEDS_VIRIAL))
+        TRY(gauge_check_tally(gauge, level, keyword->name));
     return !(traits & NEEDS_MASSES) || system_check_masses(&simulation->system);
 }
 
 bool keyword_value(const Keyword *keyword, Gauge *gauge, double *value) {
     TRY(check_current(keyword, gauge));
     *value = keyword->measure(gauge, keyword->which);
-    int64_t atom_count = gauge->simulation->system.atoms.total;
-    if (keyword->traits & EXTENSIVE && gauge->per_atom && atom_count > 0)
-        *value /= (double)atom_count;
+    if (keyword->traits & EXTENSIVE)
+        *value = gauge_normalize(gauge, *value);
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "base/fields.h"
 #include "base/memory.h"
+#include "io/report.h"
 #include "measure/value_kind.h"
 
 static bool pair_style(Script *script, Words *words) {
@@ -46,7 +47,9 @@ static bool fix(Script *script, Words *words) {
     TRY(script_read_id(words, "fix ID", &id));
     TRY(script_read_group(script, words, &group));
     commands_strip_suffix(words);
-    TRY(fix_new(id, group, words, &script->simulation.system, &made));
+    TRY(report_has_style(words_peek(words))
+            ? report_new(id, group, words, &script->simulation, &made)
+            : fix_new(id, group, words, &script->simulation.system, &made));
     return fix_list_add(&script->simulation.fixes, made);
 }
 

@@ -5,7 +5,9 @@
 #include "io/dump.h"
 #include "io/summary.h"
 #include "io/thermo.h"
+#include "measure/compute.h"
 #include "measure/keywords.h"
+#include "script/commands.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -43,6 +45,26 @@ bool output_keyword_value(Script *script, const char *name, double *value) {
         return FAIL("unknown thermo keyword '%s'", name);
     script->output->gauge.lattice_spacing = script_lattice_spacing(script);
     return keyword_value(keyword, &script->output->gauge, value);
+}
+
+bool output_compute_value(Script *script, const char *name, double *value) {
+    return compute_value(&script->output->gauge, name, false, value);
+}
+
+static bool run_compute(Script *script, Words *words) {
+    const char *id = NULL;
+    GroupMask group = 0;
+    TRY(script_read_id(words, "compute ID", &id));
+    TRY(script_read_group(script, words, &group));
+    commands_strip_suffix(words);
+    if (strcmp(words_peek(words), "pair") == 0) /* a pair style's name follows */
+        commands_strip_suffix(&(Words){words->word, words->count, words->next + 1});
+    return compute_add(&script->output->gauge, id, group, words);
+}
+
+static bool run_uncompute(Script *script, Words *words) {
+    const char *id = NULL;
+    return words_text(words, "compute ID", &id) && compute_remove(&script->output->gauge, id);
 }
 
 static bool run_thermo(Script *script, Words *words) {
@@ -125,11 +147,17 @@ static bool read_run(Words *words, int64_t now, int64_t *steps, RunOptions *opti
 }
 
 static bool observe_run(Output *output, int64_t steps) {
-    int count = output->dump_count + 1;
+    const Fix *fixes = output->gauge.simulation->fixes;
+    int count = output->dump_count + 1, next = output->dump_count;
+    for (const Fix *fix = fixes; fix; fix = fix->next)
+        count += fix->observer != NULL;
     Observer **observers = memory_zeroed((size_t)count, sizeof(Observer *));
     for (int d = 0; d < output->dump_count; d++)
         observers[d] = dump_observer(output->dumps[d]);
-    observers[count - 1] = thermo_observer(output->thermo);
+    for (const Fix *fix = fixes; fix; fix = fix->next)
+        if (fix->observer)
+            observers[next++] = fix->observer;
+    observers[next] = thermo_observer(output->thermo);
 
     gauge_begin_run(&output->gauge, thermo_is_per_atom(output->thermo));
     bool finished = simulation_run(output->gauge.simulation, steps, observers, count);
@@ -164,12 +192,14 @@ static bool run_run(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
+    {"compute", run_compute, AFTER_BOX, "ID group pair|pe/atom|stress/atom [argument...]"},
     {"dump", run_dump, AFTER_BOX, "ID group atom|custom|xyz N file [column...]"},
     {"dump_modify", run_dump_modify, AFTER_BOX, "ID keyword value..."},
     {"run", run_run, AFTER_BOX, "N [upto] [pre yes|no] [post yes|no]"},
     {"thermo", run_thermo, ANY_TIME, "N|v_name"},
     {"thermo_modify", run_thermo_modify, ANY_TIME, "keyword value..."},
     {"thermo_style", run_thermo_style, ANY_TIME, "one|multi|yaml|custom [keyword...]"},
+    {"uncompute", run_uncompute, AFTER_BOX, "ID"},
     {"undump", run_undump, AFTER_BOX, "ID"},
 };
 

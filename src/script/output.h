@@ -13,9 +13,11 @@ void output_free(Output *output);
 /* Whether `name` is a thermo keyword, and its value as a formula sees it. Collective. */
 bool output_has_keyword(const char *name);
 bool output_keyword_value(Script *script, const char *name, double *value);
+/* The value of c_ID or c_ID[i]. Collective. */
+bool output_compute_value(Script *script, const char *name, double *value);
 
 /* Takes steps with the script's thermo output and dumps, and prints no summary. Collective. */
 bool output_run(Script *script, int64_t steps);
 
-extern const CommandTable output_commands; /* thermo*, dump*, undump, run */
+extern const CommandTable output_commands; /* thermo*, dumps, computes, run */
 extern const CommandTable data_commands;   /* read_data, write_data */

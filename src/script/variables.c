@@ -139,11 +139,13 @@ static bool value_of_name(void *context, const char *name, double *value) {
     Script *script = context;
     if (strncmp(name, "v_", 2) == 0)
         return script_evaluate_variable(script, name + 2, value);
+    if (strncmp(name, "c_", 2) == 0)
+        return output_compute_value(script, name, value);
     if (output_has_keyword(name))
         return output_keyword_value(script, name, value);
     if (*link_to(script->variables, name))
         return FAIL("unknown name '%s'; for the variable, write v_%s", name, name);
-    return FAIL("unknown name '%s'; duomd has constants, thermo keywords and v_name", name);
+    return FAIL("unknown name '%s'; duomd has constants, thermo keywords, v_name and c_ID", name);
 }
 
 static bool evaluate(Script *script, const Formula *formula, double *value) {
