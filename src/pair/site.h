@@ -26,14 +26,18 @@ typedef struct ALIGNED(16) {
 } RowPiece;
 
 /* Reads in pieces of four values, of which the compiler drops those that go unused. */
-PHYSICS void load_row(PairStyle style, const PairLoopArgs *a, int type_pair, real *row) {
-    const RowPiece *pieces =
-        (const RowPiece *)a->rows + (unsigned)(type_pair * (row_size(style) / 4));
+PHYSICS void load_pieces(const scalar *from, int count, real *row) {
     UNROLL(4)
-    for (int p = 0; p < row_size(style) / 4; p++) {
-        RowPiece piece = pieces[p];
+    for (int p = 0; p < count / 4; p++) {
+        RowPiece piece = ((const RowPiece *)from)[p];
         UNROLL(4)
         for (int k = 0; k < 4; k++)
             row[4 * p + k] = piece.value[k];
     }
+}
+
+PHYSICS void load_row(PairStyle style, const PairLoopArgs *a, int type_pair, real *row) {
+    const RowPiece *pieces =
+        (const RowPiece *)a->rows + (unsigned)(type_pair * (row_size(style) / 4));
+    load_pieces(pieces->value, row_size(style), row);
 }

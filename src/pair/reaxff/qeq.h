@@ -6,14 +6,13 @@
  * Atoms outside the group take no part. Energies are in eV, lengths in angstroms. */
 #pragma once
 
-#include "comm/comm.h"
+#include "pair/pair.h"
 #include "pair/reaxff/model.h"
-#include "system/system.h"
 
 typedef struct {
     double chi;
     double hardness; /* H_ii: twice the eta of a force field file */
-    double gamma;
+    double shield;   /* gamma^-1.5; H_ij is shielded by the product of two */
 } QeqType;
 
 typedef struct Qeq {
@@ -36,7 +35,7 @@ void qeq_init(Qeq *qeq, Atoms *atoms);
 void qeq_release(Qeq *qeq);
 
 /* Sets `types`, from the force field or the file. Collective. */
-bool qeq_load_types(Qeq *qeq, const ReaxModel *model, const Comm *comm);
+bool qeq_load_types(Qeq *qeq, const ReaxModel *model, const PairContext *context);
 
 static inline double qeq_cutoff(const Qeq *qeq) {
     return qeq->taper_end;

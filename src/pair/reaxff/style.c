@@ -6,19 +6,13 @@
 #include "pair/family.h"
 #include "pair/reaxff/control.h"
 #include "pair/reaxff/mixing.h"
+#include "pair/reaxff/qeq.h"
 #include "pair/reaxff/run.h"
 #include "pair/reaxff/terms.h"
 
 #include <string.h>
 
 _Static_assert((int)REAX_TERM_COUNT <= (int)PAIR_TERM_COUNT, "the tally has a slot for each term");
-
-#pragma weak reax_nonbonded_term_new
-#if __has_include("pair/reaxff/qeq.h")
-#include "pair/reaxff/qeq.h"
-#else
-#define qeq_cutoff(qeq) 0
-#endif
 
 typedef struct {
     ReaxControl control;
@@ -149,13 +143,9 @@ static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
                     .skin = run->skin,
                     .list_cutoff = run->list_cutoff,
                     .qeq = run->qeq};
-    if (reax_nonbonded_term_new) {
-        TRY(reax_nonbonded_term_new(&reax, &terms->at[terms->count]));
-        terms->count++;
-    }
+    TRY(reax_nonbonded_term_new(&reax, &terms->at[terms->count]));
+    terms->count++;
     terms->at[terms->count++] = reax_bonded_term_new(&reax);
-    if (terms->count < 2)
-        log_warn(run->log, "this build lacks a part of the ReaxFF energy");
     return true;
 }
 
