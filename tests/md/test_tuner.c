@@ -1,0 +1,132 @@
+/* Whatever the tuner picks, the physics stands. What it picks depends on timing, and is not tested.
+ */
+#include "base/memory.h"
+#include "md/forces.h"
+#include "support/interpreter.h"
+#include "support/target.h"
+
+enum { IONS = 432 };
+static const double TWO_CHARGE_FORCE = 332.06371; /* kcal/mol/Angstrom */
+
+static const char molten_salt[] = "units real\n"
+                                  "atom_style charge\n"
+                                  "lattice bcc 4.2\n"
+                                  "region cell prism 0 6 0 6 0 6 1 0 0\n"
+                                  "create_box 2 cell\n"
+                                  "create_atoms 1 box basis 2 2\n"
+                                  "mass * 30\n"
+                                  "set type 1 charge 1\n"
+                                  "set type 2 charge -1\n"
+                                  "pair_style lj/cut/coul/long 7\n"
+                                  "pair_coeff * * 0.1 3.2\n"
+                                  "kspace_style pppm 1e-4\n"
+                                  "velocity all create 6000 1\n"
+                                  "timestep 4\n"
+                                  "fix move all nve\n";
+
+static Interpreter *new_salt(Side side) {
+    Interpreter *salt = interpreter_new();
+    Placement *placement = &salt->script.simulation.placement;
+    placement->precision = PRECISION_DOUBLE;
+    placement_set_mode(placement, side == HOST ? MODE_CPU : MODE_HOMOGENEOUS);
+    interpreter_say(salt, molten_salt);
+    return salt;
+}
+
+/* By atom id. */
+static void compute_forces(Interpreter *salt, Knobs knobs, vec3 *forces_by_id) {
+    Simulation *simulation = &salt->script.simulation;
+    Forces forces;
+    assert_true(forces_init(&forces, simulation));
+    assert_true(forces_change_knobs(&forces, knobs));
+    assert_true(forces_compute(&forces, (Demand){TALLY_FORCES, false}));
+    forces_release(&forces);
+    for (int id = 1; id <= IONS; id++)
+        forces_by_id[id - 1] =
+            *(const vec3 *)interpreter_atom(salt, &simulation->system.atoms.force, id);
+}
+
+static double force_error(Interpreter *salt, Knobs knobs, const vec3 *exact) {
+    vec3 forces[IONS];
+    compute_forces(salt, knobs, forces);
+    double sum = 0;
+    for (int i = 0; i < IONS; i++)
+        sum += pow(vec3_norm(vec3_sub(forces[i], exact[i])), 2);
+    return sqrt(sum / IONS);
+}
+
+/* The untuned parameters are LAMMPS's, and so is their error. */
+TEST_ON_TARGETS(a_longer_cutoff_keeps_the_error_within_the_accuracy_or_the_untuned_error) {
+    static const struct {
+        const char *commands;
+        double accuracy;
+    } cases[] = {{"kspace_style pppm 1e-3\nrun 0\n", 1e-3},
+                 {"kspace_style pppm 1e-5\nrun 0\n", 1e-5},
+                 {"kspace_style pppm 1e-4\nkspace_modify diff ad order 4\nrun 0\n", 1e-4}};
+    Interpreter *salt = new_salt(side);
+    Simulation *simulation = &salt->script.simulation;
+    Knobs knobs = {.mode = simulation->placement.mode, .skin = 1, .coulomb_scale = 1};
+    vec3 exact[IONS];
+    interpreter_say(salt, "run 40\nkspace_style ewald 1e-10\n");
+    compute_forces(salt, knobs, exact);
+    for (int k = 0; k < COUNT_OF(cases); k++) {
+        interpreter_say(salt, cases[k].commands);
+        ivec3 mesh = simulation->statistics.mesh;
+        knobs.coulomb_scale = 1;
+        double bound = fmax(force_error(salt, knobs, exact), cases[k].accuracy * TWO_CHARGE_FORCE);
+        for (int tenths = 11; tenths < 25; tenths += 3) {
+            knobs.coulomb_scale = kspace_scale_that_fits(mesh, tenths / 10.0);
+            knobs.spreading = tenths % 2 ? SPREAD_TILES : SPREAD_ATOMIC;
+            assert_near(force_error(salt, knobs, exact), 0, bound);
+            assert_true(simulation->statistics.mesh.x < mesh.x);
+        }
+    }
+    interpreter_free(salt);
+}
+
+static vec3 position_after(Side side, bool tune, const char *commands) {
+    Interpreter *salt = new_salt(side);
+    Simulation *simulation = &salt->script.simulation;
+    simulation->placement.tune = simulation->tuning.eager = tune;
+    simulation->placement.may_choose = tune && side == DEVICE;
+    const char *printed = interpreter_say(salt, commands);
+    assert_int_equal(simulation->statistics.trials > 0, tune);
+    assert_true(!strstr(printed, "Tuned mode") ||
+                strstr(printed, "Loop time") < strstr(printed, "Tuned mode"));
+    Atoms *atoms = &simulation->system.atoms;
+    vec3 position = box_unwrap(system_box(&simulation->system, HOST),
+                               *(const vec3 *)interpreter_atom(salt, &atoms->position, 100),
+                               *(const ivec3 *)interpreter_atom(salt, &atoms->image, 100));
+    interpreter_free(salt);
+    return position;
+}
+
+TEST_ON_TARGETS(tuning_leaves_the_trajectory_alone) {
+    static const char commands[] = "pair_style lj/cut/coul/cut 7\n"
+                                   "pair_coeff * * 0.1 3.2\n"
+                                   "kspace_style none\n"
+                                   "neighbor 6 bin\n"
+                                   "timestep 0.25\n"
+                                   "fix move2 all langevin 1000 1000 100 5\n"
+                                   "run 700\n";
+    vec3 tuned = position_after(side, true, commands),
+         plain = position_after(side, false, commands);
+    assert_near(vec3_norm(vec3_sub(tuned, plain)), 0, 1e-8);
+}
+
+TEST(a_short_run_is_not_tuned) {
+    Interpreter *salt = new_salt(HOST);
+    salt->script.simulation.placement.tune = true;
+    assert_null(strstr(interpreter_say(salt, "run 50\n"), "Tune"));
+    assert_int_equal(salt->script.simulation.statistics.trials, 0);
+    interpreter_free(salt);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_TARGETS(a_longer_cutoff_keeps_the_error_within_the_accuracy_or_the_untuned_error),
+        ON_TARGETS(tuning_leaves_the_trajectory_alone),
+        cmocka_unit_test(a_short_run_is_not_tuned),
+    };
+    return cmocka_run_group_tests(tests, interpreter_start, interpreter_finish);
+}
