@@ -84,6 +84,12 @@ add_test(NAME probe/alone COMMAND ${check_probe} 1 ${duomd})
 add_test(NAME probe/ranks COMMAND ${check_probe} 3 ${mpiexec} 3 ${stand_in})
 set_tests_properties(probe/alone probe/ranks PROPERTIES ENVIRONMENT "${open_mpi_consent}")
 
+add_library(logging_tool MODULE tools/logging_tool.c)
+target_link_libraries(logging_tool PRIVATE duomd_options)
+add_test(NAME profiling COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_profiling.py
+  ${stand_in} $<TARGET_FILE:logging_tool> ${mpiexec})
+set_tests_properties(profiling PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=1;${open_mpi_consent}")
+
 add_test(NAME layers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers.py)
 
 if(DUOMD_SANITIZE)

@@ -15,8 +15,9 @@ typedef enum {
     ACTIVITY_SCAN,
     ACTIVITY_COPY_TO_HOST, /* copies are named for their array */
     ACTIVITY_COPY_TO_DEVICE,
-    ACTIVITY_MESSAGE, /* among ranks, with the wait for them */
-    ACTIVITY_WAIT,    /* of the host, for the device */
+    ACTIVITY_MESSAGE,   /* among ranks, with the wait for them */
+    ACTIVITY_WAIT,      /* of the host, until all queued kernels have run */
+    ACTIVITY_COPY_WAIT, /* of the host, for the copy of an array */
     ACTIVITY_KIND_COUNT
 } ActivityKind;
 

@@ -1,5 +1,6 @@
 #include "accel/array.h"
 
+#include "accel/profile.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -20,11 +21,16 @@ static size_t used_bytes(const Array *array) {
     return array->count * array->item_size;
 }
 
+static size_t allocated_bytes(const Array *array) {
+    return array->capacity * array->item_size;
+}
+
 static void allocate(Array *array, Side side) {
     if (array->data[side])
         return;
-    size_t bytes = array->capacity * array->item_size;
+    size_t bytes = allocated_bytes(array);
     array->data[side] = side == HOST ? memory_pages(bytes) : device()->allocate(bytes, array->name);
+    profile_allocate(array->name, side, array->data[side], bytes);
     statistics.bytes[side] += bytes;
     if (statistics.bytes[side] > statistics.peak_bytes[side])
         statistics.peak_bytes[side] = statistics.bytes[side];
@@ -33,7 +39,9 @@ static void allocate(Array *array, Side side) {
 /* Holds `side` back until the array's last copy has ended. */
 static void await_copy(Array *array, Side side) {
     if (side == HOST && array->host_must_wait) {
+        profile_begin(ACTIVITY_COPY_WAIT, HOST, array->name);
         device()->host_wait(array->copied);
+        profile_end();
         array->host_must_wait = array->device_must_wait = false;
     } else if (side == DEVICE && array->device_must_wait) {
         device()->stream_wait(COMPUTE_STREAM, array->copied);
@@ -41,8 +49,16 @@ static void await_copy(Array *array, Side side) {
     }
 }
 
+/* Tells the profilers that the array gives up, or takes over, the memory of both sides. */
+static void report_memory(const Array *array, bool released) {
+    for (Side side = HOST; PROFILE_IS_ON && side < SIDE_COUNT; side++)
+        (released ? profile_release : profile_allocate)(array->name, side, array->data[side],
+                                                        allocated_bytes(array));
+}
+
 void array_release(Array *array) {
     await_copy(array, HOST);
+    report_memory(array, true);
     if (array->pinned)
         device()->unpin(array->data[HOST]);
     if (array->copied)
@@ -52,7 +68,7 @@ void array_release(Array *array) {
     free(array->data[HOST]);
     for (Side side = HOST; side < SIDE_COUNT; side++)
         if (array->data[side])
-            statistics.bytes[side] -= array->capacity * array->item_size;
+            statistics.bytes[side] -= allocated_bytes(array);
     *array = (Array){.name = array->name, .item_size = array->item_size};
 }
 
@@ -68,7 +84,8 @@ static void grow(Array *array, size_t count) {
         if (side == HOST)
             memcpy(to, from, used_bytes(array));
         else
-            device()->copy(to, from, used_bytes(array), COMPUTE_STREAM);
+            PROFILE_KERNEL(DEVICE, "array_grow",
+                           device()->copy(to, from, used_bytes(array), COMPUTE_STREAM));
     }
     array_release(array);
     *array = grown;
@@ -86,11 +103,15 @@ void array_reset(Array *array, size_t count) {
 }
 
 void array_swap(Array *a, Array *b) {
+    report_memory(a, true);
+    report_memory(b, true);
     Array first = *a, second = *b;
     first.name = b->name;
     second.name = a->name;
     *a = second;
     *b = first;
+    report_memory(a, false);
+    report_memory(b, false);
 }
 
 static void count_copy(size_t bytes) {
@@ -106,7 +127,9 @@ static void copy_to_host_or_device(Array *array, Side side, void *to, const void
     if (side == DEVICE && array->device_read_epoch > epoch)
         epoch = array->device_read_epoch;
     device_copy_after(epoch);
+    profile_begin_copy(array->name, side, to, from, bytes);
     device()->copy(to, from, bytes, COPY_STREAM);
+    profile_end();
     device()->record(array->copied, COPY_STREAM);
     array->host_must_wait = array->device_must_wait = true;
     count_copy(bytes);
@@ -120,7 +143,7 @@ void array_prefetch(Array *array, Side side) {
     if (!array->current[side] && array->current[source] && array->count > 0) {
         if (!array->pinned && ++array->copies > COPIES_BEFORE_PINNING) {
             await_copy(array, HOST);
-            device()->pin(array->data[HOST], array->capacity * array->item_size);
+            device()->pin(array->data[HOST], allocated_bytes(array));
             array->pinned = true;
         }
         copy_to_host_or_device(array, side, array->data[side], array->data[source],
@@ -167,10 +190,12 @@ void *array_overwrite(Array *array, Side side) {
 
 void *array_zero(Array *array, Side side) {
     void *data = array_overwrite(array, side);
+    profile_begin(ACTIVITY_KERNEL, side, "array_zero");
     if (side == HOST)
         memset(data, 0, used_bytes(array));
     else
         device()->fill(data, 0, used_bytes(array));
+    profile_end();
     return data;
 }
 

@@ -1,7 +1,7 @@
 /* What a .cu file needs to launch a hand-written kernel. */
 #pragma once
 
-#include "base/portable.h"
+#include "accel/profile.h"
 
 #include <cuda_runtime.h>
 
@@ -21,8 +21,10 @@ void cuda_launch(const char *name, void (*kernel)(Parameters...), dim3 blocks, d
                  size_t shared_bytes, Arguments... arguments) {
     if (blocks.x == 0)
         return;
+    profile_begin(ACTIVITY_KERNEL, DEVICE, name);
     kernel<<<blocks, threads, shared_bytes, cuda_stream()>>>(arguments...);
     cuda_check(cudaGetLastError(), name);
+    profile_end();
 }
 
 template <typename T> __device__ __forceinline__ T warp_sum(T value) {

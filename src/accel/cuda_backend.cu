@@ -15,6 +15,8 @@ static struct {
     size_t scratch_bytes;
 } gpu;
 
+static const char SCRATCH_NAME[] = "kernel scratch";
+
 void cuda_check(cudaError_t status, const char *what) {
     if (status != cudaSuccess)
         error_fatal("GPU fault in %s: %s", what, cudaGetErrorString(status));
@@ -50,6 +52,7 @@ static bool open_gpu(int node_rank) {
 }
 
 static void close_gpu() {
+    profile_release(SCRATCH_NAME, DEVICE, gpu.scratch, gpu.scratch_bytes);
     CHECK(cudaFree, gpu.scratch);
     CHECK(cudaFreeHost, gpu.mailbox);
     for (cudaStream_t stream : gpu.streams)
@@ -82,9 +85,11 @@ static void release(void *memory) {
 void *cuda_scratch(size_t bytes) {
     enum { LEAST_BYTES = 1 << 20 };
     if (bytes > gpu.scratch_bytes) {
+        profile_release(SCRATCH_NAME, DEVICE, gpu.scratch, gpu.scratch_bytes);
         release(gpu.scratch);
         gpu.scratch_bytes = bytes + bytes / 16 + LEAST_BYTES;
-        gpu.scratch = allocate(gpu.scratch_bytes, "scratch");
+        gpu.scratch = allocate(gpu.scratch_bytes, SCRATCH_NAME);
+        profile_allocate(SCRATCH_NAME, DEVICE, gpu.scratch, gpu.scratch_bytes);
     }
     return gpu.scratch;
 }

@@ -1,5 +1,6 @@
 #include "accel/device.h"
 
+#include "accel/listener.h"
 #include "base/error.h"
 
 #include <unistd.h>
@@ -35,6 +36,7 @@ void device_close(void) {
     if (--state.users > 0)
         return;
     device_wait();
+    listeners_note_device_closing();
     state.backend->event_free(state.mark);
     state.backend->event_free(state.now);
     state.backend->close();
@@ -55,11 +57,22 @@ size_t side_free_bytes(Side side) {
     return (size_t)sysconf(_SC_AVPHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
+static void wait_for(Stream stream) {
+    state.backend->record(state.now, stream);
+    state.backend->host_wait(state.now);
+}
+
 void device_wait(void) {
     if (!state.backend)
         return;
-    state.backend->record(state.now, COMPUTE_STREAM);
-    state.backend->host_wait(state.now);
+    profile_begin(ACTIVITY_WAIT, HOST, "device_wait");
+    wait_for(COMPUTE_STREAM);
+    profile_end();
+}
+
+void device_fence(void) {
+    wait_for(COMPUTE_STREAM);
+    wait_for(COPY_STREAM);
 }
 
 void device_mark(void) {

@@ -58,6 +58,8 @@ bool side_runs_cuda(Side side);
 size_t side_free_bytes(Side side);
 /* Blocks until all queued kernels have run. Does nothing without a device. */
 void device_wait(void);
+/* Blocks until both streams are empty, unseen by the profiling hooks. It is for their listeners. */
+void device_fence(void);
 
 /* Marks this point of the compute stream. Until the next mark, copying an array that later kernels
  * leave alone waits for this point only, and so overlaps them. No device pointer may be held across

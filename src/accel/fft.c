@@ -1,5 +1,6 @@
 #include "accel/fft.h"
 
+#include "accel/profile.h"
 #include "base/error.h"
 
 #include <fftw3.h>
@@ -58,12 +59,17 @@ Fft fft_plan(Side side, FftShape shape) {
 }
 
 void fft_run(const Fft *fft, void *in, void *out) {
+    static const char *const names[] = {[FFT_FORWARD] = "fft_forward",
+                                        [FFT_BACKWARD] = "fft_backward",
+                                        [FFT_FROM_REAL] = "fft_from_real",
+                                        [FFT_TO_REAL] = "fft_to_real"};
     if (!fft->plan)
         return;
     /* A device that borrows the host's transforms runs them at once, not in its stream. */
     if (fft->side == DEVICE && !side_runs_cuda(DEVICE))
         device_wait();
-    backend_of(fft->side)->run(fft->plan, &fft->shape, in, out);
+    PROFILE_KERNEL(fft->side, names[fft->shape.kind],
+                   backend_of(fft->side)->run(fft->plan, &fft->shape, in, out));
 }
 
 void fft_release(Fft *fft) {

@@ -1,5 +1,6 @@
 #include "accel/kernel.h"
 
+#include "accel/profile.h"
 #include "accel/threads.h"
 
 #include <omp.h>
@@ -27,12 +28,14 @@ void kernel_launch(const Kernel *kernel, Side side, int count, const void *argum
                    double *result) {
     if (count == 0 && kernel->width == 0)
         return;
+    profile_begin(kernel->width ? ACTIVITY_REDUCTION : ACTIVITY_KERNEL, side, kernel->name);
     if (side == DEVICE)
         device()->launch(kernel, count, arguments, result);
     else if (count < FEWEST_ITEMS_FOR_THREADS)
         kernel->run_range(arguments, 0, count, result);
     else
         run_on_threads(kernel, count, arguments, result);
+    profile_end();
 }
 
 double *kernel_mailbox(Side side) {

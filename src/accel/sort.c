@@ -1,5 +1,6 @@
 #include "accel/sort.h"
 
+#include "accel/profile.h"
 #include "accel/sort_kernels.h"
 #include "accel/threads.h"
 #include "base/memory.h"
@@ -73,14 +74,21 @@ void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *
     if (keys->count == 0)
         return;
     int key_bits = 32 - __builtin_clz(key_limit | 1);
-    (side == HOST ? host_sort
-                  : device()->sort)(array_read(keys, side), array_overwrite(scratch, side),
-                                    array_overwrite(order, side), (int)keys->count, key_bits);
+    const uint32_t *unsorted = array_read(keys, side);
+    uint32_t *sorted = array_overwrite(scratch, side);
+    int *origins = array_overwrite(order, side);
+    profile_begin(ACTIVITY_KERNEL, side, "sort_keys");
+    (side == HOST ? host_sort : device()->sort)(unsorted, sorted, origins, (int)keys->count,
+                                                key_bits);
+    profile_end();
     array_swap(keys, scratch);
 }
 
 void scan_counts(Side side, Array *values) {
-    (side == HOST ? host_scan : device()->scan)(array_modify(values, side), (int)values->count);
+    int *counts = array_modify(values, side);
+    profile_begin(ACTIVITY_SCAN, side, "scan_counts");
+    (side == HOST ? host_scan : device()->scan)(counts, (int)values->count);
+    profile_end();
 }
 
 void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int offset,

@@ -1,6 +1,11 @@
 #include "accel/timer.h"
 
+#include "accel/profile.h"
+
 #include <omp.h>
+
+const char *const phase_names[PHASE_COUNT] = {"pair",   "kspace", "neigh", "comm",
+                                              "output", "modify", "other"};
 
 double wall_seconds(void) {
     return omp_get_wtime();
@@ -37,11 +42,15 @@ void timer_start(Timer *timer, Side side) {
 }
 
 void timer_enter(Timer *timer, Phase phase) {
-    if (timer->since > 0 && phase != timer->phase)
+    if (timer->since == 0)
+        return;
+    profile_enter_phase(phase_names[phase]);
+    if (phase != timer->phase)
         begin_phase(timer, phase);
 }
 
 void timer_stop(Timer *timer) {
+    profile_enter_phase(NULL);
     begin_phase(timer, PHASE_OTHER);
     while (timer->read + 1 < timer->recorded)
         read_oldest_interval(timer);

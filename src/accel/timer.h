@@ -15,6 +15,8 @@ typedef enum {
     PHASE_COUNT
 } Phase;
 
+extern const char *const phase_names[PHASE_COUNT]; /* in lower case */
+
 enum { TIMER_EVENTS = 128 };
 
 typedef struct {

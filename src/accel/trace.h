@@ -6,7 +6,7 @@
 #include "base/portable.h"
 
 typedef struct {
-    const char *name; /* the trace owns it */
+    const char *name; /* a constant */
     ActivityKind kind;
     Lane lane;
     int depth;         /* how many spans held it when it was launched; 0 for a step */

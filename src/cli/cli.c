@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "accel/tools.h"
 #include "cli/options.h"
 #include "cli/probe.h"
 #include "script/log_file.h"
@@ -45,15 +46,26 @@ static bool define_variables(Script *script, const Options *options) {
 }
 
 static bool run_script(Log *log, const Comm *comm, const Options *options,
-                       const DeviceBackend *backend) {
+                       const DeviceBackend *backend, Reports *reports) {
     Placement placement = options->placement;
     TRY(placement_open(&placement, backend, comm));
     Script script;
     script_init(&script, comm, log, placement);
     script.echo = options->echo;
+    script.reports = reports;
     bool ok = define_variables(&script, options) && script_run_file(&script, options->input);
     script_release(&script);
     placement_close(&placement);
+    return ok;
+}
+
+static bool run_with_reports(Log *log, const Comm *comm, const Options *options,
+                             const DeviceBackend *backend) {
+    Reports reports = {.comm = comm};
+    bool ok = comm_agree(comm, tools_attach()) && reports_open(&reports, comm, options->reports) &&
+              run_script(log, comm, options, backend, &reports);
+    ok = reports_close(&reports, log, ok);
+    tools_detach();
     return ok;
 }
 
@@ -66,7 +78,7 @@ static bool act(Log *log, const Comm *comm, const Options *options, const Device
     double started = wall_seconds();
     TRY(open_log(log, comm, options));
     log_printf(log, "duomd %s\n", DUOMD_VERSION);
-    TRY(run_script(log, comm, options, backend));
+    TRY(run_with_reports(log, comm, options, backend));
     int seconds = (int)(wall_seconds() - started);
     log_printf(log, "Total wall time: %d:%02d:%02d\n", seconds / 3600, seconds / 60 % 60,
                seconds % 60);
@@ -86,10 +98,10 @@ int cli_main(int argc, char **argv, const DeviceBackend *backend) {
     if (!threads || !*threads)
         omp_set_num_threads(comm->cores);
     Options options = {0};
-    bool ok =
-        argc > 1 && strcmp(argv[1], "probe") == 0
-            ? probe_command(argc - 1, argv + 1, &program_log, comm, backend)
-            : options_read(&options, argc, argv) && act(&program_log, comm, &options, backend);
+    bool ok = argc > 1 && strcmp(argv[1], "probe") == 0
+                  ? probe_command(argc - 1, argv + 1, &program_log, comm, backend)
+                  : comm_agree(comm, options_read(&options, argc, argv)) &&
+                        act(&program_log, comm, &options, backend);
     ok = ok && close_log(&program_log, comm);
     if (!ok && comm->rank == 0)
         print_error(error_message());

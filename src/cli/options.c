@@ -3,6 +3,8 @@
 #include "base/memory.h"
 
 #include <getopt.h>
+#include <string.h>
+#include <sys/stat.h>
 
 const char options_help[] =
     "usage: duomd [-in FILE] [OPTION]...\n"
@@ -17,6 +19,10 @@ const char options_help[] =
     "  --mode MODE              auto (default), cpu, offload, reverse-offload, homogeneous\n"
     "  --precision P            mixed (default) or double\n"
     "  --overlap on|off         whether the CPU and the GPU compute forces at once (on)\n"
+    "  --tune on|off            whether long runs may look for faster settings (on)\n"
+    "  --profile                after each run, print the time of each kernel and peak memory\n"
+    "  --trace FILE             write a timeline for Perfetto or chrome://tracing\n"
+    "  --json FILE              write the summary of each run as JSON\n"
     "  --version                print the version\n"
     "  --help, -h               print this text\n"
     "\n"
@@ -35,6 +41,10 @@ enum {
     OPTION_MODE,
     OPTION_PRECISION,
     OPTION_OVERLAP,
+    OPTION_TUNE,
+    OPTION_PROFILE,
+    OPTION_TRACE,
+    OPTION_JSON,
     OPTION_VERSION,
     OPTION_HELP
 };
@@ -59,6 +69,10 @@ static const struct option table[] = {
     {"mode", required_argument, NULL, OPTION_MODE},
     {"precision", required_argument, NULL, OPTION_PRECISION},
     {"overlap", required_argument, NULL, OPTION_OVERLAP},
+    {"tune", required_argument, NULL, OPTION_TUNE},
+    {"profile", no_argument, NULL, OPTION_PROFILE},
+    {"trace", required_argument, NULL, OPTION_TRACE},
+    {"json", required_argument, NULL, OPTION_JSON},
     {"version", no_argument, NULL, OPTION_VERSION},
     {0}};
 
@@ -102,6 +116,15 @@ static bool apply(Options *options, int code, int argc, char **argv) {
         return words_choice(&value, "precision", precision_names, (int *)&placement->precision);
     case OPTION_OVERLAP:
         return words_flag(&value, "--overlap", &placement->overlap);
+    case OPTION_TUNE:
+        return words_flag(&value, "--tune", &placement->tune);
+    case OPTION_PROFILE:
+        options->reports.profile = true;
+        return true;
+    case OPTION_TRACE:
+        return words_text(&value, "trace file", &options->reports.trace);
+    case OPTION_JSON:
+        return words_text(&value, "JSON file", &options->reports.json);
     case OPTION_NONBUF:
         options->unbuffered = true;
         return true;
@@ -121,10 +144,31 @@ static bool apply(Options *options, int code, int argc, char **argv) {
     }
 }
 
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    if (!a || !b || strcmp(a, "none") == 0)
+        return false;
+    if (stat(a, &first) != 0 || stat(b, &second) != 0)
+        return strcmp(a, b) == 0;
+    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool check_report_file(const Options *options, const char *option, const char *path,
+                              const char *other_report) {
+    const char *const others[] = {options->input, options->log, options->screen, other_report};
+    if (path && strncmp(path, "--", 2) == 0)
+        return FAIL("%s needs a file name, not '%s'", option, path);
+    for (int i = 0; i < COUNT_OF(others); i++)
+        if (is_same_file(path, others[i]))
+            return FAIL("%s would overwrite '%s', which is in use; give it a file of its own",
+                        option, others[i]);
+    return true;
+}
+
 bool options_read(Options *options, int argc, char **argv) {
     *options = (Options){.log = "log.lammps",
                          .echo = ECHO_LOG,
-                         .placement.overlap = true,
+                         .placement = {.overlap = true, .tune = true},
                          .variables = memory_zeroed((size_t)argc, sizeof(Words))};
     optind = 0;
     /* + keeps the words in their order, and : leaves the messages to us. */
@@ -132,7 +176,9 @@ bool options_read(Options *options, int argc, char **argv) {
         TRY(apply(options, code, argc, argv));
     if (optind < argc)
         return FAIL("unexpected word '%s'; name the script with -in FILE", argv[optind]);
-    return true;
+    const ReportRequest *reports = &options->reports;
+    return check_report_file(options, "--json", reports->json, reports->trace) &&
+           check_report_file(options, "--trace", reports->trace, NULL);
 }
 
 void options_release(Options *options) {

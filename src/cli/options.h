@@ -1,6 +1,7 @@
 /* The command line. The options with one dash, and their short forms, are LAMMPS's. */
 #pragma once
 
+#include "script/reports.h"
 #include "script/script.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     Echo echo;
     bool unbuffered;
     Placement placement;
+    ReportRequest reports;
     Words *variables; /* each a name and its values */
     int variable_count;
 } Options;

@@ -1,5 +1,6 @@
 #include "comm/comm.h"
 
+#include "accel/profile.h"
 #include "base/memory.h"
 
 #include <mpi.h>
@@ -15,7 +16,8 @@ struct CommState {
 
 /* MPI libraries spin while they wait. With more ranks than cores, that takes the core from the very
  * rank that is awaited, so every operation here is non-blocking and the waiting is ours. */
-static void await(const Comm *comm, int count) {
+static void await(const Comm *comm, int count, const char *name, size_t bytes) {
+    profile_begin_message(name, bytes);
     for (int i = 0; i < count; i++) {
         MPI_Request *request = &comm->state->requests[i];
         int done = 0;
@@ -26,6 +28,7 @@ static void await(const Comm *comm, int count) {
         }
         MPI_Wait(request, MPI_STATUS_IGNORE);
     }
+    profile_end();
 }
 
 /* Divides each core among the node's ranks that may run on it. */
@@ -84,7 +87,7 @@ static void reduce(const Comm *comm, void *values, int count, MPI_Datatype type,
         return;
     MPI_Iallreduce(MPI_IN_PLACE, values, count, type, operation, comm->state->world,
                    comm->state->requests);
-    await(comm, 1);
+    await(comm, 1, "mpi_reduce", 0);
 }
 
 static void broadcast_from(const Comm *comm, int root, void *data, size_t bytes) {
@@ -93,7 +96,7 @@ static void broadcast_from(const Comm *comm, int root, void *data, size_t bytes)
         int piece = bytes - done < LARGEST_PIECE ? (int)(bytes - done) : LARGEST_PIECE;
         MPI_Ibcast((char *)data + done, piece, MPI_BYTE, root, comm->state->world,
                    comm->state->requests);
-        await(comm, 1);
+        await(comm, 1, "mpi_broadcast", (size_t)piece);
     }
 }
 
@@ -138,7 +141,7 @@ int64_t comm_sum_before(const Comm *comm, int64_t value) {
     int64_t through_mine = 0;
     MPI_Iscan(&value, &through_mine, 1, MPI_INT64_T, MPI_SUM, comm->state->world,
               comm->state->requests);
-    await(comm, 1);
+    await(comm, 1, "mpi_scan", 0);
     return through_mine - value;
 }
 
@@ -150,13 +153,13 @@ void comm_sum_array(const Comm *comm, Array *values) {
 void comm_gather_all(const Comm *comm, const void *mine, size_t bytes, void *all) {
     MPI_Iallgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, comm->state->world,
                    comm->state->requests);
-    await(comm, 1);
+    await(comm, 1, "mpi_gather", bytes);
 }
 
 void comm_exchange_counts(const Comm *comm, const int *send_counts, int *receive_counts) {
     MPI_Ialltoall(send_counts, 1, MPI_INT, receive_counts, 1, MPI_INT, comm->state->world,
                   comm->state->requests);
-    await(comm, 1);
+    await(comm, 1, "mpi_exchange_counts", 0);
 }
 
 void comm_exchange(const Comm *comm, size_t item_size, const void *send, const int *send_counts,
@@ -175,6 +178,6 @@ void comm_exchange(const Comm *comm, size_t item_size, const void *send, const i
         if (send_counts[rank] > 0)
             MPI_Isend((const char *)send + sent, send_counts[rank], item, rank, 0,
                       comm->state->world, &requests[pending++]);
-    await(comm, pending);
+    await(comm, pending, "mpi_exchange", sent);
     MPI_Type_free(&item);
 }

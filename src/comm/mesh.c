@@ -1,5 +1,6 @@
 #include "comm/mesh.h"
 
+#include "accel/profile.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -159,9 +160,11 @@ static void move_plane(const Mesh *mesh, Move move, PlaneLayout layout, int plan
 }
 
 static void move_planes(const Mesh *mesh, Move move, PlaneLayout layout, char *data, char *packed) {
+    profile_begin(ACTIVITY_KERNEL, HOST, "mesh_pack_planes");
 #pragma omp parallel for schedule(static)
     for (int plane = mesh->planes.first; plane < mesh->planes.end; plane++)
         move_plane(mesh, move, layout, plane, data, packed);
+    profile_end();
 }
 
 void mesh_sum_bricks(Mesh *mesh, const void *brick, void *planes, int pitch) {
@@ -194,6 +197,7 @@ static void count_lines(Mesh *mesh, int fields, int pitch) {
 static void move_lines(const Mesh *mesh, Move move, int fields, char *data, int pitch,
                        char *packed) {
     size_t line_bytes = pitch * mesh->number_size, layers = span_length(mesh->planes) * fields;
+    profile_begin(ACTIVITY_KERNEL, HOST, "mesh_pack_lines");
 #pragma omp parallel for schedule(static)
     for (size_t layer = 0; layer < layers; layer++)
         for (int rank = 0; rank < mesh->comm->size; rank++) {
@@ -202,6 +206,7 @@ static void move_lines(const Mesh *mesh, Move move, int fields, char *data, int 
                          packed + (layers * rows.first + layer * span_length(rows)) * line_bytes,
                          span_length(rows) * pitch);
         }
+    profile_end();
 }
 
 void mesh_planes_to_rows(Mesh *mesh, const void *planes, int pitch, void *rows) {

@@ -1,5 +1,6 @@
 /* PPPM on the host's threads: five parallel loops, with exchanges between them on several ranks.
  * For a given number of threads, every sum has a fixed order. */
+#include "accel/profile.h"
 #include "base/memory.h"
 #include "kspace/convolution.h"
 #include "kspace/pppm.h"
@@ -52,10 +53,12 @@ static Complex *thread_scratch(const HostPppm *self) {
 
 static void spread(HostPppm *self, SolverData *data) {
     const Charge *charges = array_read(&data->charges, HOST);
+    profile_begin(ACTIVITY_KERNEL, HOST, "pppm_spread");
 #pragma omp parallel for schedule(static, 1)
     for (int t = 0; t < self->threads; t++)
         tile_spread(&self->tiles[t], &self->pppm.stencil, charges,
                     span_of_part((int)data->charges.count, t, self->threads));
+    profile_end();
 }
 
 static scalar *resize_brick(HostPppm *self, int fields) {
@@ -69,10 +72,12 @@ static scalar *resize_brick(HostPppm *self, int fields) {
 static void sum_tiles_across_ranks(HostPppm *self) {
     const Brick *brick = &self->pppm.stencil.brick;
     scalar *density = resize_brick(self, 1);
+    profile_begin(ACTIVITY_KERNEL, HOST, "pppm_sum_tiles");
 #pragma omp parallel for schedule(static)
     for (int x = 0; x < brick->size.x; x++)
         tiles_sum_sheet(self->tiles, self->threads, brick, x,
                         density + (size_t)x * brick->size.y * brick->size.z);
+    profile_end();
     mesh_sum_bricks(&self->pppm.mesh, density, self->real_planes, self->convolution.pitch);
 }
 
@@ -94,6 +99,7 @@ static void extend_lines(const HostPppm *self, scalar *line) {
 
 static void begin_planes(HostPppm *self) {
     const Pppm *pppm = &self->pppm;
+    profile_begin(ACTIVITY_KERNEL, HOST, "pppm_fft_planes_forward");
 #pragma omp parallel for schedule(static) num_threads(self->threads)
     for (int x = 0; x < span_length(pppm->mesh.planes); x++) {
         scalar *density = self->real_planes + x * plane_size(self);
@@ -106,10 +112,12 @@ static void begin_planes(HostPppm *self) {
                                 self->density_planes + x * mode_plane_size(self),
                                 thread_scratch(self));
     }
+    profile_end();
 }
 
 static void solve_rows(HostPppm *self, SolverData *data, bool tallying) {
     Span rows = self->pppm.mesh.rows;
+    profile_begin(ACTIVITY_KERNEL, HOST, "pppm_fft_convolve");
 #pragma omp parallel for schedule(dynamic) num_threads(self->threads)
     for (int i = 0; i < span_length(rows); i++) {
         size_t start = (size_t)i * self->convolution.mode_pitch;
@@ -120,6 +128,7 @@ static void solve_rows(HostPppm *self, SolverData *data, bool tallying) {
                        .sums = tallying ? self->row_sums[i] : NULL};
         convolution_solve_row(&self->convolution, &row, thread_scratch(self));
     }
+    profile_end();
     if (!tallying)
         return;
     double *sums = array_zero(&data->sums, HOST);
@@ -130,6 +139,7 @@ static void solve_rows(HostPppm *self, SolverData *data, bool tallying) {
 
 static void end_planes(HostPppm *self) {
     const Pppm *pppm = &self->pppm;
+    profile_begin(ACTIVITY_KERNEL, HOST, "pppm_fft_planes_backward");
 #pragma omp parallel for schedule(static) num_threads(self->threads)
     for (int x = 0; x < span_length(pppm->mesh.planes); x++) {
         scalar *fields = self->real_planes + x * plane_size(self) * pppm->fields;
@@ -139,6 +149,7 @@ static void end_planes(HostPppm *self) {
         if (!pppm->is_split)
             extend_lines(self, fields);
     }
+    profile_end();
 }
 
 static void gather(HostPppm *self, SolverData *data) {
@@ -150,9 +161,11 @@ static void gather(HostPppm *self, SolverData *data) {
                          self->real_planes, fields);
     }
     StencilArgs arguments = pppm_gather_arguments(pppm, data, fields);
+    profile_begin(ACTIVITY_KERNEL, HOST, "pppm_gather");
 #pragma omp parallel for schedule(static, 1)
     for (int t = 0; t < self->threads; t++)
         gather_lines(&arguments, span_of_part((int)data->charges.count, t, self->threads));
+    profile_end();
 }
 
 static void solve(Solver *solver, SolverData *data, bool tallying) {

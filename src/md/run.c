@@ -1,5 +1,7 @@
 /* The time-step loop, which is the same in every mode. */
+#include "accel/profile.h"
 #include "accel/variant.h"
+#include "md/progress.h"
 #include "md/sanity.h"
 #include "md/tuner.h"
 
@@ -164,8 +166,14 @@ static bool take_steps(Run *run) {
     run->steady_since = statistics->started = wall_seconds();
 
     bool ok = true;
-    while (ok && simulation->clock.step < simulation->clock.last_step)
+    Progress progress = progress_begin(simulation->log);
+    while (ok && simulation->clock.step < simulation->clock.last_step) {
+        profile_begin_step(simulation->clock.step + 1);
         ok = take_step(run);
+        profile_end();
+        progress_update(&progress, &simulation->clock);
+    }
+    progress_end(&progress);
 
     device_wait();
     comm_barrier(simulation->comm);

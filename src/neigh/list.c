@@ -1,5 +1,6 @@
 #include "neigh/list.h"
 
+#include "accel/profile.h"
 #include "neigh/list_kernels.h"
 
 DECLARE_PER_ISA(TileBuild, build_tiles);
@@ -69,7 +70,7 @@ static int fill_rows(List *list, Grid *grid) {
     } else {
         if (side == DEVICE)
             device_wait(); /* a device without CUDA keeps its arrays in host memory */
-        FOR_THIS_ISA(build_tiles)(&arguments);
+        PROFILE_KERNEL(HOST, "build_tiles", FOR_THIS_ISA(build_tiles)(&arguments));
     }
     double longest = 0;
     longest_row_launch(side, list->rows, &arguments.list, kernel_mailbox(side));

@@ -23,7 +23,8 @@ typedef struct {
     scalar *forces;
     int atom_count;
     double *tally;
-    int tally_width; /* at most PAIR_TALLY_SIZE */
+    int tally_width;  /* at most PAIR_TALLY_SIZE */
+    const char *name; /* in profiles; NULL for the pair forces */
 } TileJob;
 
 /* Shares out a list that was just built, for `atom_count` atoms and ghosts. `team` is NULL or the

@@ -1,5 +1,6 @@
 #include "pair/tile_team.h"
 
+#include "accel/profile.h"
 #include "base/memory.h"
 
 #include <omp.h>
@@ -20,11 +21,19 @@ struct TileTeam {
     Share *shares;
 };
 
+static const char FORCES_NAME[] = "forces of the threads";
+
+static size_t force_bytes(const TileTeam *team) {
+    return sizeof(ForceCluster) * (size_t)team->room;
+}
+
 void WITH_PRECISION(tile_team_free)(TileTeam *team) {
     if (!team)
         return;
-    for (int s = 0; s < team->threads; s++)
+    for (int s = 0; s < team->threads; s++) {
+        profile_release(FORCES_NAME, HOST, team->shares[s].forces, force_bytes(team));
         free(team->shares[s].forces);
+    }
     free(team->shares);
     free(team);
 }
@@ -34,8 +43,10 @@ static TileTeam *team_new(int room) {
     team->threads = omp_get_max_threads();
     team->room = room;
     team->shares = memory_zeroed((size_t)team->threads, sizeof(Share));
-    for (int s = 0; s < team->threads; s++)
-        team->shares[s].forces = memory_pages(sizeof(ForceCluster) * (size_t)room);
+    for (int s = 0; s < team->threads; s++) {
+        team->shares[s].forces = memory_pages(force_bytes(team));
+        profile_allocate(FORCES_NAME, HOST, team->shares[s].forces, force_bytes(team));
+    }
     return team;
 }
 
@@ -77,10 +88,12 @@ TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list,
         WITH_PRECISION(tile_team_free)(team);
         team = team_new(clusters + clusters / 8);
     }
+    profile_begin(ACTIVITY_KERNEL, HOST, "pair_share_tiles");
     share_rows(team, list);
 #pragma omp parallel for schedule(static, 1) if (team->share_count > 1)
     for (int s = 0; s < team->share_count; s++)
         prepare_share(&team->shares[s], list, clusters);
+    profile_end();
     return team;
 }
 
@@ -108,6 +121,7 @@ static void collect_forces(const TileTeam *team, Span clusters, scalar *forces) 
 
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
     int clusters = divide_up(job->atom_count, CLUSTER_SIZE);
+    profile_begin(ACTIVITY_KERNEL, HOST, job->name ? job->name : "pair_tiles");
 #pragma omp parallel if (team->share_count > 1)
     {
 #pragma omp for schedule(static, 1)
@@ -121,6 +135,7 @@ void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
         for (int s = 0; s < team->share_count; s++)
             collect_forces(team, span_of_part(clusters, s, team->share_count), job->forces);
     }
+    profile_end();
     for (int k = 0; k < job->tally_width; k++) {
         job->tally[k] = 0;
         for (int s = 0; s < team->share_count; s++)

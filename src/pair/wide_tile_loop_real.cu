@@ -124,10 +124,11 @@ void WITH_PRECISION(run_wide_tile_loop)(PairStyle style, TallyLevel level,
     int rows = arguments->list.rows;
     auto *row_tallies =
         static_cast<double *>(cuda_scratch(sizeof(double) * PAIR_TALLY_SIZE * rows));
-    device()->fill(arguments->forces, 0, 3 * sizeof(scalar) * padded_count(arguments->atom_count));
-    cuda_launch("pair tiles", kernels[style][level], rows, WARPS_PER_ROW * WARP_SIZE, 0, *arguments,
+    size_t force_bytes = 3 * sizeof(scalar) * padded_count(arguments->atom_count);
+    PROFILE_KERNEL(DEVICE, "pair_zero_forces", device()->fill(arguments->forces, 0, force_bytes));
+    cuda_launch("pair_tiles", kernels[style][level], rows, WARPS_PER_ROW * WARP_SIZE, 0, *arguments,
                 row_tallies);
     if (level != TALLY_FORCES)
-        cuda_launch("pair tally", reduce_blocks<PAIR_TALLY_SIZE, REDUCE_SUM>, 1, KERNEL_BLOCK_SIZE,
+        cuda_launch("pair_tally", reduce_blocks<PAIR_TALLY_SIZE, REDUCE_SUM>, 1, KERNEL_BLOCK_SIZE,
                     0, row_tallies, rows, arguments->tally);
 }

@@ -8,6 +8,7 @@
 #include "measure/compute.h"
 #include "measure/keywords.h"
 #include "script/commands.h"
+#include "script/reports.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -187,6 +188,8 @@ static bool run_run(Script *script, Words *words) {
     summary_print_loop_time(simulation);
     if (options.post)
         summary_print_details(simulation);
+    if (script->reports)
+        reports_add_run(script->reports, simulation);
     log_flush(simulation->log);
     return true;
 }

@@ -17,7 +17,8 @@ struct Script {
     Simulation simulation;
     struct Variables *variables;
     struct Groups *groups;
-    struct Output *output; /* thermo and dumps */
+    struct Output *output;   /* thermo and dumps */
+    struct Reports *reports; /* borrowed; may be NULL */
     Lattice lattice;
     Region *regions;
     Echo echo;

@@ -42,7 +42,19 @@ TEST(accelerator_flags_are_passed_over) {
     assert_int_equal(options.echo, ECHO_BOTH);
 }
 
+TEST(reports_and_tuning_are_asked_for) {
+    assert_true(read_line(""));
+    assert_true(options.placement.tune);
+    assert_true(read_line("--tune off --profile --trace t.json --json=s.json"));
+    assert_false(options.placement.tune);
+    assert_true(options.reports.profile);
+    assert_string_equal(options.reports.trace, "t.json");
+    assert_string_equal(options.reports.json, "s.json");
+}
+
 TEST(faults_are_named) {
+    assert_refused(read_line("-in melt.in --json melt.in"), "would overwrite 'melt.in'");
+    assert_refused(read_line("--trace --profile"), "needs a file name");
     assert_refused(read_line("-partition 2x2"), "'-partition'");
     assert_refused(read_line("-in"), "-in needs a value");
     assert_refused(read_line("-var n"), "at least one value");
@@ -55,6 +67,7 @@ int main(void) {
         cmocka_unit_test(the_defaults_are_those_of_lammps),
         cmocka_unit_test(a_variable_takes_values_up_to_the_next_option),
         cmocka_unit_test(accelerator_flags_are_passed_over),
+        cmocka_unit_test(reports_and_tuning_are_asked_for),
         cmocka_unit_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

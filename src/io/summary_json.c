@@ -1,0 +1,93 @@
+#include "io/summary_json.h"
+
+#include "accel/variant.h"
+
+#include <omp.h>
+
+static const double SECONDS_PER_DAY = 86400, FEMTOSECONDS_PER_NANOSECOND = 1e6;
+
+static double mean_of(const Comm *comm, double value) {
+    comm_sum(comm, &value, 1);
+    return value / comm->size;
+}
+
+static void write_setting(Json *json, const Simulation *simulation) {
+    const Placement *placement = &simulation->placement;
+    Mode mode = simulation->statistics.mode ? simulation->statistics.mode : placement->mode;
+    json_text(json, "mode", mode_names[mode]);
+    json_text(json, "precision", precision_names[placement->precision]);
+    json_flag(json, "overlap", placement->overlap);
+    json_text(json, "device", device() && mode != MODE_CPU ? device()->name() : NULL);
+    json_integer(json, "ranks", simulation->comm->size);
+    json_integer(json, "threads", omp_get_max_threads());
+    json_text(json, "instructions", isa_name(isa_in_use()));
+    json_text(json, "units", simulation->system.units->name);
+    json_number(json, "timestep", simulation->clock.timestep);
+    json_integer(json, "atoms", simulation->system.atoms.total);
+    json_integer(json, "first_step", simulation->clock.first_step);
+}
+
+static void write_rates(Json *json, const Simulation *simulation, int64_t steps, double seconds) {
+    const Units *units = simulation->system.units;
+    double step_rate = steps > 0 ? (double)steps / seconds : NAN;
+    double time_per_day = step_rate * simulation->clock.timestep * SECONDS_PER_DAY;
+    json_number(json, "steps_per_second", step_rate);
+    json_number(json, "atom_steps_per_second", step_rate * (double)simulation->system.atoms.total);
+    json_number(json, "ns_per_day",
+                units->reduced ? NAN
+                               : time_per_day / units->femtosecond / FEMTOSECONDS_PER_NANOSECOND);
+    json_number(json, "tau_per_day", units->reduced ? time_per_day : NAN);
+}
+
+static void write_phases(Json *json, const Simulation *simulation, double seconds) {
+    json_open_object(json, "phase_seconds");
+    for (Phase phase = 0; phase < PHASE_OTHER; phase++) {
+        double mean = mean_of(simulation->comm, simulation->statistics.timer.seconds[phase]);
+        json_number(json, phase_names[phase], mean);
+        seconds -= mean;
+    }
+    json_number(json, phase_names[PHASE_OTHER], fmax(seconds, 0));
+    json_close(json);
+}
+
+static void write_counts(Json *json, const Simulation *simulation) {
+    const Comm *comm = simulation->comm;
+    const RunStatistics *statistics = &simulation->statistics;
+    ArrayStatistics arrays = array_statistics();
+    json_integer(json, "copies", comm_sum_int64(comm, statistics->copies));
+    json_integer(json, "bytes_copied", comm_sum_int64(comm, statistics->bytes_copied));
+    json_integer(json, "peak_host_bytes", comm_sum_int64(comm, (int64_t)arrays.peak_bytes[HOST]));
+    json_integer(json, "peak_gpu_bytes", comm_sum_int64(comm, (int64_t)arrays.peak_bytes[DEVICE]));
+    json_integer(json, "builds", statistics->builds);
+    json_integer(json, "dangerous_builds", statistics->dangerous_builds);
+}
+
+static void write_tuning(Json *json, const Simulation *simulation) {
+    const RunStatistics *statistics = &simulation->statistics;
+    json_open_object(json, "tuning");
+    json_flag(json, "allowed", simulation->placement.tune);
+    json_number(json, "coulomb_cutoff", statistics->coulomb_cutoff);
+    json_number(json, "skin", statistics->skin);
+    json_number(json, "list_cutoff", statistics->list_cutoff);
+    json_text(json, "list_layout", statistics->list_kind);
+    json_integer(json, "steady_steps", statistics->steady_steps);
+    json_number(json, "steady_seconds", mean_of(simulation->comm, statistics->steady_seconds));
+    json_close(json);
+}
+
+void summary_json_write(Json *json, const Simulation *simulation) {
+    const Comm *comm = simulation->comm;
+    const RunStatistics *statistics = &simulation->statistics;
+    int64_t steps = simulation->clock.last_step - simulation->clock.first_step;
+    double seconds = mean_of(comm, statistics->loop_seconds);
+    json_open_object(json, NULL);
+    write_setting(json, simulation);
+    json_integer(json, "steps", steps);
+    json_number(json, "loop_seconds", seconds);
+    write_rates(json, simulation, steps, seconds);
+    write_phases(json, simulation, seconds);
+    json_number(json, "host_kspace_seconds", mean_of(comm, statistics->host_kspace_seconds));
+    write_counts(json, simulation);
+    write_tuning(json, simulation);
+    json_close(json);
+}
