@@ -17,7 +17,7 @@ typedef struct {
     vec3 direction;      /* from atom[0] to atom[1] */
     double length;
     Orders order;
-    double sigma_order;
+    double sigma_order; /* not clipped */
     TorsionWeights weights; /* only if the bond can be in an angle */
     RawOrders raw;
     union {
