@@ -11,6 +11,7 @@ void typed_list_init(TypedList *list, Side side, TypedListDepth depth, int type_
     *list = (TypedList){.side = side,
                         .depth = depth,
                         .type_count = type_count,
+                        .shortest = INFINITY,
                         .reach = ARRAY_OF(float, "reach by type"),
                         .first = ARRAY_OF(int, "typed row starts"),
                         .neighbors = ARRAY_OF(int, "typed list"),
@@ -22,6 +23,8 @@ void typed_list_init(TypedList *list, Side side, TypedListDepth depth, int type_
             row[j] = (float)*reach++;
             row[type_count] = fmaxf(row[type_count], row[j]);
             list->longest = fmax(list->longest, row[j]);
+            if (row[j] > 0)
+                list->shortest = fmin(list->shortest, row[j]);
         }
 }
 
@@ -38,13 +41,14 @@ TypedRows typed_list_rows(TypedList *list, Side side) {
 static TypedListArgs describe_build(TypedList *list, Grid *grid) {
     double unit = grid->shape.unit;
     double margin = grid_rounding_margin(system_box(grid->system, HOST), unit);
+    double per_unit = (1 + margin / list->shortest) / unit;
     return (TypedListArgs){.grid = grid_view(grid, list->side),
                            .type = array_read(&grid->system->atoms.type, list->side),
                            .type_count = list->type_count,
                            .reach = array_read(&list->reach, list->side),
-                           .per_unit = (float)(1 / unit),
+                           .per_unit = (float)per_unit,
                            .margin = (float)(margin / unit),
-                           .depth = (float)((list->longest + 2 * margin) / unit)};
+                           .depth = (float)(list->longest * per_unit + margin / unit)};
 }
 
 /* Finds the ghosts that get whole rows, and lets the build reach their neighbours. */

@@ -24,7 +24,7 @@ typedef struct {
     Side side;
     TypedListDepth depth;
     int type_count;
-    double longest;
+    double shortest, longest;
     Array reach, first, neighbors, owned_neighbors;
 } TypedList;
 

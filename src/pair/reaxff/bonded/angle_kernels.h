@@ -109,32 +109,19 @@ PHYSICS double add_angle(const Network *n, int j, const AngleCentre *centre, con
     return e.by_pi_count;
 }
 
-/* Moves on to the next pair of ends, with end[0] < end[1], that make an angle. */
-PHYSICS bool next_angle(const Network *n, Span ends, int end[2]) {
-    for (; end[0] < ends.end; end[1] = ++end[0]) {
-        const Bond *first = bond_at(n, end[0]);
-        while (angle_order(n, first) > 0 && ++end[1] < ends.end) {
-            const Bond *second = bond_at(n, end[1]);
-            if (angle_order(n, second) > 0 &&
-                first->order.whole * second->order.whole > n->model.control.angle_least_product)
-                return true;
-        }
-    }
-    return false;
-}
-
 PHYSICS void add_angle_energies(const Network *n, int j, double *sums) {
-    Span ends = ends_of(n, j);
-    int end[2] = {ends.first, ends.first};
-    if (!next_angle(n, ends, end))
+    Span arms = arms_of(n, j);
+    if (arms.end - arms.first < 2)
         return;
     PiCount count = pi_count_of(n, j);
     AngleCentre centre =
         angle_centre(&n->model.globals, type_of(n, j), n->valences[j].total, count.value);
-    double by_pi_count = 0;
-    do
-        by_pi_count += add_angle(n, j, &centre, end, sums);
-    while (next_angle(n, ends, end));
+    double by_pi_count = 0, least = n->model.control.angle_least_product;
+    for (int a = arms.first; a < arms.end; a++)
+        for (int b = a + 1; b < arms.end && order_of_arm(n, a) * order_of_arm(n, b) > least; b++) {
+            const int end[2] = {n->arms[a], n->arms[b]};
+            by_pi_count += add_angle(n, j, &centre, end, sums);
+        }
     add_pi_count_slope(n, j, &count, by_pi_count);
 }
 SUM_KERNEL(add_angle_energies, Network, BONDED_SUM_COUNT)

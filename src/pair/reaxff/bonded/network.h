@@ -17,7 +17,7 @@ typedef struct {
     vec3 direction;      /* from atom[0] to atom[1] */
     double length;
     Orders order;
-    double sigma_order; /* not clipped */
+    double sigma_order;     /* not clipped */
     TorsionWeights weights; /* only if the bond can be in an angle */
     RawOrders raw;
     union {
@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
     double total;      /* S */
     Sloped lone_pairs; /* the slope is by S */
+    int arm_count;
 } Valence;
 
 /* What a summing kernel adds up: the virial, and then the energies of terms.h up to REAX_VDW. */
@@ -57,6 +58,7 @@ typedef struct {
 
     int *first_end, *first_bond; /* by atom; its bonds are those in which it is atom[0] */
     BondEnd *ends;
+    int *arms; /* at the start of each row: its ends that can be in an angle, strongest first */
     Bond *bonds;
     RawTotal *raw_totals;
     Valence *valences;
@@ -90,8 +92,17 @@ PHYSICS Span ends_of(const Network *n, int atom) {
     return ends;
 }
 
+PHYSICS Span arms_of(const Network *n, int atom) {
+    Span arms = {n->first_end[atom], n->first_end[atom] + n->valences[atom].arm_count};
+    return arms;
+}
+
 PHYSICS const Bond *bond_at(const Network *n, int end) {
     return &n->bonds[n->ends[end].bond];
+}
+
+PHYSICS double order_of_arm(const Network *n, int arm) {
+    return bond_at(n, n->arms[arm])->order.whole;
 }
 
 /* 0 or 1: the place of this end, and of its atom, in the bond. */

@@ -100,14 +100,27 @@ PHYSICS bool is_owned_or_partner(const Network *n, int atom) {
     return atom < n->owned || (ends.first < ends.end && n->ends[ends.first].partner < n->owned);
 }
 
+/* Keeps the arms in order, strongest first. */
+PHYSICS void insert_arm(const Network *n, Span *arms, int end) {
+    int place = arms->end++;
+    for (; place > arms->first && order_of_arm(n, place - 1) < bond_at(n, end)->order.whole;
+         place--)
+        n->arms[place] = n->arms[place - 1];
+    n->arms[place] = end;
+}
+
 PHYSICS void find_valence(const Network *n, int item) {
     int i = n->first_atom + item;
     if (!is_owned_or_partner(n, i))
         return;
-    Span ends = ends_of(n, i);
+    Span ends = ends_of(n, i), arms = {ends.first, ends.first};
     double total = 0;
-    for (int end = ends.first; end < ends.end; end++)
+    for (int end = ends.first; end < ends.end; end++) {
         total += bond_at(n, end)->order.whole;
+        if (angle_order(n, bond_at(n, end)) > 0)
+            insert_arm(n, &arms, end);
+    }
+    n->valences[i].arm_count = arms.end - arms.first;
     n->valences[i].total = total;
     n->valences[i].lone_pairs = lone_pair_count(&n->model.globals, type_of(n, i), total);
 }

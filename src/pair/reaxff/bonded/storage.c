@@ -56,6 +56,7 @@ void network_storage_init(NetworkStorage *storage, const ReaxRun *run) {
                                 .by_raw_total = ARRAY_OF(double, "slopes by raw total order"),
                                 .force = ARRAY_OF(vec3, "bond order forces"),
                                 .ends = ARRAY_OF(BondEnd, "bond ends"),
+                                .arms = ARRAY_OF(int, "angle arms"),
                                 .bonds = ARRAY_OF(Bond, "bonds"),
                                 .end_slopes = ARRAY_OF(EndSlopes, "slopes at bond ends")};
     load_model(storage, run->model);
@@ -68,7 +69,7 @@ void network_storage_release(NetworkStorage *s) {
                        &s->torsion_of, &s->torsions,   &s->hbonds,       &s->reach_squared,
                        &s->first_end,  &s->first_bond, &s->raw_totals,   &s->valences,
                        &s->has_donor,  &s->by_total,   &s->by_raw_total, &s->force,
-                       &s->ends,       &s->bonds,      &s->end_slopes};
+                       &s->ends,       &s->bonds,      &s->end_slopes,   &s->arms};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
     typed_list_release(&s->candidates);
@@ -90,6 +91,7 @@ bool network_storage_refresh(NetworkStorage *s, Grid *grid) {
 void network_storage_set_bond_count(NetworkStorage *s, int bond_count) {
     array_reset(&s->bonds, (size_t)bond_count);
     array_reset(&s->ends, 2 * (size_t)bond_count);
+    array_reset(&s->arms, 2 * (size_t)bond_count);
     array_reset(&s->end_slopes, 2 * (size_t)bond_count);
 }
 
@@ -119,6 +121,7 @@ Network network_storage_fetch(NetworkStorage *s) {
                      .first_end = array_modify(&s->first_end, side),
                      .first_bond = array_modify(&s->first_bond, side),
                      .ends = array_modify(&s->ends, side),
+                     .arms = array_modify(&s->arms, side),
                      .bonds = array_modify(&s->bonds, side),
                      .raw_totals = array_modify(&s->raw_totals, side),
                      .valences = array_modify(&s->valences, side),

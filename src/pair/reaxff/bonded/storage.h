@@ -12,7 +12,7 @@ typedef struct {
     TypedList candidates, hydrogen_candidates;
     Array types, bond_types, angle_ranges, angles, torsion_of, torsions, hbonds, reach_squared;
     Array first_end, first_bond, raw_totals, valences, has_donor, by_total, by_raw_total, force;
-    Array ends, bonds, end_slopes;
+    Array ends, arms, bonds, end_slopes;
 } NetworkStorage;
 
 void network_storage_init(NetworkStorage *storage, const ReaxRun *run);

@@ -59,18 +59,24 @@ PHYSICS void add_torsion(const TorsionFan *fan, const ReaxTorsion *p, const Bond
     sums->by_wing = vec3_add_scaled(sums->by_wing, wing.sine * by_cosine, wing.normal);
 }
 
+/* Rounding is the same from either direction, so j and k agree. */
+PHYSICS bool makes_torsion(const Network *n, double near, double central, double far) {
+    return central * (near * far) > n->model.control.angle_least_order;
+}
+
 PHYSICS FanSums sum_fan(const Network *n, const TorsionFan *fan) {
     const int *entry_by_far_type =
         &n->model.torsion_of[reax_quadruple_index(n->model.type_count, type_index(n, fan->i),
                                                   type_index(n, fan->j), type_index(n, fan->k), 0)];
     FanSums sums = {{0, 0}, 0, vec3_of(0, 0, 0)};
-    Span ends = ends_of(n, fan->k);
-    for (int end = ends.first; end < ends.end; end++) {
+    Span arms = arms_of(n, fan->k);
+    for (int arm = arms.first; arm < arms.end; arm++) {
+        int end = n->arms[arm], l = n->ends[end].partner;
         const Bond *far = bond_at(n, end);
-        int l = n->ends[end].partner, entry = entry_by_far_type[type_index(n, l)];
-        double product = fan->central->order.whole * (fan->near->order.whole * far->order.whole);
-        if (product > n->model.control.angle_least_order && angle_order(n, far) > 0 &&
-            l != fan->j && l != fan->i && entry != NO_TORSION)
+        if (!makes_torsion(n, fan->near->order.whole, fan->central->order.whole, far->order.whole))
+            break;
+        int entry = entry_by_far_type[type_index(n, l)];
+        if (l != fan->j && l != fan->i && entry != NO_TORSION)
             add_torsion(fan, &n->model.torsions[entry], far,
                         wing_of(direction_from(far, end), fan->axis), &sums);
     }
@@ -110,34 +116,35 @@ PHYSICS double angle_excess_of(const Network *n, int atom) {
     return n->valences[atom].total - type_of(n, atom)->valence_angle;
 }
 
+/* The order of an atom's strongest arm other than `end`; 0 if there is none. */
+PHYSICS double strongest_wing(const Network *n, int atom, int end) {
+    Span arms = arms_of(n, atom);
+    int arm = arms.first + (n->arms[arms.first] == end);
+    return arm < arms.end ? order_of_arm(n, arm) : 0;
+}
+
 PHYSICS void add_torsions_about(const Network *n, int j, int central_end, double *sums) {
-    double excess_sum = angle_excess_of(n, j) + angle_excess_of(n, n->ends[central_end].partner);
-    Sloped gap = double_bond_gap(&n->model.globals, bond_at(n, central_end)->order.pi, excess_sum);
-    Span ends = ends_of(n, j);
+    const Bond *central = bond_at(n, central_end);
+    int k = n->ends[central_end].partner;
+    double order = central->order.whole,
+           far = strongest_wing(n, k, other_end(central, central_end));
+    if (!makes_torsion(n, strongest_wing(n, j, central_end), order, far))
+        return;
+    Sloped gap = double_bond_gap(&n->model.globals, central->order.pi,
+                                 angle_excess_of(n, j) + angle_excess_of(n, k));
+    Span arms = arms_of(n, j);
     double by_gap = 0;
-    for (int end = ends.first; end < ends.end; end++)
-        if (end != central_end && angle_order(n, bond_at(n, end)) > 0)
-            by_gap += add_fan(n, j, end, central_end, gap.value, sums);
+    for (int arm = arms.first; arm < arms.end && makes_torsion(n, order_of_arm(n, arm), order, far);
+         arm++)
+        if (n->arms[arm] != central_end)
+            by_gap += add_fan(n, j, n->arms[arm], central_end, gap.value, sums);
     n->end_slopes[central_end].by_order.pi -= by_gap / 2;
     n->by_total[j] += by_gap * gap.slope;
 }
 
-/* Whether the atom at this end has another bond that can be in an angle. */
-PHYSICS bool has_wing(const Network *n, int atom, int central_end) {
-    Span ends = ends_of(n, atom);
-    for (int end = ends.first; end < ends.end; end++)
-        if (end != central_end && angle_order(n, bond_at(n, end)) > 0)
-            return true;
-    return false;
-}
-
 PHYSICS void add_torsion_energies(const Network *n, int j, double *sums) {
-    Span ends = ends_of(n, j);
-    for (int end = ends.first; end < ends.end; end++) {
-        const Bond *central = bond_at(n, end);
-        if (angle_order(n, central) > 0 && has_wing(n, j, end) &&
-            has_wing(n, n->ends[end].partner, other_end(central, end)))
-            add_torsions_about(n, j, end, sums);
-    }
+    Span arms = arms_of(n, j);
+    for (int arm = arms.first; arm < arms.end; arm++)
+        add_torsions_about(n, j, n->arms[arm], sums);
 }
 SUM_KERNEL(add_torsion_energies, Network, BONDED_SUM_COUNT)
