@@ -3,7 +3,7 @@
 
 #include "pair/reaxff/bonded/angle.h"
 #include "pair/reaxff/bonded/lone_pair.h"
-#include "pair/reaxff/bonded/network.h"
+#include "pair/reaxff/bonded/shares.h"
 
 /* Keeps the force of a straight angle finite. */
 #define LEAST_ANGLE_SINE 1e-5
@@ -100,10 +100,14 @@ PHYSICS double add_angle(const Network *n, int j, const AngleCentre *centre, con
     double cosine = clamped_cosine(vec3_dot(direction[0], direction[1]));
     AngleEnergy e = add_angle_entries(n, j, centre, end, entries, acos(cosine), sums);
     double by_cosine = -e.by_theta / at_least(sqrt(1 - cosine * cosine), LEAST_ANGLE_SINE);
+    Sharers atoms = {3, {n->ends[end[0]].partner, j, n->ends[end[1]].partner, 0}};
     for (int k = 0; k < 2; k++) {
+        vec3 by_direction = vec3_scale(by_cosine, direction[1 - k]);
         n->end_slopes[end[k]].by_order.whole += e.by_order[k];
         n->end_slopes[end[k]].by_partner_total += e.by_outer_total[k];
-        add_turning_slope(n, end[k], vec3_scale(by_cosine, direction[1 - k]));
+        add_turning_slope(n, end[k], by_direction);
+        if (n->atom_virial)
+            share_turning_virial(n, atoms, end[k], by_direction);
     }
     n->by_total[j] += e.by_total;
     return e.by_pi_count;

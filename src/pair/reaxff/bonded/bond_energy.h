@@ -41,12 +41,16 @@ PHYSICS BondEnergy triple_bond_energy(const ReaxGlobals *g, double order, const 
     return e;
 }
 
-/* Weakens the bond of C2, once from each atom: E = k_c2 (B - D - 0.04 D^4 - 3)^2, where the bracket
- * is positive. */
-PHYSICS BondEnergy c2_energy(const ReaxGlobals *g, double order, double excess) {
-    double cube = excess * excess * excess;
-    double beyond = at_least(order - excess - 0.04 * cube * excess - 3, 0);
-    double slope = 2 * g->k_c2 * beyond;
-    BondEnergy e = {g->k_c2 * beyond * beyond, {slope, 0, 0}, {-slope * (1 + 0.16 * cube), 0}};
+/* Weakens the bond of C2. For each of its atoms, E = k_c2 (B - D - 0.04 D^4 - 3)^2 where the
+ * bracket is positive. */
+PHYSICS BondEnergy c2_energy(const ReaxGlobals *g, double order, const double excess[2]) {
+    BondEnergy e = {0, {0, 0, 0}, {0, 0}};
+    for (int k = 0; k < 2; k++) {
+        double cube = excess[k] * excess[k] * excess[k];
+        double beyond = at_least(order - excess[k] - 0.04 * cube * excess[k] - 3, 0);
+        e.energy += g->k_c2 * beyond * beyond;
+        e.by_order.whole += 2 * g->k_c2 * beyond;
+        e.by_total[k] = -2 * g->k_c2 * beyond * (1 + 0.16 * cube);
+    }
     return e;
 }

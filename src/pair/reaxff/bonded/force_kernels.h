@@ -60,7 +60,7 @@ PHYSICS void gather_bond_forces(const Network *n, int item, double *sums) {
         const Bond *bond = bond_at(n, end);
         vec3 gradient = bond_gradient(n, bond);
         n->force[i] = vec3_add_scaled(n->force[i], place_in_bond(bond, end) ? -1 : 1, gradient);
-        add_half_virial(n, i, vec3_scale(bond->length, bond->direction), gradient, sums);
+        add_virial(sums, vec3_scale(bond->length / 2, bond->direction), gradient);
     }
 }
 SUM_KERNEL(gather_bond_forces, Network, BONDED_SUM_COUNT)

@@ -1,11 +1,11 @@
 /* The hydrogen bonds X-H...Z of the owned hydrogens.
  *
- * H and Z each evaluate the bond, and take half its energy and their own force along H...Z. H also
- * notes the slopes at its end of X-H. */
+ * H and Z each evaluate the bond for their own force along H...Z. H alone counts the energy and the
+ * virial, and notes the slopes at its end of X-H. */
 #pragma once
 
 #include "pair/reaxff/bonded/hydrogen_bond.h"
-#include "pair/reaxff/bonded/network.h"
+#include "pair/reaxff/bonded/shares.h"
 
 PHYSICS bool leads_to_donor(const Network *n, int end) {
     return bond_at(n, end)->order.whole >= LEAST_DONOR_ORDER &&
@@ -22,19 +22,38 @@ PHYSICS void find_donors(const Network *n, int i) {
 }
 KERNEL(find_donors, Network)
 
-/* Over all the donors of a hydrogen. */
+/* X-H...Z, where X is at `end` of H. */
 typedef struct {
-    double energy;
-    vec3 by_arm; /* by the vector from H to Z */
-} HydrogenBridge;
+    int h, z, end;
+    vec3 to_acceptor;
+    double length;
+} Bridge;
 
-/* No periodic image of the donor is an acceptor. */
-PHYSICS HydrogenBridge hydrogen_bridge(const Network *n, int h, int z, vec3 arm,
-                                       bool notes_slopes) {
-    HydrogenBridge bridge = {0, vec3_of(0, 0, 0)};
-    double r = vec3_norm(arm);
-    vec3 to_acceptor = vec3_scale(1 / r, arm);
+PHYSICS void note_hydrogen_bond(const Network *n, const Bridge *b, HydrogenBondEnergy e,
+                                vec3 by_arm, double *sums) {
+    vec3 arm = vec3_scale(b->length, b->to_acceptor);
+    vec3 by_direction = vec3_scale(e.by_cosine, b->to_acceptor);
+    sums[BONDED_ENERGIES + REAX_HBOND] += e.energy;
+    add_virial(sums, arm, by_arm);
+    n->end_slopes[b->end].by_order.whole += e.by_order;
+    add_turning_slope(n, b->end, by_direction);
+
+    Sharers atoms = {3, {n->ends[b->end].partner, b->h, b->z, 0}};
+    if (n->atom_energy)
+        share_value(atoms, n->atom_energy, 1, e.energy);
+    if (n->atom_virial) {
+        share_virial(n, atoms, arm, by_arm);
+        share_turning_virial(n, atoms, b->end, by_direction);
+    }
+}
+
+/* Returns the slope by the vector from H to Z, summed over the donors. No periodic image of the
+ * donor is an acceptor. */
+PHYSICS vec3 visit_bridges(const Network *n, int h, int z, vec3 arm, bool as_hydrogen,
+                           double *sums) {
     Span ends = ends_of(n, h);
+    double r = vec3_norm(arm);
+    vec3 to_acceptor = vec3_scale(1 / r, arm), total = vec3_of(0, 0, 0);
     for (int end = ends.first; end < ends.end; end++) {
         int x = n->ends[end].partner;
         const ReaxHbond *p = &n->model.hbonds[reax_triple_index(
@@ -44,16 +63,14 @@ PHYSICS HydrogenBridge hydrogen_bridge(const Network *n, int h, int z, vec3 arm,
         vec3 to_donor = direction_from(bond_at(n, end), end);
         HydrogenBondEnergy e = hydrogen_bond_energy(p, bond_at(n, end)->order.whole, r,
                                                     vec3_dot(to_donor, to_acceptor));
-        bridge.energy += e.energy;
-        bridge.by_arm = vec3_add_scaled(bridge.by_arm, e.by_length, to_acceptor);
-        bridge.by_arm =
-            vec3_add_scaled(bridge.by_arm, e.by_cosine / r, across(to_donor, to_acceptor));
-        if (notes_slopes) {
-            n->end_slopes[end].by_order.whole += e.by_order;
-            add_turning_slope(n, end, vec3_scale(e.by_cosine, to_acceptor));
-        }
+        vec3 by_arm = vec3_add_scaled(vec3_scale(e.by_length, to_acceptor), e.by_cosine / r,
+                                      across(to_donor, to_acceptor));
+        total = vec3_add(total, by_arm);
+        Bridge bridge = {h, z, end, to_acceptor, r};
+        if (as_hydrogen)
+            note_hydrogen_bond(n, &bridge, e, by_arm, sums);
     }
-    return bridge;
+    return total;
 }
 
 PHYSICS bool is_active_hydrogen(const Network *n, int atom) {
@@ -74,10 +91,8 @@ PHYSICS void add_hydrogen_bonds(const Network *n, int item, double *sums) {
         vec3 arm = vec3_sub(n->position[z], n->position[h]);
         if (vec3_dot(arm, arm) > squared(n->model.control.hbond_cutoff))
             continue;
-        HydrogenBridge bridge = hydrogen_bridge(n, h, z, arm, is_hydrogen);
-        force = vec3_add_scaled(force, is_hydrogen ? 1 : -1, bridge.by_arm);
-        add_energy(n, i, REAX_HBOND, bridge.energy / 2, sums);
-        add_half_virial(n, i, arm, bridge.by_arm, sums);
+        force = vec3_add_scaled(force, is_hydrogen ? 1 : -1,
+                                visit_bridges(n, h, z, arm, is_hydrogen, sums));
     }
     n->force[i] = force;
 }

@@ -67,8 +67,9 @@ typedef struct {
     EndSlopes *end_slopes;
     double *by_total, *by_raw_total; /* by atom: the slopes of the energy by S and S' */
     vec3 *force;
-    bool wants_virial;
+
     double *atom_energy, *atom_virial; /* NULL unless they are wanted */
+    vec3 *raw_total_moment;            /* for atom_virial; see share_kernels.h */
 } Network;
 
 PHYSICS int type_index(const Network *n, int atom) {
@@ -142,19 +143,12 @@ PHYSICS void add_energy(const Network *n, int atom, int term, double energy, dou
         n->atom_energy[atom] += energy;
 }
 
-/* Adds an atom's half of the virial of the force that it gets along with a partner at `arm`. */
-PHYSICS void add_half_virial(const Network *n, int atom, vec3 arm, vec3 force, double *sums) {
-    if (!n->wants_virial)
-        return;
-    double virial[TENSOR_SIZE] = {arm.x * force.x,
-                                  arm.y * force.y,
-                                  arm.z * force.z,
-                                  (arm.x * force.y + arm.y * force.x) / 2,
-                                  (arm.x * force.z + arm.z * force.x) / 2,
-                                  (arm.y * force.z + arm.z * force.y) / 2};
-    for (int k = 0; k < TENSOR_SIZE; k++) {
-        sums[k] -= virial[k] / 2;
-        if (n->atom_virial)
-            n->atom_virial[(size_t)atom * TENSOR_SIZE + k] -= virial[k] / 2;
-    }
+/* Adds the virial of a slope of the energy by the vector between two atoms. */
+PHYSICS void add_virial(double *virial, vec3 arm, vec3 by_arm) {
+    virial[XX] -= arm.x * by_arm.x;
+    virial[YY] -= arm.y * by_arm.y;
+    virial[ZZ] -= arm.z * by_arm.z;
+    virial[XY] -= arm.x * by_arm.y;
+    virial[XZ] -= arm.x * by_arm.z;
+    virial[YZ] -= arm.y * by_arm.z;
 }

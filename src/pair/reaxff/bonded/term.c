@@ -6,6 +6,7 @@
 #include "pair/reaxff/bonded/force_kernels.h"
 #include "pair/reaxff/bonded/hydrogen_bond_kernels.h"
 #include "pair/reaxff/bonded/order_kernels.h"
+#include "pair/reaxff/bonded/share_kernels.h"
 #include "pair/reaxff/bonded/storage.h"
 #include "pair/reaxff/bonded/torsion_kernels.h"
 #include "pair/reaxff/bonded/valence_kernels.h"
@@ -25,7 +26,7 @@ typedef struct {
     ReaxRun run;
     NetworkStorage storage;
     bool may_miss_bonds; /* some pair of types has no bond entry */
-    Array sums, atom_energy, atom_virial;
+    Array sums, atom_energy, atom_virial, raw_total_moment;
 } BondedTerm;
 
 typedef void Launch(Side side, int count, const Network *network);
@@ -51,7 +52,6 @@ static void sum_over_all(BondedTerm *term, SummingLaunch *launch, Network networ
 
 static Network fetch(BondedTerm *term, const ForceStep *step) {
     Network network = network_storage_fetch(&term->storage);
-    network.wants_virial = step->level > TALLY_FORCES || step->atom_virial;
     if (step->atom_energy)
         network.atom_energy = array_modify(&term->atom_energy, term->base.side);
     if (step->atom_virial)
@@ -112,6 +112,17 @@ static void reverse_corrections(BondedTerm *term, const Network *network) {
     launch_on_all(term, gather_raw_total_slope_launch, *network);
 }
 
+static void share_bond_order_virial(BondedTerm *term, const ForceStep *step) {
+    Side side = term->base.side;
+    Network network = fetch(term, step);
+    array_reset(&term->raw_total_moment, term->storage.force.count);
+    network.raw_total_moment = array_overwrite(&term->raw_total_moment, side);
+    launch_on_all(term, gather_raw_total_moment_launch, network);
+    halo_return(term->run.halo, side, &term->raw_total_moment);
+    network.raw_total_moment = array_modify(&term->raw_total_moment, side);
+    launch_on_all(term, add_bond_order_virial_launch, network);
+}
+
 static void clear_if_wanted(BondedTerm *term, Array *values, const Array *wanted) {
     if (!wanted)
         return;
@@ -134,6 +145,8 @@ static bool start(ForceTerm *base, const ForceStep *step) {
     halo_return(term->run.halo, base->side, &storage->by_raw_total);
 
     sum_over_all(term, gather_bond_forces_launch, fetch(term, step), SUMS_OF_FORCES);
+    if (step->atom_virial)
+        share_bond_order_virial(term, step);
     array_prefetch(&storage->force, step->atom_side);
     return true;
 }
@@ -179,6 +192,7 @@ static void destroy(ForceTerm *base) {
     array_release(&term->sums);
     array_release(&term->atom_energy);
     array_release(&term->atom_virial);
+    array_release(&term->raw_total_moment);
     free(term);
 }
 
@@ -194,7 +208,8 @@ ForceTerm *reax_bonded_term_new(const ReaxRun *run) {
                          .run = *run,
                          .sums = ARRAY_OF(double[BONDED_SUM_COUNT], "bond order sums"),
                          .atom_energy = ARRAY_OF(double, "bond order atom energies"),
-                         .atom_virial = ARRAY_OF(double[TENSOR_SIZE], "bond order atom virials")};
+                         .atom_virial = ARRAY_OF(double[TENSOR_SIZE], "bond order atom virials"),
+                         .raw_total_moment = ARRAY_OF(vec3, "moments of bond order slopes")};
     network_storage_init(&term->storage, run);
     array_reset(&term->sums, SUM_ROWS);
     for (int pair = 0; pair < run->model->type_count * run->model->type_count; pair++)

@@ -5,27 +5,29 @@
  * by S_j. The weights are ready in the bonds, which makes the second visit cheap. */
 #pragma once
 
-#include "pair/reaxff/bonded/network.h"
+#include "pair/reaxff/bonded/shares.h"
 
 /* Keeps the direction of a wing finite where it lies along the axis. */
 #define LEAST_WING_SINE 1e-10
 
 /* An outer bond, seen along the central one. */
 typedef struct {
-    vec3 normal; /* the unit vector from the axis toward the outer atom */
-    double sine; /* of the angle with the axis */
+    vec3 normal;         /* the unit vector from the axis toward the outer atom */
+    double sine, cosine; /* of the angle with the axis */
 } Wing;
 
 PHYSICS Wing wing_of(vec3 direction, vec3 axis) {
     vec3 out = across(direction, axis);
     double sine = vec3_norm(out);
-    Wing wing = {vec3_scale(1 / at_least(sine, LEAST_WING_SINE), out), sine};
+    Wing wing = {vec3_scale(1 / at_least(sine, LEAST_WING_SINE), out), sine,
+                 vec3_dot(direction, axis)};
     return wing;
 }
 
 /* The torsions that share i-j-k. */
 typedef struct {
     int i, j, k;
+    int near_end, central_end;
     const Bond *near, *central;
     vec3 axis;
     Wing wing;
@@ -39,7 +41,8 @@ typedef struct {
     vec3 by_wing;  /* by the wing's sine times its normal */
 } FanSums;
 
-PHYSICS void add_torsion(const TorsionFan *fan, const ReaxTorsion *p, const Bond *far, Wing wing,
+/* Returns this torsion's part of by_wing. */
+PHYSICS vec3 add_torsion(const TorsionFan *fan, const ReaxTorsion *p, const Bond *far, Wing wing,
                          FanSums *sums) {
     double sines = fan->wing.sine * wing.sine;
     double cosine = clamped_cosine(vec3_dot(fan->wing.normal, wing.normal));
@@ -54,9 +57,21 @@ PHYSICS void add_torsion(const TorsionFan *fan, const ReaxTorsion *p, const Bond
     double by_sines = t * torsion.by_sines + c * conjugation.by_sines;
     double by_cosine = t * torsion.by_cosine_over_sines + c * conjugation.by_cosine_over_sines;
     sums->by_gap += t * torsion.by_gap;
-    sums->by_wing = vec3_add_scaled(sums->by_wing, wing.sine * (by_sines - by_cosine * cosine),
-                                    fan->wing.normal);
-    sums->by_wing = vec3_add_scaled(sums->by_wing, wing.sine * by_cosine, wing.normal);
+    vec3 by_wing = vec3_add_scaled(vec3_scale(wing.sine * by_cosine, wing.normal),
+                                   wing.sine * (by_sines - by_cosine * cosine), fan->wing.normal);
+    sums->by_wing = vec3_add(sums->by_wing, by_wing);
+    return by_wing;
+}
+
+/* Turning the axis moves the wing too. */
+PHYSICS vec3 axis_slope(const TorsionFan *fan, vec3 by_wing) {
+    return vec3_scale(-fan->wing.cosine, by_wing);
+}
+
+PHYSICS void share_torsion_virial(const Network *n, const TorsionFan *fan, int l, vec3 by_wing) {
+    Sharers atoms = {4, {fan->i, fan->j, fan->k, l}};
+    share_turning_virial(n, atoms, fan->near_end, by_wing);
+    share_turning_virial(n, atoms, fan->central_end, axis_slope(fan, by_wing));
 }
 
 /* Rounding is the same from either direction, so j and k agree. */
@@ -76,9 +91,12 @@ PHYSICS FanSums sum_fan(const Network *n, const TorsionFan *fan) {
         if (!makes_torsion(n, fan->near->order.whole, fan->central->order.whole, far->order.whole))
             break;
         int entry = entry_by_far_type[type_index(n, l)];
-        if (l != fan->j && l != fan->i && entry != NO_TORSION)
-            add_torsion(fan, &n->model.torsions[entry], far,
-                        wing_of(direction_from(far, end), fan->axis), &sums);
+        if (l == fan->j || l == fan->i || entry == NO_TORSION)
+            continue;
+        Wing wing = wing_of(direction_from(far, end), fan->axis);
+        vec3 by_wing = add_torsion(fan, &n->model.torsions[entry], far, wing, &sums);
+        if (n->atom_virial)
+            share_torsion_virial(n, fan, l, by_wing);
     }
     return sums;
 }
@@ -96,10 +114,10 @@ PHYSICS double fan_slope(const Network *n, const FanSums *sums, const Bond *bond
 PHYSICS double add_fan(const Network *n, int j, int near_end, int central_end, double gap,
                        double *sums) {
     const Bond *near = bond_at(n, near_end), *central = bond_at(n, central_end);
-    vec3 direction = direction_from(near, near_end), axis = direction_from(central, central_end);
-    TorsionFan fan = {
-        n->ends[near_end].partner, j,  n->ends[central_end].partner, near, central, axis,
-        wing_of(direction, axis),  gap};
+    vec3 axis = direction_from(central, central_end);
+    Wing wing = wing_of(direction_from(near, near_end), axis);
+    int i = n->ends[near_end].partner, k = n->ends[central_end].partner;
+    TorsionFan fan = {i, j, k, near_end, central_end, near, central, axis, wing, gap};
     FanSums all = sum_fan(n, &fan);
     TorsionWeights a = near->weights, b = central->weights;
     add_energy(n, j, REAX_TORSION, a.torsion * b.torsion * all.shapes.torsion / 2, sums);
@@ -108,7 +126,7 @@ PHYSICS double add_fan(const Network *n, int j, int near_end, int central_end, d
     n->end_slopes[near_end].by_order.whole += fan_slope(n, &all, near, central);
     n->end_slopes[central_end].by_order.whole += fan_slope(n, &all, central, near) / 2;
     add_turning_slope(n, near_end, all.by_wing);
-    add_turning_slope(n, central_end, vec3_scale(-vec3_dot(direction, axis), all.by_wing));
+    add_turning_slope(n, central_end, axis_slope(&fan, all.by_wing));
     return all.by_gap;
 }
 

@@ -15,15 +15,15 @@ PHYSICS Sloped deficit_of(const Network *n, int atom) {
     return lone_pair_deficit(type_of(n, atom), n->valences[atom].lone_pairs);
 }
 
-/* Notes the slopes of a share of a bond's energy, and returns that share. */
-PHYSICS double take_bond_energy(const Network *n, int i, int end, double share, BondEnergy e) {
+/* Notes the slopes of half of a bond's energy, and returns that half. */
+PHYSICS double take_half(const Network *n, int i, int end, BondEnergy e) {
     EndSlopes *slopes = &n->end_slopes[end];
-    slopes->by_order.whole += share * e.by_order.whole;
-    slopes->by_order.pi += share * e.by_order.pi;
-    slopes->by_order.pipi += share * e.by_order.pipi;
-    slopes->by_partner_total += share * e.by_total[1];
-    n->by_total[i] += share * e.by_total[0];
-    return share * e.energy;
+    slopes->by_order.whole += e.by_order.whole / 2;
+    slopes->by_order.pi += e.by_order.pi / 2;
+    slopes->by_order.pipi += e.by_order.pipi / 2;
+    slopes->by_partner_total += e.by_total[1] / 2;
+    n->by_total[i] += e.by_total[0] / 2;
+    return e.energy / 2;
 }
 
 PHYSICS void add_bond_energies(const Network *n, int i, int end, double *sums) {
@@ -31,19 +31,15 @@ PHYSICS void add_bond_energies(const Network *n, int i, int end, double *sums) {
     const Bond *bond = bond_at(n, end);
     int j = n->ends[end].partner;
     const ReaxBond *p = bond_type_of(n, i, j);
+    const double total[2] = {n->valences[i].total, n->valences[j].total};
+    const double excess[2] = {excess_of(n, i), excess_of(n, j)};
     double order = bond->order.whole;
-    double energy =
-        take_bond_energy(n, i, end, 0.5, bond_energy(p, bond->order, bond->sigma_order));
-    if (p->has_triple_bond_term && order >= 1) {
-        const double total[2] = {n->valences[i].total, n->valences[j].total};
-        double excess_sum = excess_of(n, i) + excess_of(n, j);
-        energy += take_bond_energy(n, i, end, 0.5, triple_bond_energy(g, order, total, excess_sum));
-    }
+    double energy = take_half(n, i, end, bond_energy(p, bond->order, bond->sigma_order));
+    if (p->has_triple_bond_term && order >= 1)
+        energy += take_half(n, i, end, triple_bond_energy(g, order, total, excess[0] + excess[1]));
     add_energy(n, i, REAX_BOND, energy, sums);
-    if (p->has_c2_term) {
-        BondEnergy c2 = c2_energy(g, order, excess_of(n, i));
-        add_energy(n, i, REAX_LONE_PAIR, take_bond_energy(n, i, end, 1, c2), sums);
-    }
+    if (p->has_c2_term)
+        add_energy(n, i, REAX_LONE_PAIR, take_half(n, i, end, c2_energy(g, order, excess)), sums);
 }
 
 /* D_j - L_j of coordination.h, and its slope by S_j. */
