@@ -1,7 +1,7 @@
 # The front door to CMake and CTest.
 #
 #   make          build build/duomd
-#   make run      install missing packages, build, and run an example
+#   make run      install missing packages, build, run an example, and compare the modes on it
 #   make test     install missing packages, build, and run every test
 #   make lint     check the format, and run the linters
 #   make format   format the sources
@@ -45,6 +45,7 @@ configure:
 
 run: packages all
 	$(BUILD)/duomd -in inputs/molten-salt.in -log $(BUILD)/molten-salt.log
+	$(BUILD)/duomd compare -in inputs/molten-salt.in --steps 100
 
 test: packages configure
 	cmake --build $(BUILD) --parallel $(JOBS)

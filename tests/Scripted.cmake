@@ -90,6 +90,10 @@ add_test(NAME profiling COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/ch
   ${stand_in} $<TARGET_FILE:logging_tool> ${mpiexec})
 set_tests_properties(profiling PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=1;${open_mpi_consent}")
 
+add_test(NAME compare COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_compare.py
+  ${duomd} ${stand_in} ${mpiexec})
+set_tests_properties(compare PROPERTIES ENVIRONMENT "OMP_WAIT_POLICY=passive;${open_mpi_consent}")
+
 add_test(NAME layers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers.py)
 
 if(DUOMD_SANITIZE)

@@ -1,10 +1,10 @@
 #include "cli/cli.h"
 
 #include "accel/tools.h"
+#include "cli/compare.h"
 #include "cli/options.h"
 #include "cli/probe.h"
 #include "script/log_file.h"
-#include "script/variables.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -35,16 +35,6 @@ static bool open_log(Log *log, const Comm *comm, const Options *options) {
     return true;
 }
 
-static bool define_variables(Script *script, const Options *options) {
-    for (int i = 0; i < options->variable_count; i++) {
-        Words words = options->variables[i];
-        const char *name = NULL;
-        TRY(script_read_id(&words, "-var name", &name));
-        TRY(variables_define_index(script, name, &words));
-    }
-    return true;
-}
-
 static bool run_script(Log *log, const Comm *comm, const Options *options,
                        const DeviceBackend *backend, Reports *reports) {
     Placement placement = options->placement;
@@ -53,7 +43,8 @@ static bool run_script(Log *log, const Comm *comm, const Options *options,
     script_init(&script, comm, log, placement);
     script.echo = options->echo;
     script.reports = reports;
-    bool ok = define_variables(&script, options) && script_run_file(&script, options->input);
+    bool ok =
+        options_define_variables(options, &script) && script_run_file(&script, options->input);
     script_release(&script);
     placement_close(&placement);
     return ok;
@@ -70,6 +61,8 @@ static bool run_with_reports(Log *log, const Comm *comm, const Options *options,
 }
 
 static bool act(Log *log, const Comm *comm, const Options *options, const DeviceBackend *backend) {
+    if (options->action == ACTION_COMPARE)
+        return compare_modes(log, comm, options, backend);
     if (options->action != ACTION_RUN) {
         log_printf(log, "%s",
                    options->action == ACTION_HELP ? options_help : "duomd " DUOMD_VERSION "\n");

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/memory.h"
+#include "script/variables.h"
 
 #include <getopt.h>
 #include <string.h>
@@ -8,7 +9,10 @@
 
 const char options_help[] =
     "usage: duomd [-in FILE] [OPTION]...\n"
+    "       duomd compare -in FILE [-var ...] [--precision P] [--tune on|off] [--steps N]\n"
+    "                     [--json FILE] [--html FILE]\n"
     "Runs a LAMMPS input script, from FILE or from standard input.\n"
+    "compare times its first run in each mode, writes none of its files, and names the fastest.\n"
     "\n"
     "  -in, -i FILE             the script\n"
     "  -var, -v NAME VALUE...   define an index variable, which the script cannot override\n"
@@ -23,6 +27,8 @@ const char options_help[] =
     "  --profile                after each run, print the time of each kernel and peak memory\n"
     "  --trace FILE             write a timeline for Perfetto or chrome://tracing\n"
     "  --json FILE              write the summary of each run as JSON\n"
+    "  --steps N                compare: the steps to time in each mode (about 2 s of them)\n"
+    "  --html FILE              compare: write a page with the table, bars and timelines\n"
     "  --version                print the version\n"
     "  --help, -h               print this text\n"
     "\n"
@@ -45,6 +51,8 @@ enum {
     OPTION_PROFILE,
     OPTION_TRACE,
     OPTION_JSON,
+    OPTION_STEPS,
+    OPTION_HTML,
     OPTION_VERSION,
     OPTION_HELP
 };
@@ -73,6 +81,8 @@ static const struct option table[] = {
     {"profile", no_argument, NULL, OPTION_PROFILE},
     {"trace", required_argument, NULL, OPTION_TRACE},
     {"json", required_argument, NULL, OPTION_JSON},
+    {"steps", required_argument, NULL, OPTION_STEPS},
+    {"html", required_argument, NULL, OPTION_HTML},
     {"version", no_argument, NULL, OPTION_VERSION},
     {0}};
 
@@ -125,6 +135,10 @@ static bool apply(Options *options, int code, int argc, char **argv) {
         return words_text(&value, "trace file", &options->reports.trace);
     case OPTION_JSON:
         return words_text(&value, "JSON file", &options->reports.json);
+    case OPTION_STEPS:
+        return words_int64(&value, "--steps", 1, INT32_MAX, &options->steps);
+    case OPTION_HTML:
+        return words_text(&value, "HTML file", &options->html);
     case OPTION_NONBUF:
         options->unbuffered = true;
         return true;
@@ -165,22 +179,60 @@ static bool check_report_file(const Options *options, const char *option, const 
     return true;
 }
 
+/* compare chooses the mode and the overlap itself, and prints only its table. */
+static bool check_fits_action(const Options *options, int code, const char *name) {
+    switch (code) {
+    case OPTION_STEPS:
+    case OPTION_HTML:
+        return options->action != ACTION_RUN ||
+               FAIL("--%s belongs to 'duomd compare'; see duomd --help", name);
+    case OPTION_LOG:
+    case OPTION_SCREEN:
+    case OPTION_ECHO:
+    case OPTION_MODE:
+    case OPTION_OVERLAP:
+    case OPTION_PROFILE:
+    case OPTION_TRACE:
+        return options->action != ACTION_COMPARE || FAIL("compare takes no %s%s; see duomd --help",
+                                                         code < OPTION_MODE ? "-" : "--", name);
+    default:
+        return true;
+    }
+}
+
 bool options_read(Options *options, int argc, char **argv) {
-    *options = (Options){.log = "log.lammps",
+    *options = (Options){.program = argv[0],
+                         .log = "log.lammps",
                          .echo = ECHO_LOG,
                          .placement = {.overlap = true, .tune = true},
                          .variables = memory_zeroed((size_t)argc, sizeof(Words))};
+    if (argc > 1 && strcmp(argv[1], "compare") == 0) {
+        options->action = ACTION_COMPARE;
+        argc--;
+        argv++;
+    }
     optind = 0;
     /* + keeps the words in their order, and : leaves the messages to us. */
-    for (int code = 0; (code = getopt_long_only(argc, argv, "+:", table, NULL)) != -1;)
-        TRY(apply(options, code, argc, argv));
+    for (int code = 0, row = 0; (code = getopt_long_only(argc, argv, "+:", table, &row)) != -1;)
+        TRY(check_fits_action(options, code, table[row].name) && apply(options, code, argc, argv));
     if (optind < argc)
         return FAIL("unexpected word '%s'; name the script with -in FILE", argv[optind]);
     const ReportRequest *reports = &options->reports;
-    return check_report_file(options, "--json", reports->json, reports->trace) &&
+    return check_report_file(options, "--html", options->html, reports->json) &&
+           check_report_file(options, "--json", reports->json, reports->trace) &&
            check_report_file(options, "--trace", reports->trace, NULL);
 }
 
 void options_release(Options *options) {
     free(options->variables);
+}
+
+bool options_define_variables(const Options *options, Script *script) {
+    for (int i = 0; i < options->variable_count; i++) {
+        Words words = options->variables[i];
+        const char *name = NULL;
+        TRY(script_read_id(&words, "-var name", &name));
+        TRY(variables_define_index(script, name, &words));
+    }
+    return true;
 }

@@ -5,7 +5,8 @@
 #include "script/script.h"
 
 typedef struct {
-    enum { ACTION_RUN, ACTION_HELP, ACTION_VERSION } action;
+    enum { ACTION_RUN, ACTION_COMPARE, ACTION_HELP, ACTION_VERSION } action;
+    const char *program;
     const char *input;  /* NULL: standard input */
     const char *log;    /* or "none" */
     const char *screen; /* or "none"; NULL: standard output */
@@ -15,6 +16,9 @@ typedef struct {
     ReportRequest reports;
     Words *variables; /* each a name and its values */
     int variable_count;
+    /* For compare: */
+    int64_t steps;    /* 0 if not given */
+    const char *html; /* may be NULL */
 } Options;
 
 extern const char options_help[];
@@ -22,3 +26,6 @@ extern const char options_help[];
 /* The options borrow from `argv`. Release them after a failure too. */
 bool options_read(Options *options, int argc, char **argv);
 void options_release(Options *options);
+
+/* Gives a script the variables of -var. */
+bool options_define_variables(const Options *options, Script *script);

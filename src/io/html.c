@@ -25,6 +25,8 @@ static const char style[] =
     "th,td{padding:5px 8px;text-align:right;border-bottom:1px solid #e3e7ed}\n"
     "th{color:#5b6675;font-size:12px;vertical-align:bottom;border-bottom:2px solid #c5ccd6}\n"
     "th:first-child,td:first-child,th.left,td.left{text-align:left}\n"
+    ".dense th,.dense td{padding:5px 4px;white-space:pre}\n"
+    ".dense th{font-size:11px}\n"
     ".best{background:#e6f5ef;font-weight:bold}\n"
     ".legend{font-size:12px}\n"
     ".legend span{margin-right:16px;white-space:nowrap}\n"

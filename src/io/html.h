@@ -19,7 +19,8 @@ bool html_save(Html *page, const char *path);
 void html_markup(Html *page, const char *markup, ...) PRINTF_LIKE(2);
 void html_text(Html *page, const char *text);
 /* An element that holds text. `tag` may carry attributes, as in "p class=note". The style knows
- * p.note, p.warning, pre.command, tr.best, td.left, th.left and div.columns (figures abreast). */
+ * p.note, p.warning, pre.command, tr.best, td.left, th.left, div.columns (figures abreast)
+ * and div.dense (around a wide table, whose cells keep their line breaks). */
 void html_element(Html *page, const char *tag, const char *format, ...) PRINTF_LIKE(3);
 
 /* Opens a table, whose headings end with NULL. Rows are html_row, then html_cell for each column.

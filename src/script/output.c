@@ -147,9 +147,9 @@ static bool read_run(Words *words, int64_t now, int64_t *steps, RunOptions *opti
            FAIL("the run would pass the last step there is, %" PRId64, LARGEST_EXACT_INTEGER);
 }
 
-static bool observe_run(Output *output, int64_t steps) {
+static bool observe_run(Output *output, int64_t steps, Observer *extra) {
     const Fix *fixes = output->gauge.simulation->fixes;
-    int count = output->dump_count + 1, next = output->dump_count;
+    int count = output->dump_count + 1 + (extra != NULL), next = output->dump_count;
     for (const Fix *fix = fixes; fix; fix = fix->next)
         count += fix->observer != NULL;
     Observer **observers = memory_zeroed((size_t)count, sizeof(Observer *));
@@ -158,6 +158,8 @@ static bool observe_run(Output *output, int64_t steps) {
     for (const Fix *fix = fixes; fix; fix = fix->next)
         if (fix->observer)
             observers[next++] = fix->observer;
+    if (extra)
+        observers[next++] = extra;
     observers[next] = thermo_observer(output->thermo);
 
     gauge_begin_run(&output->gauge, thermo_is_per_atom(output->thermo));
@@ -167,10 +169,10 @@ static bool observe_run(Output *output, int64_t steps) {
     return finished;
 }
 
-bool output_run(Script *script, int64_t steps) {
+bool output_run(Script *script, int64_t steps, Observer *extra) {
     script->output->gauge.lattice_spacing = script_lattice_spacing(script);
     script->running = true;
-    bool finished = observe_run(script->output, steps);
+    bool finished = observe_run(script->output, steps, extra);
     script->running = false;
     return finished;
 }
@@ -184,7 +186,7 @@ static bool run_run(Script *script, Words *words) {
         script->held_steps = steps;
         return true;
     }
-    TRY(output_run(script, steps));
+    TRY(output_run(script, steps, NULL));
     summary_print_loop_time(simulation);
     if (options.post)
         summary_print_details(simulation);

@@ -16,8 +16,9 @@ bool output_keyword_value(Script *script, const char *name, double *value);
 /* The value of c_ID or c_ID[i]. Collective. */
 bool output_compute_value(Script *script, const char *name, double *value);
 
-/* Takes steps with the script's thermo output and dumps, and prints no summary. Collective. */
-bool output_run(Script *script, int64_t steps);
+/* Takes steps with the script's output and `extra`, which may be NULL, and prints no summary.
+ * Collective. */
+bool output_run(Script *script, int64_t steps, Observer *extra);
 
 extern const CommandTable output_commands; /* thermo*, dumps, computes, run */
 extern const CommandTable data_commands;   /* read_data, write_data */
