@@ -63,11 +63,23 @@ PHYSICS real qeq_element(const Taper *taper, Mask listed, real squared, real shi
                      taper_at(taper, distance.r).value * coulomb);
 }
 
-/* (r^p + shield)^(1/p) */
-PHYSICS Curve shielded_distance(Distance distance, scalar p, scalar inverse_p, real shield) {
-    real power = real_exp((R(0.5) * p) * real_log(distance.squared)), sum = power + shield;
-    real shielded = real_exp(inverse_p * real_log(sum));
-    Curve curve = {shielded, shielded * (power * real_inverse(sum) * distance.inverse)};
+/* The shielded distance is (r^p + shield)^(1/p). Its two powers are long chains of dependent
+ * operations, so they are steps of their own, which a loop can take for many pairs in turn. */
+typedef struct {
+    real power; /* r^p */
+    real root;  /* the shielded distance */
+} Shielding;
+
+PHYSICS real shielding_power(real squared, scalar p) {
+    return real_exp((R(0.5) * p) * real_log(squared));
+}
+
+PHYSICS real shielding_root(real power, real shield, scalar inverse_p) {
+    return real_exp(inverse_p * real_log(power + shield));
+}
+
+PHYSICS Curve shielded_distance(Distance distance, Shielding s, real shield) {
+    Curve curve = {s.root, s.root * (s.power * real_inverse(s.power + shield) * distance.inverse)};
     return curve;
 }
 

@@ -72,10 +72,11 @@ DECLARE_PER_ISA(TileWork, sum_nonbonded_tiles);
 DECLARE_PER_ISA(TileWork, multiply_qeq_tiles);
 
 /* Without the taper. */
-PHYSICS Curve van_der_waals(const NonbondedForm *form, Distance distance, const real *p) {
+PHYSICS Curve van_der_waals(const NonbondedForm *form, Distance distance, Shielding shielding,
+                            const real *p) {
     Curve f = {distance.r, real_of(1)};
     if (form->is_shielded)
-        f = shielded_distance(distance, form->p_vdw, form->inverse_p_vdw, p[VDW_SHIELD]);
+        f = shielded_distance(distance, shielding, p[VDW_SHIELD]);
     Curve energy = morse(f, p[MORSE_DEPTH], p[MORSE_OFFSET], p[MORSE_DECAY]);
     if (form->has_wall)
         energy =
@@ -101,13 +102,14 @@ PHYSICS RealVector half_share(AtomSum sum, real energy, RealVector apart, RealVe
 }
 
 /* What atom i gets from atom j, where `apart` is i minus j and `charges` includes Coulomb's
- * constant. Unless `tally` is NULL, the pair adds to it with the given weight. */
+ * constant. `shielding` matters only if the form is shielded. Unless `tally` is NULL, the pair adds
+ * to it with the given weight. */
 PHYSICS RealVector nonbonded_interact(const NonbondedForm *form, AtomSum sum, Mask listed,
-                                      RealVector apart, real charges, const real *parameters,
-                                      real weight, real *tally) {
+                                      RealVector apart, Shielding shielding, real charges,
+                                      const real *parameters, real weight, real *tally) {
     Distance distance = distance_from(length_squared(apart));
     Mask near = mask_below(listed, distance.squared, real_of(form->taper.end_squared));
-    Curve vdw = van_der_waals(form, distance, parameters);
+    Curve vdw = van_der_waals(form, distance, shielding, parameters);
     Curve coulomb = shielded_coulomb(distance, charges, parameters[COULOMB_SHIELD]);
     Curve taper = taper_at(&form->taper, distance.r);
     Curve energy = curve_multiply(taper, curve_add(vdw, coulomb));

@@ -73,11 +73,17 @@ PHYSICS void sum_row_part(const NonbondedLoopArgs *a, int item, real *tally) {
         real parameters[NONBONDED_PARAMETERS];
         load_pieces(part.parameters + other.type * NONBONDED_PARAMETERS, NONBONDED_PARAMETERS,
                     parameters);
+        RealVector apart = site_difference(part.site, other);
+        Shielding shielding = {0, 0};
+        if (a->form.is_shielded) {
+            shielding.power = shielding_power(length_squared(apart), a->form.p_vdw);
+            shielding.root =
+                shielding_root(shielding.power, parameters[VDW_SHIELD], a->form.inverse_p_vdw);
+        }
         /* The pair is in its other atom's row too, so it counts half. */
-        sum = real_vector_add(sum, nonbonded_interact(&a->form, a->sum, j != part.atom,
-                                                      site_difference(part.site, other),
-                                                      charge * a->charges[j], parameters, R(0.5),
-                                                      tally));
+        sum = real_vector_add(sum, nonbonded_interact(&a->form, a->sum, j != part.atom, apart,
+                                                      shielding, charge * a->charges[j], parameters,
+                                                      R(0.5), tally));
     }
     ((RealVector *)a->parts)[item] = sum;
 }

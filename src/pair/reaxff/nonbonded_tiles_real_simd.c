@@ -64,33 +64,66 @@ PHYSICS real tally_weight(const NonbondedLoopArgs *a, int cluster) {
     return real_select(is_owned, real_of(1), real_of(R(0.5)));
 }
 
-PHYSICS RealVector sum_vector(const NonbondedLoopArgs *a, Span wanted, const RowAtoms *atoms,
-                              int cluster, Mask listed, real *tally) {
-    real parameters[NONBONDED_PARAMETERS] = {{0}};
-    look_up(a, atoms, cluster, wanted, parameters);
-    return nonbonded_interact(&a->form, a->sum, listed, separation(a, atoms, cluster),
-                              atoms->charge * cluster_values(a->charges, cluster), parameters,
-                              tally_weight(a, cluster), tally);
+/* Some of a row's tiles. */
+enum { BATCH_TILES = 64 / TILE_VECTORS };
+typedef struct {
+    const Tile *tiles;
+    int count;
+    Shielding shielding[BATCH_TILES][TILE_VECTORS];
+} Batch;
+
+PHYSICS void shield_batch(const NonbondedLoopArgs *a, const RowAtoms *atoms, Batch *batch) {
+    for (int t = 0; t < batch->count; t++)
+        for (int v = 0; v < TILE_VECTORS; v++)
+            batch->shielding[t][v].power = shielding_power(
+                length_squared(separation(a, &atoms[v], batch->tiles[t].cluster)), a->form.p_vdw);
+    for (int t = 0; t < batch->count; t++)
+        for (int v = 0; v < TILE_VECTORS; v++) {
+            Shielding *shielding = &batch->shielding[t][v];
+            real parameters[NONBONDED_PARAMETERS];
+            look_up(a, &atoms[v], batch->tiles[t].cluster, (Span){VDW_SHIELD, VDW_SHIELD + 1},
+                    parameters);
+            shielding->root =
+                shielding_root(shielding->power, parameters[VDW_SHIELD], a->form.inverse_p_vdw);
+        }
 }
 
-PHYSICS void sum_row(const NonbondedLoopArgs *a, Span wanted, int row, ForceCluster *restrict sums,
-                     real *tally) {
-    RowAtoms atoms[TILE_VECTORS];
-    load_row_atoms(a, row, wanted, atoms);
-    RealVector own[TILE_VECTORS] = {{{0}, {0}, {0}}};
-    const Tile *tile = row_tiles(&a->list, row);
-    for (const Tile *end = tile + a->list.lengths[row]; tile < end; tile++) {
+/* Adds what the row's atoms get to `own`, lane by lane, and what the others get to `sums`. */
+PHYSICS void sum_batch(const NonbondedLoopArgs *a, Span wanted, const RowAtoms *atoms,
+                       const Batch *batch, RealVector *own, ForceCluster *restrict sums,
+                       real *tally) {
+    for (int t = 0; t < batch->count; t++) {
+        Tile tile = batch->tiles[t];
         RealVector given;
         UNROLL(2)
         for (int v = 0; v < TILE_VECTORS; v++) {
-            RealVector share = sum_vector(a, wanted, &atoms[v], tile->cluster,
-                                          mask_from_bits(tile->mask >> (v * LANES)), tally);
+            real parameters[NONBONDED_PARAMETERS] = {{0}};
+            look_up(a, &atoms[v], tile.cluster, wanted, parameters);
+            RealVector share =
+                nonbonded_interact(&a->form, a->sum, mask_from_bits(tile.mask >> (v * LANES)),
+                                   separation(a, &atoms[v], tile.cluster), batch->shielding[t][v],
+                                   atoms[v].charge * cluster_values(a->charges, tile.cluster),
+                                   parameters, tally_weight(a, tile.cluster), tally);
             own[v] = real_vector_add(own[v], share);
             given = v == 0 ? share : real_vector_add(given, share);
         }
         if (a->sum != SUM_FORCE) /* the other atom gets the same, and not the opposite */
             given = real_vector_scale(real_of(-1), given);
-        subtract_folds((quad *)&sums[tile->cluster], given.x, given.y, given.z);
+        subtract_folds((quad *)&sums[tile.cluster], given.x, given.y, given.z);
+    }
+}
+
+PHYSICS void sum_row(const NonbondedLoopArgs *a, Span wanted, int row, Batch *batch,
+                     ForceCluster *sums, real *tally) {
+    RowAtoms atoms[TILE_VECTORS];
+    load_row_atoms(a, row, wanted, atoms);
+    RealVector own[TILE_VECTORS] = {{{0}, {0}, {0}}};
+    for (int first = 0; first < a->list.lengths[row]; first += BATCH_TILES) {
+        batch->tiles = row_tiles(&a->list, row) + first;
+        batch->count = int_min(a->list.lengths[row] - first, BATCH_TILES);
+        if (a->form.is_shielded)
+            shield_batch(a, atoms, batch);
+        sum_batch(a, wanted, atoms, batch, own, sums, tally);
     }
     for (int v = 0; v < TILE_VECTORS; v++)
         add_quad_sums(&sums[row].axis[0][v * QUADS], own[v].x, own[v].y, own[v].z);
@@ -98,13 +131,14 @@ PHYSICS void sum_row(const NonbondedLoopArgs *a, Span wanted, int row, ForceClus
 
 PHYSICS void sum_rows(const NonbondedLoopArgs *a, Span wanted, Span rows, ForceCluster *sums,
                       double *totals) {
+    Batch batch = {0};
     for (int row = rows.first; row < rows.end; row++) {
         real tally[PAIR_TALLY_SIZE] = {{0}};
         if (a->level == TALLY_FORCES) {
-            sum_row(a, wanted, row, sums, NULL);
+            sum_row(a, wanted, row, &batch, sums, NULL);
             continue;
         }
-        sum_row(a, wanted, row, sums, tally);
+        sum_row(a, wanted, row, &batch, sums, tally);
         for (int k = 0; k < PAIR_TALLY_SIZE; k++)
             totals[k] += real_sum(tally[k]);
     }

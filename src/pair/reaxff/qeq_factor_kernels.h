@@ -9,7 +9,7 @@
 /* Atoms further apart than this, in angstroms, are not coupled. */
 #define COUPLING_REACH 4.0
 /* A block counts as not positive once a pivot is below this share of its diagonal element. */
-#define LEAST_PIVOT 0.01
+#define LEAST_PIVOT 0.01F
 
 /* Whose image an atom or ghost is. */
 typedef struct {
@@ -130,18 +130,18 @@ PHYSICS double block_element(const FactorArgs *a, int i, int j) {
 enum { LARGEST_BLOCK = MOST_COUPLED_ATOMS + 1 };
 
 /* Row m of a lower triangle that is stored without gaps. */
-PHYSICS double *triangle_row(double *triangle, int m) {
+PHYSICS float *triangle_row(float *triangle, int m) {
     return triangle + m * (m + 1) / 2;
 }
 
 /* Cholesky's L for the block of H among `size` atoms or ghosts. False if it is not positive. */
-PHYSICS bool factorise_block(const FactorArgs *a, const int *images, int size, double *triangle) {
+PHYSICS bool factorise_block(const FactorArgs *a, const int *images, int size, float *triangle) {
     for (int m = 0; m < size; m++) {
-        double *row = triangle_row(triangle, m);
-        double hardness = qeq_type_of(a, images[m])->hardness, pivot = hardness;
+        float *row = triangle_row(triangle, m);
+        float hardness = (float)qeq_type_of(a, images[m])->hardness, pivot = hardness;
         for (int n = 0; n < m; n++) {
-            const double *above = triangle_row(triangle, n);
-            double element = block_element(a, images[m], images[n]);
+            const float *above = triangle_row(triangle, n);
+            float element = (float)block_element(a, images[m], images[n]);
             for (int k = 0; k < n; k++)
                 element -= row[k] * above[k];
             row[n] = element / above[n];
@@ -149,7 +149,7 @@ PHYSICS bool factorise_block(const FactorArgs *a, const int *images, int size, d
         }
         if (!(pivot > LEAST_PIVOT * hardness))
             return false;
-        row[m] = sqrt(pivot);
+        row[m] = sqrtf(pivot);
     }
     return true;
 }
@@ -164,21 +164,21 @@ PHYSICS void fill_factor_row(const FactorArgs *a, int i) {
     append_coupled(a, i, false, images);
     images[last] = i;
 
-    double triangle[LARGEST_BLOCK * (LARGEST_BLOCK + 1) / 2], g[LARGEST_BLOCK] = {0};
+    float triangle[LARGEST_BLOCK * (LARGEST_BLOCK + 1) / 2], g[LARGEST_BLOCK] = {0};
     if (factorise_block(a, images, last + 1, triangle)) {
         g[last] = 1;
         for (int m = last; m >= 0; m--) {
-            const double *lower = triangle_row(triangle, m);
+            const float *lower = triangle_row(triangle, m);
             g[m] /= lower[m];
             for (int n = 0; n < m; n++)
                 g[n] -= lower[n] * g[m];
         }
     } else {
-        g[last] = 1 / sqrt(qeq_type_of(a, i)->hardness);
+        g[last] = 1 / sqrtf((float)qeq_type_of(a, i)->hardness);
     }
-    row->diagonal = (float)g[last];
+    row->diagonal = g[last];
     for (int k = 0; k < last; k++)
-        row->value[k] = (float)g[k];
+        row->value[k] = g[k];
 }
 KERNEL(fill_factor_row, FactorArgs)
 
