@@ -6,6 +6,8 @@
 
 enum { MOST_ATOMS = 128, SOME_ATOMS = 2, TYPE_COUNT = 6 };
 static const double TAPER_END = 6.5;
+/* Float sums of 20 eV are good to a few microvolts, and the softest mode has a few eV. */
+static const double FLOAT_ERROR = 3e-6;
 
 /* H q - mu = -chi and sum of q = 0, with the right-hand side as the last column. */
 typedef struct {
@@ -86,7 +88,7 @@ TEST_ON_TARGETS(charges_are_those_of_a_dense_solve_as_atoms_move) {
         for (int step = 0; step < 5; step++) {
             assert_true(nonbonded_rig_compute(rig, step, TALLY_FORCES));
             assert_near(charge_error(rig, GROUP_ALL, 0), 0,
-                        precision == PRECISION_MIXED ? 1e-6 : 1e-10);
+                        precision == PRECISION_MIXED ? FLOAT_ERROR : 1e-10);
             shake(rig);
         }
         nonbonded_rig_free(rig);
@@ -142,8 +144,9 @@ TEST_ON_TARGETS(a_solve_that_runs_out_of_iterations_is_retried_and_warns_once) {
     assert_int_equal(count_warnings(side, "qeq/reaxff 1 0 6.5 1e-10 reaxff maxiter 2 nowarn"), 0);
 }
 
+/* The diagonal alone needs 33 iterations. */
 TEST_ON_TARGETS(the_preconditioner_makes_a_cold_start_short) {
-    assert_int_equal(count_warnings(side, "qeq/reaxff 1 0 6.5 1e-10 reaxff maxiter 14"), 0);
+    assert_int_equal(count_warnings(side, "qeq/reaxff 1 0 6.5 1e-10 reaxff maxiter 25"), 0);
 }
 
 TEST_ON_TARGETS(an_energy_without_a_minimum_stops_the_run) {

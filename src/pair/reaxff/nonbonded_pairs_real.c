@@ -147,7 +147,11 @@ static void multiply_tiles(NonbondedPairs *pairs, NonbondedLoopArgs *loop) {
     loop->near = near_list(pairs, loop->list);
     loop->matrix = array_modify(&pairs->matrix, HOST);
     loop->matrix_is_stale = pairs->matrix_is_stale;
-    TileJob job = {FOR_THIS_ISA(multiply_qeq_tiles), loop, loop->parts, loop->owned, NULL, 0};
+    TileJob job = {.work = FOR_THIS_ISA(multiply_qeq_tiles),
+                   .arguments = loop,
+                   .forces = loop->parts,
+                   .atom_count = loop->owned,
+                   .name = "QEq product"};
     WITH_PRECISION(tile_team_run)(pairs->sites.team, &job);
     pairs->matrix_is_stale = false;
 }
@@ -183,8 +187,12 @@ void WITH_PRECISION(nonbonded_pairs_sum)(NonbondedPairs *pairs, AtomSum sum, Arr
     if (uses_tiles(pairs)) {
         if (!pairs->matrix_is_stale)
             loop.list = near_list(pairs, loop.list);
-        TileJob job = {FOR_THIS_ISA(sum_nonbonded_tiles), &loop, results, loop.owned, totals,
-                       totals ? PAIR_TALLY_SIZE : 0};
+        TileJob job = {.work = FOR_THIS_ISA(sum_nonbonded_tiles),
+                       .arguments = &loop,
+                       .forces = results,
+                       .atom_count = loop.owned,
+                       .tally = totals,
+                       .tally_width = totals ? PAIR_TALLY_SIZE : 0};
         WITH_PRECISION(tile_team_run)(pairs->sites.team, &job);
         return;
     }

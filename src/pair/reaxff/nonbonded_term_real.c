@@ -53,9 +53,9 @@ static bool start(ForceTerm *base, const ForceStep *step) {
         if (!destination_of(sum, step).array)
             continue;
         TallyLevel level = sum == SUM_FORCE ? step->level : TALLY_FORCES;
-        WITH_PRECISION(nonbonded_pairs_sum)
-        (&term->pairs, sum, &term->sums[sum], level, &term->tally);
-        array_prefetch(&term->sums[sum], step->atom_side);
+        Array *sums = &term->sums[sum];
+        WITH_PRECISION(nonbonded_pairs_sum)(&term->pairs, sum, sums, level, &term->tally);
+        array_prefetch(sums, step->atom_side);
     }
     return true;
 }
