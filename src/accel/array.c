@@ -28,6 +28,8 @@ static size_t allocated_bytes(const Array *array) {
 static void allocate(Array *array, Side side) {
     if (array->data[side])
         return;
+    if (array->capacity == 0)
+        array->capacity = SPARE_ITEMS;
     size_t bytes = allocated_bytes(array);
     array->data[side] = side == HOST ? memory_pages(bytes) : device()->allocate(bytes, array->name);
     profile_allocate(array->name, side, array->data[side], bytes);
@@ -59,6 +61,8 @@ static void report_memory(const Array *array, bool released) {
 void array_release(Array *array) {
     await_copy(array, HOST);
     report_memory(array, true);
+    for (Side side = HOST; side < SIDE_COUNT; side++)
+        statistics.bytes[side] -= array->data[side] ? allocated_bytes(array) : 0;
     if (array->pinned)
         device()->unpin(array->data[HOST]);
     if (array->copied)
@@ -66,9 +70,6 @@ void array_release(Array *array) {
     if (array->data[DEVICE])
         device()->release(array->data[DEVICE]);
     free(array->data[HOST]);
-    for (Side side = HOST; side < SIDE_COUNT; side++)
-        if (array->data[side])
-            statistics.bytes[side] -= allocated_bytes(array);
     *array = (Array){.name = array->name, .item_size = array->item_size};
 }
 
@@ -136,8 +137,6 @@ static void copy_to_host_or_device(Array *array, Side side, void *to, const void
 }
 
 void array_prefetch(Array *array, Side side) {
-    if (array->capacity == 0)
-        grow(array, 0);
     allocate(array, side);
     Side source = other_side(side);
     if (!array->current[side] && array->current[source] && array->count > 0) {
@@ -182,8 +181,6 @@ void *array_modify(Array *array, Side side) {
 }
 
 void *array_overwrite(Array *array, Side side) {
-    if (array->capacity == 0)
-        grow(array, 0);
     array->current[side] = true;
     return array_modify(array, side);
 }

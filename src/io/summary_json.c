@@ -13,11 +13,11 @@ static double mean_of(const Comm *comm, double value) {
 
 static void write_setting(Json *json, const Simulation *simulation) {
     const Placement *placement = &simulation->placement;
-    Mode mode = simulation->statistics.mode ? simulation->statistics.mode : placement->mode;
+    Mode mode = simulation->statistics.mode;
     json_text(json, "mode", mode_names[mode]);
     json_text(json, "precision", precision_names[placement->precision]);
     json_flag(json, "overlap", placement->overlap);
-    json_text(json, "device", device() && mode != MODE_CPU ? device()->name() : NULL);
+    json_text(json, "device", mode == MODE_CPU ? NULL : device()->name());
     json_integer(json, "ranks", simulation->comm->size);
     json_integer(json, "threads", omp_get_max_threads());
     json_text(json, "instructions", isa_name(isa_in_use()));
@@ -62,11 +62,28 @@ static void write_counts(Json *json, const Simulation *simulation) {
     json_integer(json, "dangerous_builds", statistics->dangerous_builds);
 }
 
+static void write_mesh(Json *json, const RunStatistics *statistics) {
+    ivec3 mesh = statistics->mesh;
+    if (mesh.x == 0) {
+        json_text(json, "mesh", NULL);
+        json_text(json, "spreading", NULL);
+        return;
+    }
+    json_open_array(json, "mesh");
+    json_integer(json, NULL, mesh.x);
+    json_integer(json, NULL, mesh.y);
+    json_integer(json, NULL, mesh.z);
+    json_close(json);
+    json_text(json, "spreading", statistics->spreading == SPREAD_TILES ? "tiles" : "atomic");
+}
+
 static void write_tuning(Json *json, const Simulation *simulation) {
     const RunStatistics *statistics = &simulation->statistics;
     json_open_object(json, "tuning");
     json_flag(json, "allowed", simulation->placement.tune);
+    json_integer(json, "trials", statistics->trials);
     json_number(json, "coulomb_cutoff", statistics->coulomb_cutoff);
+    write_mesh(json, statistics);
     json_number(json, "skin", statistics->skin);
     json_number(json, "list_cutoff", statistics->list_cutoff);
     json_text(json, "list_layout", statistics->list_kind);

@@ -80,6 +80,7 @@ class Reports(Scratch):
         self.assertEqual([(run["first_step"], run["steps"]) for run in runs], [(0, 20), (20, 10)])
         for run in runs:
             self.assertEqual((run["mode"], run["ranks"], run["atoms"]), ("reverse-offload", 2, 128))
+            self.assertIn("grid = {} {} {}".format(*run["tuning"]["mesh"]), screen)
             self.assertIn(f"Loop time of {run['loop_seconds']:g} ", screen)
             self.assertIn(f"{run['ns_per_day']:.3f} ns/day", screen)
             self.assertIn(f"{run['bytes_copied'] / run['steps']:.0f} bytes/step", screen)
