@@ -14,10 +14,8 @@ static const struct {
               {"reax/c/species", report_species_new}};
 
 bool report_has_style(const char *name) {
-    for (int s = 0; s < COUNT_OF(styles); s++)
-        if (strcmp(name, styles[s].name) == 0)
-            return true;
-    return false;
+    static const char family[] = "reax";
+    return strncmp(name, family, strlen(family)) == 0;
 }
 
 static Report *report_of(Observer *observer) {
