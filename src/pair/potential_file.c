@@ -104,7 +104,7 @@ bool potential_file_open(PotentialFile *file, const PairContext *context, const 
 
 bool potential_file_close(PotentialFile *file, bool ok) {
     if (!ok)
-        error_locate("%s:%d", file->path, file->line);
+        error_locate("%s:%d", file->path, int_max(file->line, 1));
     release(file);
     return ok;
 }
