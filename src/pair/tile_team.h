@@ -23,12 +23,12 @@ typedef struct {
     scalar *forces;
     int atom_count;
     double *tally;
-    int tally_width; /* at most PAIR_TALLY_SIZE */
+    int tally_width;  /* at most PAIR_TALLY_SIZE */
+    const char *name; /* in profiles; NULL for the pair forces */
 } TileJob;
 
 /* Shares out a list that was just built, for `atom_count` atoms and ghosts. `team` is NULL or the
  * team so far, which is returned. */
 TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count);
-/* Profiles call it pair_tiles, unless the caller names it with PROFILE_KERNEL. */
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job);
 void WITH_PRECISION(tile_team_free)(TileTeam *team);

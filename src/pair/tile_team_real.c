@@ -121,7 +121,7 @@ static void collect_forces(const TileTeam *team, Span clusters, scalar *forces) 
 
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
     int clusters = divide_up(job->atom_count, CLUSTER_SIZE);
-    profile_begin(ACTIVITY_KERNEL, HOST, "pair_tiles");
+    profile_begin(ACTIVITY_KERNEL, HOST, job->name ? job->name : "pair_tiles");
 #pragma omp parallel if (team->share_count > 1)
     {
 #pragma omp for schedule(static, 1)
