@@ -21,6 +21,8 @@ include(cmake/Library.cmake)
 add_executable(duomd src/cli/main.c)
 target_link_libraries(duomd PRIVATE duomd_core)
 
+add_subdirectory(bench)
+
 if(DUOMD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -3,6 +3,7 @@
 #   make          build build/duomd
 #   make run      install missing packages, build, run an example, and compare the modes on it
 #   make test     install missing packages, build, and run every test
+#   make bench    build build/duomd_kernels, the kernel benchmarks
 #   make lint     check the format, and run the linters
 #   make format   format the sources
 #   make clean    remove the build
@@ -25,12 +26,12 @@ ifndef MPI_PACKAGES_$(MPI)
 $(error MPI must be mpich or openmpi, not '$(MPI)')
 endif
 
-FORMATTED = $(shell find src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
-TIDIED = $(shell find src tests -name '*.c')
+FORMATTED = $(shell find src tests bench -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+TIDIED = $(shell find src tests bench -name '*.c')
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all packages configure run test lint format clean
+.PHONY: all packages configure run test bench lint format clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target duomd
@@ -50,6 +51,9 @@ run: packages all
 test: packages configure
 	cmake --build $(BUILD) --parallel $(JOBS)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error -R '$(TESTS)'
+
+bench: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target duomd_kernels
 
 lint: configure
 	clang-format --dry-run --Werror $(FORMATTED)

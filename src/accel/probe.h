@@ -30,8 +30,8 @@ typedef struct {
 /* At least `bytes` of zeros. */
 ProbeStream probe_stream_new(Side side, Precision precision, size_t bytes);
 void probe_stream_release(ProbeStream *stream);
-/* A ProbeWork whose unit is one block of each part. */
-void probe_stream_sweep(void *stream, int64_t blocks);
+/* A ProbeWork on a stream. Its unit is one block of each part. */
+void probe_stream_sweep(void *context, int64_t blocks);
 /* Flops over bytes read and written. */
 double probe_stream_intensity(const ProbeStream *stream);
 double probe_stream_flop_rate(ProbeStream *stream, double seconds);

@@ -24,10 +24,11 @@ static void expect(Binding *ranks, int count, const char *const *phrases) {
     for (int rank = 0; rank < count; rank++)
         ranks[rank].rank = rank;
     Warnings warnings = bindings_check(ranks, count);
-    for (int i = 0; i < warnings.count; i++)
-        if (!phrases[i] || strstr(warnings.lines[i], phrases[i]) != warnings.lines[i])
-            fail_msg("unexpected warning: %s", warnings.lines[i]);
-    assert_null(phrases[warnings.count]);
+    int i = 0;
+    for (; phrases[i]; i++)
+        if (i >= warnings.count || strstr(warnings.lines[i], phrases[i]) != warnings.lines[i])
+            fail_msg("warning %d does not begin with '%s'", i, phrases[i]);
+    assert_int_equal(warnings.count, i);
     warnings_release(&warnings);
 }
 

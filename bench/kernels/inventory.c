@@ -1,0 +1,101 @@
+#include "inventory.h"
+
+#include "kspace/settings.h"
+#include "md/forces.h"
+#include "pair/reaxff/qeq.h"
+
+typedef struct {
+    Inventory *inventory;
+    const SpotCluster *spots;
+    float cutoff_squared; /* in the unit of spots */
+} Counter;
+
+static void count_slot(const Counter *counter, int i, int j, bool is_listed) {
+    counter->inventory->slots++;
+    if (!is_listed)
+        return;
+    float spot[3];
+    load_spot(&(GridView){.spots = counter->spots}, i, spot);
+    counter->inventory->listed_pairs++;
+    counter->inventory->close_pairs +=
+        spot_distance_squared(&counter->spots[j / CLUSTER_SIZE], j % CLUSTER_SIZE, spot) <
+        counter->cutoff_squared;
+}
+
+/* Each of these counts one entry, and returns its size. */
+typedef size_t EntryCount(const Counter *counter, const ListView *list, int row, size_t entry);
+
+static size_t count_tile(const Counter *counter, const ListView *list, int row, size_t entry) {
+    Tile tile = ((const Tile *)list->entries)[(size_t)row * list->room + entry];
+    for (int bit = 0; bit < CLUSTER_SIZE * CLUSTER_SIZE; bit++)
+        count_slot(counter, row * CLUSTER_SIZE + bit / CLUSTER_SIZE,
+                   tile.cluster * CLUSTER_SIZE + bit % CLUSTER_SIZE, tile.mask >> bit & 1);
+    return sizeof tile;
+}
+
+static size_t count_wide_tile(const Counter *counter, const ListView *list, int row, size_t entry) {
+    WideTile tile = ((const WideTile *)list->entries)[(size_t)row * list->room + entry];
+    for (int j = 0; j < CLUSTER_SIZE; j++)
+        for (int i = 0; i < WIDE_TILE_ATOMS; i++)
+            count_slot(counter, row * WIDE_TILE_ATOMS + i, tile.cluster * CLUSTER_SIZE + j,
+                       tile.mask[j] >> i & 1);
+    return sizeof tile;
+}
+
+static size_t count_quad(const Counter *counter, const ListView *list, int row, size_t entry) {
+    NeighborQuad quad = list_first_quad(list, row)[entry * QUAD_STRIDE];
+    for (int k = 0; k < 4; k++)
+        count_slot(counter, row, quad.atom[k], quad.atom[k] != row);
+    return sizeof quad;
+}
+
+static void count_list(Inventory *inventory, Neighborhood *neighborhood, double cutoff,
+                       int builds) {
+    static EntryCount *const counts[] = {
+        [LIST_TILES] = count_tile, [LIST_WIDE_TILES] = count_wide_tile, [LIST_ATOMS] = count_quad};
+    Grid *grid = &neighborhood->grid;
+    List list;
+    list_init(&list, neighborhood->list_kind, neighborhood->simulation->placement.pair);
+    for (int build = 0; build < builds; build++)
+        list_build(&list, grid);
+    ListView view = list_view(&list, HOST);
+    Counter counter = {inventory, array_read(&grid->spots, HOST),
+                       (float)pow(cutoff / grid->shape.unit, 2)};
+    for (int row = 0; row < view.rows; row++)
+        for (int entry = 0; entry < view.lengths[row]; entry++) {
+            double close_before = inventory->close_pairs;
+            inventory->list_bytes += (double)counts[list.kind](&counter, &view, row, (size_t)entry);
+            inventory->close_entries += inventory->close_pairs > close_before;
+        }
+    inventory->list_kind = list_kind_name(list.kind);
+    inventory->is_full_list = list_shell(list.kind) == FULL_SHELL;
+    list_release(&list);
+}
+
+bool inventory_take(Inventory *inventory, Simulation *simulation, int builds) {
+    if (!simulation->pair)
+        return FAIL("the script has no pair style, and so none of these kernels");
+    ivec3 mesh = simulation->statistics.mesh;
+    bool in_double = simulation->placement.precision == PRECISION_DOUBLE;
+    *inventory = (Inventory){.pair_style = pair_style_name(simulation->pair),
+                             .scalar_bytes = in_double ? sizeof(double) : sizeof(float),
+                             .mesh_points = (double)mesh.x * mesh.y * mesh.z};
+    if (simulation->kspace) {
+        inventory->order = simulation->kspace->order;
+        inventory->is_analytic = simulation->kspace->diff == DIFF_AD;
+    }
+    Forces forces;
+    TRY(forces_init(&forces, simulation));
+    Neighborhood neighborhood;
+    neighborhood_init(&neighborhood, simulation, forces.needs, simulation->neighbor.skin);
+    bool ready = neighborhood_rebuild(&neighborhood);
+    if (ready) {
+        inventory->atoms = simulation->system.atoms.count;
+        inventory->ghosts = simulation->system.atoms.ghost_count;
+        const Qeq *qeq = forces.pair_run.qeq;
+        count_list(inventory, &neighborhood, qeq ? qeq_cutoff(qeq) : neighborhood.cutoff, builds);
+    }
+    neighborhood_release(&neighborhood);
+    forces_release(&forces);
+    return ready;
+}
