@@ -6,7 +6,7 @@
 
 /* Pixels. */
 enum { WIDTH = HTML_WIDTH / 2 - 10, HEIGHT = 300 };
-enum { LEFT = 72, RIGHT = WIDTH - 24, TOP = 10, BOTTOM = HEIGHT - 44, MOST_X_LABELS = 7 };
+enum { LEFT = 72, RIGHT = WIDTH - 52, TOP = 10, BOTTOM = HEIGHT - 44, MOST_X_LABELS = 7 };
 
 typedef struct {
     double x_low, x_high, y_low, y_high;
@@ -103,8 +103,7 @@ static void draw_roof(Html *page, const Axes *axes, const Curve *curve) {
     double y[] = {fmin(curve->roof_slope * axes->x_low, height), height, height};
     draw_line(page, axes, x, y, 3, "stroke-dasharray='4 3'");
     html_markup(page, "<g stroke='none'>\n");
-    svg_text(page, RIGHT - 4, down(axes, height) + 12, "end strong", "%s",
-             plot_y_label(height).text);
+    svg_text(page, RIGHT + 7, down(axes, height), "strong", "%s", plot_y_label(height).text);
     html_markup(page, "</g>\n");
 }
 
