@@ -66,8 +66,7 @@ typedef struct {
     size_t row_size; /* of `number`, for ATOM_IN_ARRAY */
 } Sources;
 
-static Sources fetch_sources(const AtomProperty *property, System *system, int rank) {
-    AtomQuantity quantity = property->quantity;
+static Sources fetch_sources(AtomQuantity quantity, Array *array, System *system, int rank) {
     Atoms *atoms = &system->atoms;
     Sources from = {.box = system_box(system, HOST), .rank = rank};
     if (quantity == ATOM_ID)
@@ -83,8 +82,8 @@ static Sources fetch_sources(const AtomProperty *property, System *system, int r
     if (quantity == ATOM_VELOCITY || quantity == ATOM_FORCE)
         from.vector = array_read(quantity == ATOM_FORCE ? &atoms->force : &atoms->velocity, HOST);
     if (quantity == ATOM_IN_ARRAY) {
-        from.number = array_read(property->array, HOST);
-        from.row_size = property->array->item_size / sizeof(double);
+        from.number = array_read(array, HOST);
+        from.row_size = array->item_size / sizeof(double);
     }
     return from;
 }
@@ -111,15 +110,19 @@ static double value_of(AtomQuantity quantity, int axis, const Sources *from, int
         return from->rank + axis;
     case ATOM_IN_ARRAY:
         return from->number[i * from->row_size + axis];
-    default:
+    case ATOM_POSITION:
+    case ATOM_VELOCITY:
+    case ATOM_FORCE:
         return from->vector[i].at[axis];
     }
+    return NAN;
 }
 
 void atom_property_measure(const AtomProperty *property, System *system, int rank,
                            const int *indices, int count, double *values, size_t stride) {
-    Sources from = fetch_sources(property, system, rank);
+    AtomQuantity quantity = property->quantity;
+    Sources from = fetch_sources(quantity, property->array, system, rank);
 #pragma omp parallel for
     for (int k = 0; k < count; k++)
-        values[k * stride] = value_of(property->quantity, property->axis, &from, indices[k]);
+        values[k * stride] = value_of(quantity, property->axis, &from, indices[k]);
 }

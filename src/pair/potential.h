@@ -43,7 +43,7 @@ typedef struct {
     double (*tail)(const double *parameters, double cutoff);
 } Potential;
 
-#define COEFFICIENT(index) .offset = (index) * sizeof(double)
+#define COEFFICIENT(index) .offset = ((index) * sizeof(double))
 
 static inline double mix_lengths(double a, double b, MixRule rule) {
     if (rule == MIX_SIXTH_POWER)
