@@ -4,8 +4,8 @@
 
 #include <omp.h>
 
-const char *const phase_names[PHASE_COUNT] = {"pair",   "kspace", "neigh", "comm",
-                                              "output", "modify", "other"};
+const char *const phase_names[PHASE_COUNT] = {"pair", "bond",   "kspace", "neigh",
+                                              "comm", "output", "modify", "other"};
 
 double wall_seconds(void) {
     return omp_get_wtime();

@@ -6,6 +6,7 @@
 
 typedef enum {
     PHASE_PAIR,
+    PHASE_BOND,
     PHASE_KSPACE,
     PHASE_NEIGH,
     PHASE_COMM,

@@ -78,8 +78,9 @@ static void print_performance(const Simulation *simulation, double seconds) {
 
 static void print_phases(const Simulation *simulation, double seconds) {
     static const char *const names[PHASE_OTHER] = {
-        [PHASE_PAIR] = "Pair", [PHASE_KSPACE] = "Kspace", [PHASE_NEIGH] = "Neigh",
-        [PHASE_COMM] = "Comm", [PHASE_OUTPUT] = "Output", [PHASE_MODIFY] = "Modify"};
+        [PHASE_PAIR] = "Pair",    [PHASE_BOND] = "Bond", [PHASE_KSPACE] = "Kspace",
+        [PHASE_NEIGH] = "Neigh",  [PHASE_COMM] = "Comm", [PHASE_OUTPUT] = "Output",
+        [PHASE_MODIFY] = "Modify"};
     Log *log = simulation->log;
     log_printf(log, "\nMPI task timing breakdown:\n"
                     "Section |  min time  |  avg time  |  max time  |%%varavg| %%total\n"

@@ -14,6 +14,8 @@ void atoms_init(Atoms *atoms) {
                      .position = ARRAY_OF(vec3, "position"),
                      .velocity = ARRAY_OF(vec3, "velocity"),
                      .charge = ARRAY_OF(double, "charge"),
+                     .molecule = ARRAY_OF(int64_t, "molecule"),
+                     .pattern = ARRAY_OF(int, "pattern"),
                      .force = ARRAY_OF(vec3, "force")};
     Array *columns[] = {&atoms->id,       &atoms->type,     &atoms->groups, &atoms->image,
                         &atoms->position, &atoms->velocity, &atoms->charge};
@@ -26,6 +28,8 @@ void atoms_release(Atoms *atoms) {
         array_release(atoms->columns[c]);
         array_release(&atoms->spares[c]);
     }
+    array_release(&atoms->molecule);
+    array_release(&atoms->pattern);
     array_release(&atoms->force);
     array_release(&atoms->mass);
 }

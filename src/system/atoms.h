@@ -19,8 +19,9 @@ typedef struct {
     int count, ghost_count; /* on this rank */
     int64_t total;          /* owned atoms on all ranks; whoever adds atoms keeps it true */
     int type_count;
-    bool has_charge; /* atom_style charge; without it every charge is 0 */
-    Array mass;      /* double, by type from 1; 0 until it is set */
+    bool has_charge;    /* atom_style charge or full; without it every charge is 0 */
+    bool has_molecules; /* a molecular atom style; without it `molecule` and `pattern` are empty */
+    Array mass;         /* double, by type from 1; 0 until it is set */
 
     Array id;       /* int64_t */
     Array type;     /* int, from 1 */
@@ -29,6 +30,8 @@ typedef struct {
     Array position; /* vec3 */
     Array velocity; /* vec3 */
     Array charge;   /* double */
+    Array molecule; /* int64_t */
+    Array pattern;  /* int: see system/topology.h */
     Array force;    /* vec3; it does not travel, since forces follow every rebuild */
 
     /* The arrays that travel with an atom when it is sorted or changes rank. */

@@ -21,7 +21,11 @@ enum {
     CUTOFF_TIES,    /* pairs so close to their cutoff that a float cannot tell on which side */
     ENERGY_KSPACE,
     ENERGY_TAIL, /* not included in ENERGY_VDW */
-    PAIR_TERMS,  /* a pair style's own breakdown of ENERGY_VDW and ENERGY_COULOMB */
+    ENERGY_BOND, /* and the next three, in the order of TermKind */
+    ENERGY_ANGLE,
+    ENERGY_DIHEDRAL,
+    ENERGY_IMPROPER,
+    PAIR_TERMS, /* a pair style's own breakdown of ENERGY_VDW and ENERGY_COULOMB */
     TALLY_SIZE = PAIR_TERMS + PAIR_TERM_COUNT
 };
 

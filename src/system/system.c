@@ -8,11 +8,13 @@ void system_init(System *system) {
     *(Box *)array_overwrite(&system->box, HOST) =
         (Box){.lo = vec3_of(-0.5, -0.5, -0.5), .hi = vec3_of(0.5, 0.5, 0.5), .dimension = 3};
     atoms_init(&system->atoms);
+    topology_init(&system->topology);
 }
 
 void system_release(System *system) {
     array_release(&system->box);
     atoms_release(&system->atoms);
+    topology_release(&system->topology);
 }
 
 const Box *system_box(System *system, Side side) {

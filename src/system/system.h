@@ -1,11 +1,12 @@
-/* What is simulated: units, box and atoms. */
+/* What is simulated: units, box, atoms and their bonds. */
 #pragma once
 
 #include "system/atoms.h"
 #include "system/box.h"
+#include "system/topology.h"
 #include "system/units.h"
 
-typedef struct {
+struct System {
     const Units *units;
     double dielectric;
     /* One Box, the same on all ranks. It is mirrored, as a barostat changes it where the atoms
@@ -13,7 +14,8 @@ typedef struct {
     Array box;
     bool has_box;
     Atoms atoms;
-} System;
+    Topology topology;
+};
 
 /* `system` must not move afterwards. */
 void system_init(System *system);
