@@ -38,6 +38,18 @@ int pair_energy_term_count(const Pair *pair);
 /* Whether the style's terms fill ForceStep.atom_energy and .atom_virial. */
 bool pair_tallies_per_atom(const Pair *pair);
 
+/* What a CHARMM dihedral needs for the pair at its ends, in the script's units. */
+typedef struct {
+    double epsilon, sigma;           /* of the 1-4 Lennard-Jones term, as given or mixed */
+    double inner_cutoff, vdw_cutoff; /* between which the style switches that term off */
+    double coulomb_cutoff;
+} OneFour;
+
+/* For two types, from 1. Fails unless the style, or a sub-style, is one of the lj/charmm styles and
+ * has their coefficients. `pair` may be NULL. During a run, system_coulomb_constant() is CHARMM's
+ * own if the style is lj/charmmfsw. */
+bool pair_one_four(const Pair *pair, int type_i, int type_j, OneFour *one_four);
+
 /* False for a style that takes its coefficients from a file. */
 bool pair_has_printable_coefficients(const Pair *pair);
 /* Prints the coefficients of a pair of types as `pair_coeff` takes them, each after a space, mixed
