@@ -57,6 +57,7 @@ struct Fix {
     bool integrates, needs_virial, changes_box;
     struct Qeq *qeq; /* for the pair style, if this fix equilibrates charges; the fix owns it */
     struct Observer *observer; /* if this fix writes output; it is a part of the fix */
+    Array *ties;               /* if this fix constrains bonds: its column of bonded/ties.h */
     Fix *next;
 };
 

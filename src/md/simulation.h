@@ -1,6 +1,7 @@
 /* Everything that a script sets up, and running it. */
 #pragma once
 
+#include "bonded/bonded.h"
 #include "comm/decomposition.h"
 #include "kspace/kspace.h"
 #include "md/fix.h"
@@ -50,6 +51,7 @@ typedef struct {
     LostPolicy lost;
     Pair *pair;     /* owned; may be NULL */
     Kspace *kspace; /* owned; may be NULL */
+    Bonded *bonded; /* owned */
     Fix *fixes;     /* owned */
 
     Decomposition decomposition; /* of the current or latest run */
