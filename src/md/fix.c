@@ -1,6 +1,7 @@
 #include "md/fix.h"
 
 #include "base/memory.h"
+#include "md/fix_kernels.h"
 #include "md/fix_styles.h"
 
 #include <string.h>
@@ -17,6 +18,13 @@ static const struct {
 double clock_progress(const Clock *clock) {
     int64_t length = clock->last_step - clock->first_step;
     return length > 0 ? (double)(clock->step - clock->first_step) / (double)length : 0;
+}
+
+void fix_add_virial(const FixStep *step, Array *virial) {
+    comm_sum_array(step->comm, virial);
+    add_fix_virial_launch(step->side, TENSOR_SIZE,
+                          &(AddFixVirialArgs){.virial = array_read(virial, step->side),
+                                              .tally = array_modify(step->tally, step->side)});
 }
 
 bool fix_new(const char *id, GroupMask group, Words *words, System *system, Fix **fix) {

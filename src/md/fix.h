@@ -3,7 +3,8 @@
 
 #include "base/log.h"
 #include "base/words.h"
-#include "comm/comm.h"
+#include "comm/halo.h"
+#include "comm/locator.h"
 #include "system/force_term.h"
 
 typedef struct {
@@ -24,7 +25,17 @@ typedef struct {
     /* The latest forces' tally, summed over all ranks. A fix with `needs_virial` has a current
      * virial in `setup`, `begin_step` and `end_step`. */
     Array *tally;
+    /* The rest is set only during a run. */
+    TallyLevel level; /* what this step tallies; TALLY_ENERGY in `setup` */
+    /* The halo's functions work even where there are no ghosts. After the forces, the ghosts' items
+     * of atoms.force have been returned, but not cleared. */
+    Halo *halo;
+    Locator *locator; /* NULL unless the system has bonds, angles or other terms */
 } FixStep;
+
+/* For a fix that changes the forces, on a step whose level is above TALLY_FORCES: sums `virial`,
+ * this rank's TENSOR_SIZE doubles, over all ranks, and adds it to the tally. Collective. */
+void fix_add_virial(const FixStep *step, Array *virial);
 
 typedef struct Fix Fix;
 
@@ -43,6 +54,9 @@ typedef struct {
     void (*stage[FIX_STAGE_COUNT])(Fix *fix, const FixStep *step);
     /* Just before atoms are wrapped for a rebuild: the place to flip a tilted box. */
     void (*before_rebuild)(Fix *fix, const FixStep *step);
+    /* Once atoms have new indices and ghosts, and before their forces are computed: after each
+     * rebuild, before `setup`, and when the tuner has remade the lists, perhaps on another side. */
+    bool (*after_rebuild)(Fix *fix, const FixStep *step);
     /* The energy given to the fix's reservoirs so far, for `ecouple`. */
     double (*reservoir_energy)(Fix *fix, const FixStep *step);
     void (*destroy)(Fix *fix); /* frees the fix, but not its id */

@@ -55,6 +55,7 @@ static bool make_terms(Forces *forces, Log *log) {
     pair->skin = neighborhood->skin;
     pair->grid = &neighborhood->grid;
     pair->halo = &neighborhood->halo;
+    pair->locator = neighborhood_locator(neighborhood);
     pair->list_kind = neighborhood->list_kind;
     pair->list_cutoff = neighborhood->cutoff + pair->skin;
     ForceTerm *kspace_term = NULL;
@@ -92,10 +93,27 @@ static ForceStep force_step(Simulation *simulation, TallyLevel level) {
                        .first = simulation->clock.step == simulation->clock.first_step};
 }
 
+FixStep forces_fix_step(Forces *forces, TallyLevel level) {
+    FixStep step = simulation_fix_step(forces->simulation);
+    step.level = level;
+    step.halo = &forces->neighborhood.halo;
+    step.locator = neighborhood_locator(&forces->neighborhood);
+    return step;
+}
+
+static bool refresh_fixes(Forces *forces) {
+    FixStep step = forces_fix_step(forces, TALLY_FORCES);
+    for (Fix *fix = forces->simulation->fixes; fix; fix = fix->next)
+        TRY(!fix->methods->after_rebuild || fix->methods->after_rebuild(fix, &step));
+    return true;
+}
+
+/* Fixes go first, as a constraint takes over bonds and angles from their terms. */
 static bool refresh_terms(Forces *forces) {
     Atoms *atoms = &forces->simulation->system.atoms;
     int ghosts = neighborhood_has_ghost_forces(&forces->neighborhood) ? atoms->ghost_count : 0;
     array_reset(&atoms->force, (size_t)atoms->count + (size_t)ghosts);
+    TRY(refresh_fixes(forces));
     ForceStep step = force_step(forces->simulation, TALLY_FORCES);
     const ForceTerms *terms = &forces->simulation->terms;
     for (int t = 0; t < terms->count; t++)

@@ -23,6 +23,9 @@ typedef struct {
 bool forces_init(Forces *forces, Simulation *simulation);
 void forces_release(Forces *forces);
 
+/* What a fix is called with during the run. */
+FixStep forces_fix_step(Forces *forces, TallyLevel level);
+
 /* Places the work, makes the terms, and builds their first lists. */
 bool forces_begin(Forces *forces, Knobs knobs);
 /* The same in the middle of a run, in place of a rebuild. It logs nothing. */

@@ -22,10 +22,12 @@ void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairN
                                    .cutoff = needs.cutoff,
                                    .skin = skin,
                                    .is_many_body = needs.is_many_body,
+                                   .is_bonded = topology_has_terms(&system->topology),
                                    .list_kind = list_kind_for(placement->pair, neighbors)};
     grid_init(&neighborhood->grid, system, placement->atoms,
               list_column_atoms(neighborhood->list_kind));
     halo_init(&neighborhood->halo, system, simulation->comm, placement->atoms);
+    locator_init(&neighborhood->locator, system, placement->atoms);
     routes_init(&neighborhood->migration, simulation->comm);
 }
 
@@ -34,7 +36,12 @@ void neighborhood_release(Neighborhood *neighborhood) {
     atoms_resize(atoms, atoms->count);
     grid_release(&neighborhood->grid);
     halo_release(&neighborhood->halo);
+    locator_release(&neighborhood->locator);
     routes_release(&neighborhood->migration);
+}
+
+Locator *neighborhood_locator(Neighborhood *neighborhood) {
+    return neighborhood->is_bonded ? &neighborhood->locator : NULL;
 }
 
 bool neighborhood_has_ghost_forces(const Neighborhood *neighborhood) {
@@ -99,10 +106,10 @@ static bool find_ghosts(Neighborhood *neighborhood, double reach) {
     TRY(halo_build(halo, &simulation->decomposition, reach, shell));
     grid_order_ghosts(&neighborhood->grid);
     halo_settle(halo, &neighborhood->grid.order);
-    if (neighborhood->is_many_body) {
+    if (neighborhood->is_many_body || neighborhood->is_bonded)
         halo_forward(halo, halo->side, &atoms->id);
+    if (neighborhood->is_many_body)
         halo_forward(halo, halo->side, &atoms->groups);
-    }
     return true;
 }
 
@@ -128,6 +135,8 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
         TRY(find_ghosts(neighborhood, list_cutoff + margin));
         timer_enter(timer, PHASE_NEIGH);
     }
+    if (neighborhood->is_bonded)
+        locator_build(&neighborhood->locator);
     grid_record_spots(grid);
     return true;
 }

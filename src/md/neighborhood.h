@@ -13,6 +13,8 @@ typedef struct {
     ListKind list_kind;
     Grid grid;
     Halo halo;
+    bool is_bonded; /* whether the system has terms, and so the locator is kept */
+    Locator locator;
     /* At the latest check: the steps since a rebuild, and how much of the skin was used up. */
     int64_t age;
     double drift;
@@ -34,5 +36,7 @@ void neighborhood_release(Neighborhood *neighborhood);
 bool neighborhood_is_stale(Neighborhood *neighborhood);
 /* Wraps, migrates and sorts the atoms, and finds their ghosts. Collective. */
 bool neighborhood_rebuild(Neighborhood *neighborhood);
+/* NULL unless the system is bonded. */
+Locator *neighborhood_locator(Neighborhood *neighborhood);
 /* Whether terms put forces on ghosts, which must then be returned. */
 bool neighborhood_has_ghost_forces(const Neighborhood *neighborhood);

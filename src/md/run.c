@@ -39,7 +39,7 @@ static bool update_lists(Run *run) {
     if (!run->tuner.active)
         return forces_update(&run->forces, stale);
     TRY(tuner_update_forces(&run->tuner, stale));
-    run->fix_step = simulation_fix_step(simulation);
+    run->fix_step = forces_fix_step(&run->forces, run->fix_step.level);
     run->steady_step = simulation->clock.step;
     run->steady_since = wall_seconds();
     return true;
@@ -84,6 +84,7 @@ static bool take_step(Run *run) {
     bool due[run->observer_count + 1];
     run->simulation->clock.step++;
     Demand demand = plan_step(run, due);
+    run->fix_step.level = demand.level;
 
     run_fixes(run, FIX_BEGIN_STEP);
     TRY(update_lists(run));
@@ -133,7 +134,7 @@ static bool set_up(Run *run) {
                              simulation->comm->size));
     TRY(forces_init(&run->forces, simulation));
     TRY(forces_begin(&run->forces, tuner_first_knobs(simulation, run->forces.needs.cutoff)));
-    run->fix_step = simulation_fix_step(simulation);
+    run->fix_step = forces_fix_step(&run->forces, TALLY_ENERGY);
     describe(run);
 
     if (!forces_compute_first(&run->forces, any_needs_per_atom(run)) || !sanity_check(simulation))

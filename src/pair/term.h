@@ -1,6 +1,7 @@
 /* The pair style as force terms. */
 #pragma once
 
+#include "comm/locator.h"
 #include "neigh/list.h"
 #include "pair/pair.h"
 #include "system/force_term.h"
@@ -17,6 +18,7 @@ typedef struct {
     /* The rest follows from the style's needs, so the check goes without it. */
     Grid *grid;
     Halo *halo;
+    Locator *locator; /* NULL unless the system has bonds or other terms */
     ListKind list_kind;
     double list_cutoff; /* the longest cutoff and the skin */
     /* The split with kspace. The cutoff may be longer than the script's. */

@@ -74,6 +74,19 @@ PHYSICS vec3 box_unwrap(const Box *box, vec3 position, ivec3 image) {
     return vec3_add(position, box_span(box, vec3_from(image)));
 }
 
+/* The periodic image of a separation that is within half a box length along each axis. */
+PHYSICS vec3 box_nearest_image(const Box *box, vec3 apart) {
+    vec3 length = box_lengths(box);
+    if (fabs(apart.z) > length.z / 2 && box_is_periodic(box, 2))
+        apart =
+            vec3_add_scaled(apart, -rint(apart.z / length.z), vec3_of(box->xz, box->yz, length.z));
+    if (fabs(apart.y) > length.y / 2 && box_is_periodic(box, 1))
+        apart = vec3_add_scaled(apart, -rint(apart.y / length.y), vec3_of(box->xy, length.y, 0));
+    if (fabs(apart.x) > length.x / 2 && box_is_periodic(box, 0))
+        apart.x -= rint(apart.x / length.x) * length.x;
+    return apart;
+}
+
 /* The distances between opposite faces. */
 PHYSICS vec3 box_heights(const Box *box) {
     vec3 a = box_span(box, vec3_of(1, 0, 0)), b = box_span(box, vec3_of(0, 1, 0)),

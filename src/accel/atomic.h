@@ -1,0 +1,33 @@
+/* Indivisible changes to whole numbers, for kernels whose items may meet at one place. They impose
+ * no order on other memory. */
+#pragma once
+
+#include "base/portable.h"
+
+/* Stores `value` if the place holds `expected`. Returns what it held. */
+PHYSICS int atomic_replace(int *place, int expected, int value) {
+#ifdef __CUDA_ARCH__
+    return atomicCAS(place, expected, value);
+#else
+    __atomic_compare_exchange_n(place, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return expected;
+#endif
+}
+
+/* Returns what the place held. */
+PHYSICS int atomic_swap(int *place, int value) {
+#ifdef __CUDA_ARCH__
+    return atomicExch(place, value);
+#else
+    return __atomic_exchange_n(place, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/* Returns whether any of the bits was set. */
+PHYSICS bool atomic_clear_bits(unsigned *place, unsigned bits) {
+#ifdef __CUDA_ARCH__
+    return (atomicAnd(place, ~bits) & bits) != 0;
+#else
+    return (__atomic_fetch_and(place, ~bits, __ATOMIC_RELAXED) & bits) != 0;
+#endif
+}
