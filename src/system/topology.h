@@ -47,12 +47,12 @@ typedef struct {
 
 typedef struct {
     int first, count;
-} Span;
+} Slice;
 
 typedef struct {
-    Span terms[TERM_KINDS]; /* those that the atom holds */
-    Span partners;          /* all its bonds, held or not, by rising offset */
-    Span specials;          /* by rising offset, whatever their factors */
+    Slice terms[TERM_KINDS]; /* those that the atom holds */
+    Slice partners;          /* all its bonds, held or not, by rising offset */
+    Slice specials;          /* by rising offset, whatever their factors */
 } Pattern;
 
 /* The settings of `special_bonds`. */
