@@ -23,11 +23,19 @@ PHYSICS int atomic_swap(int *place, int value) {
 #endif
 }
 
-/* Returns whether any of the bits was set. */
-PHYSICS bool atomic_clear_bits(unsigned *place, unsigned bits) {
+PHYSICS void atomic_clear_bits(unsigned *place, unsigned bits) {
 #ifdef __CUDA_ARCH__
-    return (atomicAnd(place, ~bits) & bits) != 0;
+    atomicAnd(place, ~bits);
 #else
-    return (__atomic_fetch_and(place, ~bits, __ATOMIC_RELAXED) & bits) != 0;
+    __atomic_fetch_and(place, ~bits, __ATOMIC_RELAXED);
+#endif
+}
+
+/* For bits that only this item changes, in a word whose other bits may be changing. */
+PHYSICS unsigned atomic_read_bits(const unsigned *place) {
+#ifdef __CUDA_ARCH__
+    return *place;
+#else
+    return __atomic_load_n(place, __ATOMIC_RELAXED);
 #endif
 }

@@ -24,7 +24,7 @@ void halo_release(Halo *halo) {
     array_release(&halo->ghost_of);
 }
 
-static bool describe_shell(FindExportsArgs *a, double reach, int64_t atom_total) {
+static bool describe_rim(FindExportsArgs *a, Rim *rim, double reach, int64_t atom_total) {
     vec3 height = box_heights(&a->box);
     double copies = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -34,11 +34,11 @@ static bool describe_shell(FindExportsArgs *a, double reach, int64_t atom_total)
         if (!(share < MOST_IMAGES))
             return FAIL("the cutoff spans more than %d box lengths along %c; the box is too thin",
                         MOST_IMAGES, "xyz"[axis]);
-        a->reach.at[axis] = share;
+        rim->reach.at[axis] = share;
         a->lowest.at[axis] = repeats ? -(MOST_IMAGES + 1) * layers : 0;
         a->highest.at[axis] = repeats ? (MOST_IMAGES + 2) * layers : layers - 1;
-        a->inner_low.at[axis] = decomposition_cut(&a->decomposition, axis, own) + share;
-        a->inner_high.at[axis] = decomposition_cut(&a->decomposition, axis, own + 1) - share;
+        rim->inner_low.at[axis] = decomposition_cut(&a->decomposition, axis, own) + share;
+        rim->inner_high.at[axis] = decomposition_cut(&a->decomposition, axis, own + 1) - share;
         copies *= 1.0 / layers + (repeats ? 2 * share : 0);
     }
     if (copies * (double)atom_total > MOST_ATOMS_PER_RANK)
@@ -78,14 +78,16 @@ static void place_ghosts(Halo *halo, const int *order) {
     halo_forward_positions(halo);
 }
 
-bool halo_build(Halo *halo, const Decomposition *decomposition, double reach, Shell shell) {
+bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach) {
     Atoms *atoms = &halo->system->atoms;
     Routes *routes = &halo->routes;
     FindExportsArgs arguments = {.box = *system_box(halo->system, HOST),
                                  .decomposition = *decomposition,
-                                 .shell = shell,
+                                 .has_spares = reach.bonded > 0,
+                                 .shell = reach.shell,
                                  .rank = routes->comm->rank};
-    TRY(describe_shell(&arguments, reach, atoms->total));
+    TRY(describe_rim(&arguments, &arguments.pairs, reach.pairs, atoms->total));
+    TRY(describe_rim(&arguments, &arguments.bonded, reach.bonded, atoms->total));
     int count = list_exports(halo, &arguments);
     routes->staying = count;
     if (routes->comm->size > 1) {
@@ -145,6 +147,10 @@ void halo_forward_positions(Halo *halo) {
 
 void halo_forward(Halo *halo, Side side, Array *column) {
     forward(halo, side, column, export_item_launch);
+}
+
+void halo_mark_spares(Halo *halo, Array *is_spare) {
+    forward(halo, halo->side, is_spare, export_spare_mark_launch);
 }
 
 void halo_return(Halo *halo, Side side, Array *column) {

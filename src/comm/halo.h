@@ -17,6 +17,14 @@ typedef enum {
 } Shell;
 
 typedef struct {
+    double pairs; /* for the neighbour lists */
+    Shell shell;
+    /* Other ranks' atoms also come from this far in every direction, for bonded terms. Those that
+     * come only for this are spare: the lists leave them out. */
+    double bonded;
+} HaloReach;
+
+typedef struct {
     System *system;
     Side side; /* where the atoms live */
     /* The rest is private. */
@@ -31,7 +39,9 @@ void halo_release(Halo *halo);
 
 /* Finds the ghosts, and gives them their positions. Atoms must be in their bricks. All the halo's
  * functions are collective. */
-bool halo_build(Halo *halo, const Decomposition *decomposition, double reach, Shell shell);
+bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach);
+/* Sets an int for each ghost, after those of the owned atoms: whether it is spare. */
+void halo_mark_spares(Halo *halo, Array *is_spare);
 /* Once after a build: makes the old ghost order[g] the new ghost g, and gives the ghosts their
  * positions, types and charges. */
 void halo_settle(Halo *halo, Array *order);

@@ -8,14 +8,21 @@ typedef struct ALIGNED(16) {
     int atom;
     int slot;         /* its place in Routes.order */
     int16_t shift[3]; /* in box edges */
+    int16_t is_spare;
 } Export;
+
+/* In fractional coordinates. */
+typedef struct {
+    vec3 reach;
+    vec3 inner_low, inner_high; /* no other brick reaches between these */
+} Rim;
 
 typedef struct {
     Box box;
     Decomposition decomposition;
-    vec3 reach;                 /* fractional */
-    ivec3 lowest, highest;      /* the layers that exist */
-    vec3 inner_low, inner_high; /* no other brick reaches between these */
+    Rim pairs, bonded;
+    bool has_spares;
+    ivec3 lowest, highest; /* the layers that exist */
     Shell shell;
     int rank;
     const vec3 *position;
@@ -29,8 +36,9 @@ PHYSICS int floor_divide(int value, int divisor) {
 }
 
 /* A brick outside the box is a brick inside it, to which the atom appears shifted back. */
-PHYSICS void write_export(const FindExportsArgs *a, int atom, ivec3 layer, int index) {
-    Export copy = {atom, index, {0, 0, 0}};
+PHYSICS void write_export(const FindExportsArgs *a, int atom, ivec3 layer, bool is_spare,
+                          int index) {
+    Export copy = {atom, index, {0, 0, 0}, is_spare};
     for (int axis = 0; axis < 3; axis++) {
         int boxes = floor_divide(layer.at[axis], a->decomposition.grid.at[axis]);
         copy.shift[axis] = (int16_t)-boxes;
@@ -48,32 +56,69 @@ PHYSICS bool brick_wants_export(ivec3 brick, ivec3 own, Shell shell) {
     return shell == HALF_SHELL ? order < 0 : order != 0;
 }
 
+/* The bricks from `low` to `high`, inclusive. */
+typedef struct {
+    ivec3 low, high;
+} Bricks;
+
+PHYSICS Bricks bricks_that_reach(const FindExportsArgs *a, const Rim *rim, vec3 s) {
+    ivec3 own = a->decomposition.place;
+    Bricks bricks = {own, own};
+    for (int axis = 0; axis < 3; axis++) {
+        double at = s.at[axis], reach = rim->reach.at[axis];
+        if (at <= rim->inner_low.at[axis])
+            bricks.low.at[axis] =
+                int_clamp(decomposition_layer(&a->decomposition, axis, at - reach),
+                          a->lowest.at[axis], own.at[axis]);
+        if (at >= rim->inner_high.at[axis])
+            bricks.high.at[axis] =
+                int_clamp(decomposition_layer(&a->decomposition, axis, at + reach), own.at[axis],
+                          a->highest.at[axis]);
+    }
+    return bricks;
+}
+
+PHYSICS bool brick_wants_spare(const FindExportsArgs *a, ivec3 brick, Bricks served) {
+    ivec3 own = a->decomposition.place;
+    bool is_served = brick_wants_export(brick, own, a->shell), is_own = true;
+    for (int axis = 0; axis < 3; axis++) {
+        is_served &=
+            brick.at[axis] >= served.low.at[axis] && brick.at[axis] <= served.high.at[axis];
+        is_own &= (brick.at[axis] - own.at[axis]) % a->decomposition.grid.at[axis] == 0;
+    }
+    return !is_served && !is_own;
+}
+
+/* Lists the exports to those of `bricks` that want one, from index `next`, and returns the index
+ * after them. With `served`, the bricks that were asked about pairs, it lists spares. */
+PHYSICS int export_to_bricks(const FindExportsArgs *a, int atom, Bricks bricks,
+                             const Bricks *served, int next) {
+    for (int x = bricks.low.x; x <= bricks.high.x; x++)
+        for (int y = bricks.low.y; y <= bricks.high.y; y++)
+            for (int z = bricks.low.z; z <= bricks.high.z; z++) {
+                ivec3 brick = ivec3_of(x, y, z);
+                if (served ? !brick_wants_spare(a, brick, *served)
+                           : !brick_wants_export(brick, a->decomposition.place, a->shell))
+                    continue;
+                if (a->exports)
+                    write_export(a, atom, brick, served != NULL, next);
+                next++;
+            }
+    return next;
+}
+
 /* Visits the bricks that reach atom i. Counts them, or, given the counts' sums, lists them. */
 PHYSICS void find_exports(const FindExportsArgs *a, int i) {
-    int first = a->exports ? a->first_export[i] : 0, found = 0;
-    if (a->exports && first == a->first_export[i + 1])
+    int next = a->exports ? a->first_export[i] : 0;
+    if (a->exports && next == a->first_export[i + 1])
         return;
     vec3 s = box_to_fractional(&a->box, a->position[i]);
-    ivec3 own = a->decomposition.place, low = own, high = own;
-    for (int axis = 0; axis < 3; axis++) {
-        double at = s.at[axis], reach = a->reach.at[axis];
-        if (at <= a->inner_low.at[axis])
-            low.at[axis] = int_clamp(decomposition_layer(&a->decomposition, axis, at - reach),
-                                     a->lowest.at[axis], own.at[axis]);
-        if (at >= a->inner_high.at[axis])
-            high.at[axis] = int_clamp(decomposition_layer(&a->decomposition, axis, at + reach),
-                                      own.at[axis], a->highest.at[axis]);
-    }
-    for (int x = low.x; x <= high.x; x++)
-        for (int y = low.y; y <= high.y; y++)
-            for (int z = low.z; z <= high.z; z++)
-                if (brick_wants_export(ivec3_of(x, y, z), own, a->shell)) {
-                    if (a->exports)
-                        write_export(a, i, ivec3_of(x, y, z), first + found);
-                    found++;
-                }
+    Bricks for_pairs = bricks_that_reach(a, &a->pairs, s);
+    next = export_to_bricks(a, i, for_pairs, NULL, next);
+    if (a->has_spares)
+        next = export_to_bricks(a, i, bricks_that_reach(a, &a->bonded, s), &for_pairs, next);
     if (!a->exports)
-        a->first_export[i] = found;
+        a->first_export[i] = next;
 }
 KERNEL(find_exports, FindExportsArgs)
 
@@ -129,6 +174,11 @@ PHYSICS void export_item(const TransferArgs *a, int e) {
         to[word] = from[word];
 }
 KERNEL(export_item, TransferArgs)
+
+PHYSICS void export_spare_mark(const TransferArgs *a, int e) {
+    *(int *)landing_place(a, a->exports[e].slot, sizeof(int)) = a->exports[e].is_spare;
+}
+KERNEL(export_spare_mark, TransferArgs)
 
 /* An atom's first export collects for all of them, so no two items add to one atom. */
 PHYSICS void collect_item(const TransferArgs *a, int e) {

@@ -14,11 +14,15 @@ void locator_release(Locator *locator) {
     array_release(&locator->next_copy);
 }
 
-LocatorView locator_view(Locator *locator) {
-    return (LocatorView){.slots = array_read(&locator->slots, locator->side),
+LocatorView locator_view_on(Locator *locator, Side side) {
+    return (LocatorView){.slots = array_read(&locator->slots, side),
                          .mask = (uint32_t)locator->slots.count - 1,
-                         .id = array_read(&locator->system->atoms.id, locator->side),
-                         .next_copy = array_read(&locator->next_copy, locator->side)};
+                         .id = array_read(&locator->system->atoms.id, side),
+                         .next_copy = array_read(&locator->next_copy, side)};
+}
+
+LocatorView locator_view(Locator *locator) {
+    return locator_view_on(locator, locator->side);
 }
 
 void locator_build(Locator *locator) {

@@ -32,6 +32,7 @@ void locator_release(Locator *locator);
 void locator_build(Locator *locator);
 /* On the locator's side. It is good until the next rebuild. */
 LocatorView locator_view(Locator *locator);
+LocatorView locator_view_on(Locator *locator, Side side);
 
 /* An id first tries the slot of its own number, so the atoms of a molecule are found side by side.
  * It then strides by an odd amount from Knuth's multiplicative hash, so runs do not pile up. */

@@ -182,7 +182,7 @@ bool forces_update(Forces *forces, bool rebuild) {
     if (rebuild)
         return neighborhood_rebuild(&forces->neighborhood) && refresh_terms(forces);
     timer_enter(&statistics->timer, PHASE_COMM);
-    if (forces->neighborhood.cutoff > 0)
+    if (neighborhood_has_ghosts(&forces->neighborhood))
         halo_forward_positions(&forces->neighborhood.halo);
     return true;
 }
@@ -243,6 +243,11 @@ bool forces_compute(Forces *forces, Demand demand) {
     if (demand.per_atom) {
         step.atom_energy = cleared(&simulation->atom_energy, &step);
         step.atom_virial = cleared(&simulation->atom_virial, &step);
+    }
+    /* The first term sets the forces only on the ghosts that it knows of. */
+    if (neighborhood_has_bonded_ghosts(&forces->neighborhood)) {
+        array_zero(&simulation->system.atoms.force, step.atom_side);
+        step.forces_unset = false;
     }
     TRY(run_terms(simulation, step));
     if (neighborhood_has_ghost_forces(&forces->neighborhood)) {

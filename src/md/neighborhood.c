@@ -12,6 +12,23 @@ double expected_neighbors(System *system, double reach) {
     return (double)system->atoms.total / box_volume(box) * ball;
 }
 
+static void init_links(Neighborhood *neighborhood) {
+    Simulation *simulation = neighborhood->simulation;
+    Exclusions *exclusions = &neighborhood->exclusions;
+    bool has_pairs = neighborhood->cutoff > 0;
+    neighborhood->is_spare = ARRAY_OF(int, "spare ghost marks");
+    locator_init(&neighborhood->locator, &simulation->system, simulation->placement.atoms);
+    if (neighborhood->is_bonded)
+        bonded_reach_init(&neighborhood->bonded, simulation,
+                          has_pairs ? neighborhood->cutoff +
+                                          fmax(neighborhood->skin, simulation->neighbor.skin)
+                                    : 0);
+    exclusions_init(exclusions, &simulation->neighbor.exclusions, &neighborhood->halo,
+                    neighborhood_locator(neighborhood));
+    if (has_pairs && (exclusions->has_special_pairs || exclusions->rules.count > 0))
+        neighborhood->grid.exclusions = exclusions;
+}
+
 void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairNeeds needs,
                        double skin) {
     System *system = &simulation->system;
@@ -27,7 +44,7 @@ void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairN
     grid_init(&neighborhood->grid, system, placement->atoms,
               list_column_atoms(neighborhood->list_kind));
     halo_init(&neighborhood->halo, system, simulation->comm, placement->atoms);
-    locator_init(&neighborhood->locator, system, placement->atoms);
+    init_links(neighborhood);
     routes_init(&neighborhood->migration, simulation->comm);
 }
 
@@ -37,6 +54,8 @@ void neighborhood_release(Neighborhood *neighborhood) {
     grid_release(&neighborhood->grid);
     halo_release(&neighborhood->halo);
     locator_release(&neighborhood->locator);
+    exclusions_release(&neighborhood->exclusions);
+    array_release(&neighborhood->is_spare);
     routes_release(&neighborhood->migration);
 }
 
@@ -44,9 +63,18 @@ Locator *neighborhood_locator(Neighborhood *neighborhood) {
     return neighborhood->is_bonded ? &neighborhood->locator : NULL;
 }
 
+bool neighborhood_has_bonded_ghosts(const Neighborhood *neighborhood) {
+    return neighborhood->bonded.reach > 0;
+}
+
+bool neighborhood_has_ghosts(const Neighborhood *neighborhood) {
+    return neighborhood->cutoff > 0 || neighborhood_has_bonded_ghosts(neighborhood);
+}
+
 bool neighborhood_has_ghost_forces(const Neighborhood *neighborhood) {
-    return neighborhood->cutoff > 0 &&
-           (neighborhood->is_many_body || list_shell(neighborhood->list_kind) == HALF_SHELL);
+    bool lists_need =
+        neighborhood->is_many_body || list_shell(neighborhood->list_kind) == HALF_SHELL;
+    return (neighborhood->cutoff > 0 && lists_need) || neighborhood_has_bonded_ghosts(neighborhood);
 }
 
 static bool skin_is_used_up(Neighborhood *neighborhood) {
@@ -103,13 +131,32 @@ static bool find_ghosts(Neighborhood *neighborhood, double reach) {
     Atoms *atoms = &simulation->system.atoms;
     Halo *halo = &neighborhood->halo;
     Shell shell = neighborhood->is_many_body ? FULL_SHELL : list_shell(neighborhood->list_kind);
-    TRY(halo_build(halo, &simulation->decomposition, reach, shell));
-    grid_order_ghosts(&neighborhood->grid);
+    Array *is_spare = neighborhood_has_bonded_ghosts(neighborhood) ? &neighborhood->is_spare : NULL;
+    TRY(halo_build(halo, &simulation->decomposition,
+                   (HaloReach){reach, shell, neighborhood->bonded.reach}));
+    if (is_spare)
+        halo_mark_spares(halo, is_spare);
+    grid_order_ghosts(&neighborhood->grid, is_spare);
     halo_settle(halo, &neighborhood->grid.order);
     if (neighborhood->is_many_body || neighborhood->is_bonded)
         halo_forward(halo, halo->side, &atoms->id);
     if (neighborhood->is_many_body)
         halo_forward(halo, halo->side, &atoms->groups);
+    return true;
+}
+
+/* Finds the ghosts, as often as it takes to have every bonded partner among them. */
+static bool find_partners(Neighborhood *neighborhood, double reach) {
+    Timer *timer = &neighborhood->simulation->statistics.timer;
+    for (bool again = true; again;) {
+        timer_enter(timer, PHASE_COMM);
+        TRY(!neighborhood_has_ghosts(neighborhood) || find_ghosts(neighborhood, reach));
+        timer_enter(timer, PHASE_NEIGH);
+        if (!neighborhood->is_bonded)
+            break;
+        locator_build(&neighborhood->locator);
+        TRY(bonded_reach_review(&neighborhood->bonded, &neighborhood->locator, &again));
+    }
     return true;
 }
 
@@ -130,13 +177,9 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
             "the box's edges add up to more than two million cutoffs, which is duomd's limit");
     timer_enter(timer, PHASE_NEIGH);
     grid_sort_atoms(grid, list_cutoff + margin);
-    if (neighborhood->cutoff > 0) {
-        timer_enter(timer, PHASE_COMM);
-        TRY(find_ghosts(neighborhood, list_cutoff + margin));
-        timer_enter(timer, PHASE_NEIGH);
-    }
-    if (neighborhood->is_bonded)
-        locator_build(&neighborhood->locator);
+    TRY(find_partners(neighborhood, neighborhood->cutoff > 0 ? list_cutoff + margin : 0));
+    if (grid->exclusions)
+        exclusions_find(grid->exclusions);
     grid_record_spots(grid);
     return true;
 }

@@ -2,7 +2,8 @@
  * to rebuild, and rebuilding. */
 #pragma once
 
-#include "md/simulation.h"
+#include "md/bonded_reach.h"
+#include "neigh/exclusions.h"
 #include "pair/term.h"
 
 typedef struct {
@@ -15,11 +16,14 @@ typedef struct {
     Halo halo;
     bool is_bonded; /* whether the system has terms, and so the locator is kept */
     Locator locator;
+    Exclusions exclusions;
     /* At the latest check: the steps since a rebuild, and how much of the skin was used up. */
     int64_t age;
     double drift;
     /* The rest is private. */
     Routes migration;
+    BondedReach bonded;
+    Array is_spare;
     Box built_in;
     int64_t built_step;
 } Neighborhood;
@@ -38,5 +42,8 @@ bool neighborhood_is_stale(Neighborhood *neighborhood);
 bool neighborhood_rebuild(Neighborhood *neighborhood);
 /* NULL unless the system is bonded. */
 Locator *neighborhood_locator(Neighborhood *neighborhood);
+bool neighborhood_has_ghosts(const Neighborhood *neighborhood);
+/* Whether bonded terms can reach other ranks' atoms. */
+bool neighborhood_has_bonded_ghosts(const Neighborhood *neighborhood);
 /* Whether terms put forces on ghosts, which must then be returned. */
 bool neighborhood_has_ghost_forces(const Neighborhood *neighborhood);

@@ -6,12 +6,15 @@
 #include "kspace/kspace.h"
 #include "md/fix.h"
 #include "md/knobs.h"
+#include "neigh/exclusion_rules.h"
 #include "pair/pair.h"
 
 typedef struct {
     double skin;
     int every, delay;
     bool check;
+    double ghost_cutoff; /* of `comm_modify`: bonded atoms may be this far apart, at least */
+    ExclusionRules exclusions;
 } NeighborSettings;
 
 /* What becomes of an atom that leaves through a fixed face. */

@@ -92,7 +92,7 @@ static vec3 measure_extent(Grid *grid, double reach) {
                       vec3_sub(vec3_of(bounds[3], bounds[4], bounds[5]), grid->shape.origin));
 }
 
-static void order_atoms(Grid *grid, int kind, int first, int count) {
+static void order_atoms(Grid *grid, int kind, int first, int count, const int *is_spare) {
     Side side = grid->side;
     int cells = grid_cell_count(&grid->shape);
     const vec3 *position = array_read(&grid->system->atoms.position, side);
@@ -100,8 +100,10 @@ static void order_atoms(Grid *grid, int kind, int first, int count) {
     key_atom_launch(side, count,
                     &(GridArgs){.shape = grid->shape,
                                 .position = position + first,
+                                .is_spare = is_spare,
                                 .keys = array_overwrite(&grid->keys, side)});
-    sort_keys(side, &grid->keys, (uint32_t)cells << HEIGHT_BITS, &grid->order, &grid->scratch);
+    uint32_t key_limit = ((uint32_t)cells << HEIGHT_BITS) + (is_spare != NULL);
+    sort_keys(side, &grid->keys, key_limit, &grid->order, &grid->scratch);
     if (kind == OWNED)
         array_reset(&grid->starts, ATOM_KINDS * ((size_t)cells + 1));
     int *starts = array_modify(&grid->starts, side);
@@ -132,14 +134,20 @@ void grid_sort_atoms(Grid *grid, double reach) {
     grid->sorts++;
     do {
         choose_cells(grid, extent);
-        order_atoms(grid, OWNED, 0, atoms->count);
+        order_atoms(grid, OWNED, 0, atoms->count, NULL);
     } while (rounds-- > 0 && update_crowding(grid));
     atoms_reorder(atoms, grid->side, &grid->order, atoms->count);
 }
 
-void grid_order_ghosts(Grid *grid) {
+void grid_order_ghosts(Grid *grid, Array *is_spare) {
     const Atoms *atoms = &grid->system->atoms;
-    order_atoms(grid, GHOSTS, atoms->count, atoms->ghost_count);
+    const int *marks = is_spare ? array_read(is_spare, grid->side) : NULL;
+    order_atoms(grid, GHOSTS, atoms->count, atoms->ghost_count,
+                marks ? marks + atoms->count : NULL);
+    int all = atoms->count + atoms->ghost_count, in_cells = all;
+    if (marks)
+        array_peek(&grid->starts, grid->starts.count - 1, 1, &in_cells);
+    grid->spare_ghosts = all - in_cells;
 }
 
 void grid_record_spots(Grid *grid) {

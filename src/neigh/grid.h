@@ -28,9 +28,11 @@ typedef struct {
 
 typedef struct {
     GridShape shape;
-    Array spots;  /* SpotCluster */
-    Array starts; /* int: for each kind, the first atom of each cell, and then the end */
-    Array order;  /* int: where the latest sort took each atom or ghost from */
+    Array spots;      /* SpotCluster */
+    Array starts;     /* int: for each kind, the first atom of each cell, and then the end */
+    Array order;      /* int: where the latest sort took each atom or ghost from */
+    int spare_ghosts; /* the last ones, which are in no cell */
+    struct Exclusions *exclusions; /* what lists on this grid leave out; may be NULL */
     /* The rest is private. */
     System *system;
     Side side;
@@ -49,8 +51,9 @@ double grid_rounding_margin(const Box *box, double cutoff);
 
 /* Lays the grid over the owned atoms, and sorts them. */
 void grid_sort_atoms(Grid *grid, double reach);
-/* Sets `order` for the ghosts, which the caller then moves. */
-void grid_order_ghosts(Grid *grid);
+/* Sets `order` for the ghosts, which the caller then moves. `is_spare` is NULL, or as
+ * halo_mark_spares leaves it. */
+void grid_order_ghosts(Grid *grid, Array *is_spare);
 /* Records the spots of atoms and ghosts. */
 void grid_record_spots(Grid *grid);
 

@@ -10,6 +10,7 @@ enum { HEIGHT_BITS = 3 };
 typedef struct {
     GridShape shape;
     const vec3 *position;
+    const int *is_spare; /* may be NULL */
     int count;
     uint32_t *keys;
     SpotCluster *spots;
@@ -37,6 +38,8 @@ PHYSICS void key_atom(const GridArgs *a, int i) {
     int column = x * shape->cells.y + snake(x, y, shape->cells.y);
     int heights = shape->cells.z << HEIGHT_BITS;
     a->keys[i] = (uint32_t)(column * heights + snake(column, height, heights));
+    if (a->is_spare && a->is_spare[i])
+        a->keys[i] = (uint32_t)grid_cell_count(shape) << HEIGHT_BITS;
 }
 KERNEL(key_atom, GridArgs)
 

@@ -2,6 +2,7 @@
 
 #include "accel/profile.h"
 #include "neigh/list_kernels.h"
+#include "neigh/unlist_kernels.h"
 
 DECLARE_PER_ISA(TileBuild, build_tiles);
 
@@ -78,6 +79,27 @@ static int fill_rows(List *list, Grid *grid) {
     return (int)fmax(longest, 0);
 }
 
+static void clear_exclusions(List *list, Grid *grid) {
+    Exclusions *exclusions = grid->exclusions;
+    const SpecialBonds *factors = &grid->system->topology.special_bonds;
+    Side side = list->side;
+    int owned = grid->system->atoms.count;
+    array_modify(&list->entries, side);
+    UnlistArgs arguments = {.kind = list->kind,
+                            .list = list_view(list, side),
+                            .rules = exclusions_rules_view(exclusions, side)};
+    if (arguments.rules.rule_count > 0)
+        unlist_covered_pairs_launch(side, owned, &arguments);
+    if (!exclusions->has_special_pairs)
+        return;
+    arguments.first_special = array_read(&exclusions->first_special, side);
+    arguments.special_pairs = array_read(&exclusions->special_pairs, side);
+    for (int level = 0; level < SPECIAL_LEVELS; level++)
+        arguments.clears_level[level] =
+            !list->keeps_scaled_pairs || (factors->lj[level] == 0 && factors->coul[level] == 0);
+    unlist_special_pairs_launch(side, owned, &arguments);
+}
+
 void list_build(List *list, Grid *grid) {
     list->rows = divide_up(grid->system->atoms.count, kinds[list->kind].row_atoms);
     int needed = fill_rows(list, grid);
@@ -85,4 +107,6 @@ void list_build(List *list, Grid *grid) {
         list->room = needed + needed / 16 + 1;
         fill_rows(list, grid);
     }
+    if (grid->exclusions)
+        clear_exclusions(list, grid);
 }

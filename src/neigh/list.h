@@ -1,4 +1,5 @@
-/* Neighbour lists: all the pairs of an owned atom with an atom or ghost within the grid's reach.
+/* Neighbour lists: all the pairs of an owned atom with an atom or ghost within the grid's reach,
+ * but for the grid's exclusions.
  *
  * A list is rows of entries. Every row has room for as many as the longest needs, and a build that
  * overflows is repeated with more room, so nothing is ever dropped. */
@@ -31,7 +32,7 @@ typedef struct {
     uint32_t mask[CLUSTER_SIZE];
 } WideTile;
 
-/* A row's last quad is filled up with the row's own atom. */
+/* The row's own atom fills up its last quad, and stands in for an excluded one. */
 typedef struct ALIGNED(16) {
     int atom[4];
 } NeighborQuad;
@@ -52,6 +53,8 @@ PHYSICS NeighborQuad *list_first_quad(const ListView *list, int atom) {
 typedef struct {
     ListKind kind;
     Side side;
+    /* For a style that knows no factors: only special pairs whose two are 0 are left out. */
+    bool keeps_scaled_pairs;
     /* The rest is private. */
     int rows, room;
     Array entries, lengths;

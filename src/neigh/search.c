@@ -7,5 +7,5 @@ GridView grid_view(Grid *grid, Side side) {
                       .spots = array_read(&grid->spots, side),
                       .starts = {starts, starts + grid_cell_count(&grid->shape) + 1},
                       .owned = atoms->count,
-                      .all = atoms->count + atoms->ghost_count};
+                      .all = atoms->count + atoms->ghost_count - grid->spare_ghosts};
 }

@@ -16,7 +16,7 @@ typedef struct {
     GridShape shape;
     const SpotCluster *spots;
     const int *starts[ATOM_KINDS];
-    int owned, all; /* atoms, without and with the ghosts */
+    int owned, all; /* atoms, without and with the ghosts that are not spare */
 } GridView;
 
 GridView grid_view(Grid *grid, Side side);

@@ -8,7 +8,8 @@ extern const CommandTable box_commands;      /* units to create_box, replicate, 
 extern const CommandTable create_commands;   /* create_atoms */
 extern const CommandTable property_commands; /* mass, set, group */
 extern const CommandTable velocity_commands; /* velocity */
-extern const CommandTable model_commands;    /* pair, kspace, fixes, time, neighbours */
+extern const CommandTable model_commands;    /* pair, kspace, fixes, time */
+extern const CommandTable neighbor_commands; /* lists and ghosts */
 extern const CommandTable hint_commands;     /* those that change nothing in duomd */
 
 /* Runs the command that the words name. */

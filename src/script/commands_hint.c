@@ -41,13 +41,6 @@ static bool atom_modify(Script *script, Words *words) {
     return skip_keywords(words, "atom_modify keyword", keywords, COUNT_OF(keywords));
 }
 
-static bool comm_modify(Script *script, Words *words) {
-    (void)script;
-    static const Keyword keywords[] = {{"mode", 1},         {"cutoff", 1}, {"cutoff/multi", 2},
-                                       {"reduce/multi", 0}, {"group", 1},  {"vel", 1}};
-    return skip_keywords(words, "comm_modify keyword", keywords, COUNT_OF(keywords));
-}
-
 static bool comm_style(Script *script, Words *words) {
     (void)script;
     static const Keyword styles[] = {{"brick", 0}, {"tiled", 0}};
@@ -83,7 +76,6 @@ static bool suffix(Script *script, Words *words) {
 static const Command commands[] = {
     {"newton", newton, ANY_TIME, "on|off [on|off]"},
     {"atom_modify", atom_modify, ANY_TIME, "(id|map|first|sort VALUES)..."},
-    {"comm_modify", comm_modify, ANY_TIME, "(mode|cutoff|group|vel VALUE)..."},
     {"comm_style", comm_style, ANY_TIME, "brick|tiled"},
     {"box", box, ANY_TIME, "tilt small|large"},
     {"run_style", run_style, ANY_TIME, "verlet"},

@@ -1,7 +1,6 @@
-/* Commands that choose the forces, the fixes, the clock and the neighbour lists. */
+/* Commands that choose the forces, the fixes and the clock. */
 #include "script/commands.h"
 
-#include "base/fields.h"
 #include "base/memory.h"
 #include "io/report.h"
 #include "measure/value_kind.h"
@@ -75,43 +74,6 @@ static bool reset_timestep(Script *script, Words *words) {
     return words_number(words, "time", &clock->time_origin);
 }
 
-/* duomd has one way of building lists, so the style is a hint. */
-static bool neighbor(Script *script, Words *words) {
-    static const char *const styles[] = {"bin", "nsq", "multi", "multi/old", NULL};
-    int style = 0;
-    TRY(words_non_negative(words, "skin", &script->simulation.neighbor.skin));
-    return words_choice(words, "neighbor style", styles, &style);
-}
-
-typedef struct {
-    NeighborSettings settings;
-    bool once;
-    struct {
-        int count;
-        double length;
-        bool flag;
-    } hint;
-} NeighborOptions;
-
-static const Field neighbor_keywords[] = {
-    {"every", FIELD_NATURAL, AT(NeighborOptions, settings.every)},
-    {"delay", FIELD_COUNT, AT(NeighborOptions, settings.delay)},
-    {"check", FIELD_FLAG, AT(NeighborOptions, settings.check)},
-    {"once", FIELD_FLAG, AT(NeighborOptions, once)},
-    {"one", FIELD_NATURAL, AT(NeighborOptions, hint.count)},
-    {"page", FIELD_NATURAL, AT(NeighborOptions, hint.count)},
-    {"binsize", FIELD_NON_NEGATIVE, AT(NeighborOptions, hint.length)},
-    {"cluster", FIELD_FLAG, AT(NeighborOptions, hint.flag)},
-};
-
-static bool neigh_modify(Script *script, Words *words) {
-    NeighborOptions options = {.settings = script->simulation.neighbor};
-    TRY(fields_read_keywords(words, "neigh_modify keyword", neighbor_keywords,
-                             COUNT_OF(neighbor_keywords), &options));
-    script->simulation.neighbor = options.settings;
-    return !options.once || FAIL("duomd lacks 'once yes'; use 'check no' with a large 'every'");
-}
-
 static const Command commands[] = {
     {"pair_style", pair_style, ANY_TIME, "STYLE CUTOFFS"},
     {"pair_coeff", pair_coeff, AFTER_BOX, "TYPES TYPES COEFFICIENTS"},
@@ -123,7 +85,5 @@ static const Command commands[] = {
     {"unfix", unfix, ANY_TIME, "ID"},
     {"timestep", timestep, ANY_TIME, "DT"},
     {"reset_timestep", reset_timestep, ANY_TIME, "STEP [time TIME]"},
-    {"neighbor", neighbor, ANY_TIME, "SKIN bin|nsq|multi"},
-    {"neigh_modify", neigh_modify, ANY_TIME, "(every|delay|check VALUE)..."},
 };
 const CommandTable model_commands = {commands, COUNT_OF(commands)};
