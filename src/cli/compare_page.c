@@ -115,7 +115,7 @@ static void draw_bars(Html *page, const Comparison *comparison) {
     svg_end(page);
 }
 
-static char *label_of(const TimelineBar *bar) {
+static char *bar_label(const TimelineBar *bar) {
     switch (bar->kind) {
     case ACTIVITY_WAIT:
     case ACTIVITY_COPY_WAIT:
@@ -133,7 +133,7 @@ static void draw_activity(Html *page, Axis axis, const TimelineBar *bar) {
     bool waits = bar->kind == ACTIVITY_WAIT || bar->kind == ACTIVITY_COPY_WAIT;
     double x = axis_x(axis, bar->start), width = axis_x(axis, bar->end) - x;
     double middle = (bar->lane + 0.5) * LANE_HEIGHT;
-    char *label = label_of(bar);
+    char *label = bar_label(bar);
     char *tip = memory_printf("%s: %.3g ms", label, (bar->end - bar->start) / MILLISECOND);
     svg_rectangle(page, x, middle - LANE_BAR_HEIGHT / 2.0, fmax(width - BAR_GAP, THINNEST_BAR),
                   LANE_BAR_HEIGHT, waits ? waiting_colour : html_colour(bar->phase), tip);
