@@ -30,6 +30,40 @@ PHYSICS real real_keep(Mask mask, real value) {
     return mask ? value : R(0);
 }
 
+PHYSICS Mask real_below(real a, real b) {
+    return a < b;
+}
+
+PHYSICS real real_select(Mask mask, real where_set, real elsewhere) {
+    return mask ? where_set : elsewhere;
+}
+
+/* These two give b if a is not a number. */
+PHYSICS real real_min(real a, real b) {
+    return a < b ? a : b;
+}
+
+PHYSICS real real_max(real a, real b) {
+    return a > b ? a : b;
+}
+
+/* The whole part of an x from 0 to 2^31. */
+PHYSICS real real_truncate(real x) {
+    return (real)(int)x;
+}
+
+typedef struct ALIGNED(16) {
+    scalar value[4];
+} ScalarQuad;
+
+/* The four values of a table from 4 `index` on, where that is a whole number. */
+PHYSICS void real_gather_quads(const scalar *table, real index, real *values) {
+    ScalarQuad found = ((const ScalarQuad *)table)[(int)index];
+    UNROLL(4)
+    for (int k = 0; k < 4; k++)
+        values[k] = found.value[k];
+}
+
 /* A double is rounded here, and not fused with what it is added to. */
 PHYSICS real real_square(real x) {
 #if defined(__CUDA_ARCH__) && !SCALAR_IS_FLOAT

@@ -88,6 +88,10 @@ PHYSICS scalar real_sum(real values) {
 #include "accel/simd_narrow.h"
 #endif
 
+PHYSICS Mask real_below(real a, real b) {
+    return mask_below(mask_from_bits(~0U), a, b);
+}
+
 /* Four scalars, or integers as wide, with each filling one quad; from the item `first` on. */
 PHYSICS real real_spread_quad(const void *items, int first) {
     return real_permute(real_repeat_quad(items), lane_numbers() / 4 + first);
@@ -112,6 +116,47 @@ PHYSICS real real_pick_quads(const scalar *table, const scalar_int *index) {
         values = real_select(mask_from_bits(0xfU << (4 * q)),
                              real_repeat_quad(table + 4 * index[q]), values);
     return values;
+}
+
+/* Within each quad, alternates between a and b, from their lane `first` of that quad on. */
+PHYSICS real real_interleave(real a, real b, int first) {
+    integers lane = lane_numbers(), source = (lane & ~3) + ((lane >> 1) & 1) + first;
+#ifdef __clang__
+    return real_select(mask_from_bits(0xaaaaU), real_permute(b, source), real_permute(a, source));
+#else
+    return __builtin_shuffle(a, b, source + (lane & 1) * LANES);
+#endif
+}
+
+/* Within each quad, lane j of values[k] becomes lane k of values[j]. */
+PHYSICS void transpose_quads(real values[4]) {
+    real low_even = real_interleave(values[0], values[2], 0);
+    real low_odd = real_interleave(values[1], values[3], 0);
+    real high_even = real_interleave(values[0], values[2], 2);
+    real high_odd = real_interleave(values[1], values[3], 2);
+    values[0] = real_interleave(low_even, low_odd, 0);
+    values[1] = real_interleave(low_even, low_odd, 2);
+    values[2] = real_interleave(high_even, high_odd, 0);
+    values[3] = real_interleave(high_even, high_odd, 2);
+}
+
+typedef int32_t short_integers __attribute__((vector_size(LANES * sizeof(int32_t))));
+
+PHYSICS real real_truncate(real x) {
+    return __builtin_convertvector(__builtin_convertvector(x, short_integers), real);
+}
+
+PHYSICS void real_gather_quads(const scalar *table, real index, real values[4]) {
+    short_integers whole = __builtin_convertvector(index, short_integers);
+    UNROLL(4)
+    for (int k = 0; k < 4; k++) {
+        scalar_int of_quad[QUADS];
+        UNROLL(4)
+        for (int q = 0; q < QUADS; q++)
+            of_quad[q] = whole[4 * q + k];
+        values[k] = real_pick_quads(table, of_quad);
+    }
+    transpose_quads(values);
 }
 
 /* Adds the sum within quad q of x, y and z to totals[q], totals[4 + q] and totals[8 + q]. */
@@ -146,7 +191,7 @@ PHYSICS real real_exp(real x) {
     enum { TERMS = SCALAR_IS_FLOAT ? 7 : 13 };
     const scalar ln2_high = R(0.693359375), ln2_low = R(-2.1219444005469058277e-4);
     const scalar lowest = SCALAR_IS_FLOAT ? -60 : -600;
-    Mask matters = mask_below(mask_from_bits(~0U), real_of(lowest), x);
+    Mask matters = real_below(real_of(lowest), x);
     x = real_keep(matters, x);
     real shifted = x * R(M_LOG2E) + ROUNDER, n = shifted - ROUNDER;
     real r = (x - n * ln2_high) - n * ln2_low;

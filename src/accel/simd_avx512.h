@@ -34,6 +34,14 @@ PHYSICS real real_select(Mask mask, real where_set, real elsewhere) {
     return INTRINSIC(mask_blend)(mask, elsewhere, where_set);
 }
 
+PHYSICS real real_min(real a, real b) {
+    return INTRINSIC(min)(a, b);
+}
+
+PHYSICS real real_max(real a, real b) {
+    return INTRINSIC(max)(a, b);
+}
+
 /* Each Newton step doubles the estimate's 14 good bits. */
 enum { NEWTON_STEPS = SCALAR_IS_FLOAT ? 1 : 2 };
 

@@ -37,6 +37,14 @@ PHYSICS real real_select(Mask mask, real where_set, real elsewhere) {
     return (real)((mask & (integers)where_set) | (~mask & (integers)elsewhere));
 }
 
+PHYSICS real real_min(real a, real b) {
+    return real_select(a < b, a, b);
+}
+
+PHYSICS real real_max(real a, real b) {
+    return real_select(a > b, a, b);
+}
+
 PHYSICS real real_inverse(real x) {
     return R(1) / x;
 }

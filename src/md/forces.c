@@ -123,6 +123,7 @@ static bool refresh_terms(Forces *forces) {
 
 bool forces_init(Forces *forces, Simulation *simulation) {
     *forces = (Forces){.simulation = simulation};
+    simulation->system.has_charmm_constant = pair_has_charmm_constant(simulation->pair);
     TRY(check_kspace(simulation));
     TRY(describe_pair_run(simulation, &forces->pair_run));
     return !simulation->pair || pair_check(simulation->pair, &forces->pair_run, &forces->needs);

@@ -21,7 +21,7 @@ PHYSICS RealVector sum_atom_row(PairStyle style, TallyLevel level, bool one_type
     Site own = sites[i];
     int own_rows = site_type(style, a, own, i) * a->type_stride, length = a->list.lengths[i];
     real row[MOST_ROW_VALUES];
-    load_row(style, a, 0, row);
+    load_row(style, level, a, 0, row);
     RealVector force = {0, 0, 0};
     NeighborQuad next = stream_quad(quads);
     UNROLL(1)
@@ -34,8 +34,8 @@ PHYSICS RealVector sum_atom_row(PairStyle style, TallyLevel level, bool one_type
             int j = neighbors.atom[k];
             Site other = sites[j];
             if (!one_type)
-                load_row(style, a, own_rows + site_type(style, a, other, j), row);
-            force = real_vector_add(force, interact(style, level, &a->ewald, a->ewald.terms, j != i,
+                load_row(style, level, a, own_rows + site_type(style, a, other, j), row);
+            force = real_vector_add(force, interact(style, level, a, a->ewald.terms, j != i,
                                                     site_difference(own, other),
                                                     own.charge * other.charge, row, tally));
         }
@@ -46,8 +46,9 @@ PHYSICS RealVector sum_atom_row(PairStyle style, TallyLevel level, bool one_type
 PHYSICS void run_atom_row(PairStyle style, TallyLevel level, const PairLoopArgs *a, int i,
                           double *totals) {
     real tally[PAIR_TALLY_SIZE] = {0};
-    RealVector force = a->type_stride == 1 ? sum_atom_row(style, level, true, a, i, tally)
-                                           : sum_atom_row(style, level, false, a, i, tally);
+    RealVector force = style_traits(style).loops == LOOPS_FEW_TYPES && a->type_stride == 1
+                           ? sum_atom_row(style, level, true, a, i, tally)
+                           : sum_atom_row(style, level, false, a, i, tally);
     a->forces[3 * (size_t)i] = force.x;
     a->forces[3 * (size_t)i + 1] = force.y;
     a->forces[3 * (size_t)i + 2] = force.z;
@@ -55,7 +56,7 @@ PHYSICS void run_atom_row(PairStyle style, TallyLevel level, const PairLoopArgs 
         totals[k] += 0.5 * tally[k]; /* the pair is in its other atom's row too */
 }
 
-#define ATOM_LOOP(name, potential, coulomb)                                                        \
+#define ATOM_LOOP(name, potential, coulomb, loops)                                                 \
     PHYSICS void atom_forces_##potential##_##coulomb(const PairLoopArgs *a, int i) {               \
         run_atom_row(STYLE_ID(potential, coulomb), TALLY_FORCES, a, i, NULL);                      \
     }                                                                                              \
@@ -65,5 +66,5 @@ PHYSICS void run_atom_row(PairStyle style, TallyLevel level, const PairLoopArgs 
         run_atom_row(STYLE_ID(potential, coulomb), TALLY_ENERGY, a, i, totals);                    \
     }                                                                                              \
     SUM_KERNEL(atom_tally_##potential##_##coulomb, PairLoopArgs, PAIR_TALLY_SIZE)
-PAIR_STYLES(ATOM_LOOP)
+PAIR_LOOPS(ATOM_LOOP)
 #undef ATOM_LOOP

@@ -3,7 +3,8 @@
 
 #include "pair/potential.h"
 
-enum { BUCK_A, BUCK_DECAY /* 1 / rho */, BUCK_C, buck_parameter_count, buck_needs_root = true };
+enum { BUCK_A, BUCK_DECAY /* 1 / rho */, BUCK_C, buck_parameter_count };
+enum { buck_shared_count = 0, buck_needs_root = true };
 
 PHYSICS PairTerm buck(Distance d, const real *p) {
     real repulsion = p[BUCK_A] * real_exp(-d.r * p[BUCK_DECAY]);
@@ -17,10 +18,10 @@ PHYSICS PairTerm buck(Distance d, const real *p) {
 #ifdef PAIR_SETUP
 enum { BUCK_GIVEN_A, BUCK_GIVEN_RHO, BUCK_GIVEN_C };
 
-static void buck_derive(const double *c, KernelUnits units, double *p) {
-    p[BUCK_A] = c[BUCK_GIVEN_A] / units.energy;
-    p[BUCK_DECAY] = units.length / c[BUCK_GIVEN_RHO];
-    p[BUCK_C] = c[BUCK_GIVEN_C] / units.energy / pow(units.length, 6);
+static void buck_derive(const double *c, const PairScales *scales, double *p) {
+    p[BUCK_A] = c[BUCK_GIVEN_A] / scales->energy;
+    p[BUCK_DECAY] = scales->length / c[BUCK_GIVEN_RHO];
+    p[BUCK_C] = c[BUCK_GIVEN_C] / scales->energy / pow(scales->length, 6);
 }
 
 static double buck_tail(const double *p, double cutoff) {

@@ -1,10 +1,10 @@
-/* Coulomb's law, plain or as the real-space part of an Ewald sum. `charges` is the product of the
- * two charges and Coulomb's constant. */
+/* Coulomb's law, plain, smoothed, or as the real-space part of an Ewald sum. `charges` is the
+ * product of the two charges and Coulomb's constant. */
 #pragma once
 
-#include "pair/potential.h"
+#include "pair/switching.h"
 
-typedef enum { COULOMB_NONE, COULOMB_CUT, COULOMB_LONG } CoulombKind;
+typedef enum { COULOMB_NONE, COULOMB_CUT, COULOMB_LONG, COULOMB_SWITCHED, COULOMB_DSF } CoulombKind;
 
 /* E = q q / r. */
 PHYSICS PairTerm coulomb_cut(Distance d, real charges) {
@@ -52,4 +52,39 @@ PHYSICS PairTerm coulomb_long(Distance d, real charges, const EwaldFit *fit, int
                      .force_over_r = charges * (d.inverse * d.inverse_squared -
                                                 ewald_polynomial(fit->force_over_r, terms, t))};
     return term;
+}
+
+/* E = S(r) q q / r. As in LAMMPS the force is switched as it stands, and is not the gradient. */
+PHYSICS PairTerm coulomb_switched(Distance d, real charges, const real *p) {
+    return coulomb_cut(d, charges * switching(d, p).energy);
+}
+
+/* The damped shifted force of Fennell and Gezelter, J. Chem. Phys. 124, 234104 (2006):
+ * E = q q (erfc(g r) / r - offset + slope r), which vanishes at the cutoff with its force. */
+enum { DSF_OFFSET, DSF_SLOPE };
+
+PHYSICS PairTerm coulomb_dsf(Distance d, real charges, const real *p, const EwaldFit *fit,
+                             int terms) {
+    PairTerm term = coulomb_long(d, charges, fit, terms);
+    term.energy += charges * (p[DSF_SLOPE] * d.r - p[DSF_OFFSET]);
+    term.force_over_r -= charges * p[DSF_SLOPE] * d.inverse;
+    return term;
+}
+
+enum { COULOMB_PARAMETERS = 2 }; /* the most that a kind has */
+
+/* Whether the kind has an EwaldFit. A special pair then gets the whole term, less the part of the
+ * bare q q / r that its factor takes away; with the other kinds the factor scales the term. */
+PHYSICS bool coulomb_is_damped(CoulombKind kind) {
+    return kind == COULOMB_LONG || kind == COULOMB_DSF;
+}
+
+/* For any kind but COULOMB_NONE. */
+PHYSICS PairTerm coulomb_term(CoulombKind kind, Distance d, real charges, const real *parameters,
+                              const EwaldFit *fit, int terms) {
+    if (kind == COULOMB_LONG)
+        return coulomb_long(d, charges, fit, terms);
+    if (kind == COULOMB_DSF)
+        return coulomb_dsf(d, charges, parameters, fit, terms);
+    return kind == COULOMB_CUT ? coulomb_cut(d, charges) : coulomb_switched(d, charges, parameters);
 }

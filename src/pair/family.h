@@ -2,8 +2,7 @@
 #pragma once
 
 #define PAIR_SETUP
-#include "pair/potential.h"
-#include "pair/term.h"
+#include "pair/model.h"
 
 /* Each method does what the function of its name in pair.h or term.h says. */
 typedef struct {
@@ -15,7 +14,11 @@ typedef struct {
     bool (*print_coefficients)(const Pair *pair, int type_i, int type_j, bool with_cutoffs,
                                FILE *file);
     bool (*check)(const Pair *pair, const PairRun *run, PairNeeds *needs);
+    /* A family has one of these two. The second is for those that the pair loops compute. */
     bool (*add_terms)(const Pair *pair, const PairRun *run, ForceTerms *terms);
+    void (*make_model)(const Pair *pair, const PairRun *run, PairModel *model);
+    /* NULL if the family has no such parameters. */
+    bool (*one_four)(const Pair *pair, int type_i, int type_j, OneFour *one_four);
     void (*release)(Pair *pair); /* frees what the struct owns */
     int energy_term_count;
     bool tallies_per_atom;
@@ -27,9 +30,40 @@ struct Pair {
     const char *style_name;
     int style; /* its number within the family */
     MixRule mix;
+    bool has_mix_rule; /* whether the script gave one */
     bool shift, tail;
     bool needs_kspace;
     double coulomb_cutoff;
+    bool has_charmm_constant;
+    /* In a sub-style of a hybrid, whether it serves each pair of types, by type_pair_index(). */
+    bool *serves;
 };
+
+/* Numbers the pairs of types, from 1, without regard to their order. */
+static inline size_t type_pair_index(int type_i, int type_j) {
+    size_t low = (size_t)int_min(type_i, type_j), high = (size_t)int_max(type_i, type_j);
+    return high * (high - 1) / 2 + low - 1;
+}
+
+static inline size_t type_pair_count(int type_count) {
+    return type_pair_index(1, type_count + 1);
+}
+
+static inline bool pair_serves(const Pair *pair, int type_i, int type_j) {
+    return !pair->serves || pair->serves[type_pair_index(type_i, type_j)];
+}
+
+/* The pairs of types that a `pair_coeff` names. */
+typedef struct {
+    int first_i, last_i, first_j, last_j;
+} TypePairs;
+
+bool type_pairs_read(Words *words, const System *system, TypePairs *pairs);
+
+#define FOR_TYPE_PAIRS(i, j, pairs)                                                                \
+    for (int i = (pairs).first_i; i <= (pairs).last_i; i++)                                        \
+        for (int j = int_max(i, (pairs).first_j); j <= (pairs).last_j; j++)
+
+#define LACKS_ONE_FOUR "the weights of CHARMM dihedrals need one of the lj/charmm pair styles"
 
 extern const PairFamily pairwise_family, reaxff_family;

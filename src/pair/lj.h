@@ -3,7 +3,8 @@
 
 #include "pair/potential.h"
 
-enum { LJ_C6, LJ_C12, lj_parameter_count, lj_needs_root = false };
+enum { LJ_C6, LJ_C12, lj_parameter_count };
+enum { lj_shared_count = 0, lj_needs_root = false };
 
 PHYSICS PairTerm lj(Distance d, const real *p) {
     real inverse_r6 = d.inverse_squared * d.inverse_squared * d.inverse_squared;
@@ -17,9 +18,9 @@ PHYSICS PairTerm lj(Distance d, const real *p) {
 #ifdef PAIR_SETUP
 enum { LJ_EPSILON, LJ_SIGMA };
 
-static void lj_derive(const double *c, KernelUnits units, double *p) {
-    double sigma6 = pow(c[LJ_SIGMA] / units.length, 6);
-    p[LJ_C6] = 4 * c[LJ_EPSILON] / units.energy * sigma6;
+static void lj_derive(const double *c, const PairScales *scales, double *p) {
+    double sigma6 = pow(c[LJ_SIGMA] / scales->length, 6);
+    p[LJ_C6] = 4 * c[LJ_EPSILON] / scales->energy * sigma6;
     p[LJ_C12] = p[LJ_C6] * sigma6;
 }
 

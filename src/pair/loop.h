@@ -39,16 +39,50 @@ typedef struct {
     int atom_count;          /* that get forces: with the ghosts, unless the list is LIST_ATOMS */
     const void *sites;       /* padded */
     const scalar_int *types; /* from 0, padded */
-    /* For a pair of types, at index i * type_stride + j. With LIST_TILES, each value of the rows
-     * has a table of its own, one after another; otherwise each pair has its whole row. */
-    const scalar *rows;
+    /* The values of the rows that differ between types, in pieces of four; see row_index_of(). Each
+     * piece has a table of its own, with a pair of types at index i * type_stride + j. */
+    const scalar *pieces;
     int type_stride;
+    scalar shared[MOST_ROW_VALUES]; /* a row with the other values */
+    const scalar *splines;
     scalar longest_cutoff_squared; /* a shade more, so that ties are seen */
     EwaldFit ewald;
     /* Results, in kernel units but with distances in quanta. Loops set them. */
     scalar *forces; /* x, y and z for each atom, padded */
     double *tally;
 } PairLoopArgs;
+
+/* The pieces hold a row up to its shared values, and then the shift. So the first piece often does
+ * for forces. */
+enum { MOST_PIECES = (MOST_ROW_VALUES + 3) / 4 };
+
+PHYSICS int piece_value_count(PairStyle style, TallyLevel level) {
+    return row_shared_index(style) + (level == TALLY_ENERGY);
+}
+
+PHYSICS int piece_count(PairStyle style, TallyLevel level) {
+    return divide_up(piece_value_count(style, level), 4);
+}
+
+/* Where in a row a value of the pieces belongs. */
+PHYSICS int row_index_of(PairStyle style, int value) {
+    return value < row_shared_index(style) ? value : row_shift_index(style);
+}
+
+PHYSICS const scalar *piece_table(const PairLoopArgs *a, int piece) {
+    return a->pieces + 4 * (size_t)piece * a->type_stride * a->type_stride;
+}
+
+PHYSICS void assemble_row(PairStyle style, TallyLevel level, const PairLoopArgs *a,
+                          const real *values, real *row) {
+    const int size = row_size(style), count = piece_value_count(style, level);
+    UNROLL(16)
+    for (int k = 0; k < size; k++)
+        row[k] = real_of(a->shared[k]);
+    UNROLL(16)
+    for (int value = 0; value < count; value++)
+        row[row_index_of(style, value)] = values[value];
+}
 
 typedef struct {
     real x, y, z;
@@ -92,12 +126,12 @@ PHYSICS void tally_virial(RealVector apart, RealVector force, real *tally) {
 
 /* The force on atom i from atom j, where `apart` is i minus j. Style and level must be constants.
  */
-PHYSICS RealVector interact(PairStyle style, TallyLevel level, const EwaldFit *ewald,
+PHYSICS RealVector interact(PairStyle style, TallyLevel level, const PairLoopArgs *a,
                             int ewald_terms, Mask listed, RealVector apart, real charges,
                             const real *row, real *tally) {
     Distance distance = distance_of(style, length_squared(apart));
     Mask in_vdw = mask_below(listed, distance.squared, row[ROW_VDW_CUTOFF]);
-    PairTerm vdw = style_potential(style, distance, row + ROW_PARAMETERS);
+    PairTerm vdw = style_potential(style, distance, row + ROW_PARAMETERS, a->splines);
     real force_over_r = real_keep(in_vdw, vdw.force_over_r);
     if (level == TALLY_ENERGY)
         tally[ENERGY_VDW] += real_keep(in_vdw, vdw.energy + row[row_shift_index(style)]);
@@ -105,9 +139,8 @@ PHYSICS RealVector interact(PairStyle style, TallyLevel level, const EwaldFit *e
     CoulombKind kind = style_traits(style).coulomb;
     if (kind != COULOMB_NONE) {
         Mask in_coulomb = mask_below(listed, distance.squared, row[ROW_COULOMB_CUTOFF]);
-        PairTerm coulomb = kind == COULOMB_CUT
-                               ? coulomb_cut(distance, charges)
-                               : coulomb_long(distance, charges, ewald, ewald_terms);
+        PairTerm coulomb = coulomb_term(kind, distance, charges, row + row_coulomb_index(style),
+                                        &a->ewald, ewald_terms);
         force_over_r += real_keep(in_coulomb, coulomb.force_over_r);
         if (level == TALLY_ENERGY)
             tally[ENERGY_COULOMB] += real_keep(in_coulomb, coulomb.energy);

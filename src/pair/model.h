@@ -10,13 +10,26 @@ typedef struct {
     KernelUnits units;
     double charge_scale;           /* makes the product of two charges Coulomb's `charges` */
     double longest_cutoff_squared; /* in kernel units */
-    double *rows; /* row_size(style) values for each ordered pair of types, from 0 */
+    double *rows;    /* row_size(style) values for each ordered pair of types, from 0 */
+    double *splines; /* of a table style; see pair/table.h */
+    size_t spline_values;
     /* See EwaldFit. */
     double ewald_scale, ewald_energy[EWALD_MOST_TERMS], ewald_force_over_r[EWALD_MOST_TERMS];
     int ewald_terms;
     /* Over the volume, these are the whole system's tail energy and each diagonal of its virial. */
     double tail_energy, tail_virial;
+    double self_energy; /* the whole system's, of COULOMB_DSF */
 } PairModel;
+
+/* Its rows start as zeros, with which types do not interact. */
+void model_init(PairModel *model, PairStyle style, const PairRun *run);
+void model_release(PairModel *model);
+/* For two types, from 0. */
+double *model_row(const PairModel *model, int i, int j);
+/* A value that is the same in all rows that use it. */
+double model_shared_value(const PairModel *model, int index);
+/* Adds the force terms that compute it. They keep no pointer to it. */
+void model_add_terms(PairModel *model, const PairRun *run, ForceTerms *terms);
 
 /* Fits the real-space Ewald term to a precision, in kernel units. Returns the distance out to which
  * it holds: the cutoff, unless the term has vanished in that precision before it. */

@@ -3,7 +3,7 @@
 
 #include "pair/potential.h"
 
-enum { none_parameter_count, none_needs_root = false };
+enum { none_parameter_count, none_shared_count = 0, none_needs_root = false };
 
 PHYSICS PairTerm none(Distance d, const real *p) {
     (void)d;

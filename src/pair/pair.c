@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-#define PAIRWISE(name, potential, coulomb) {name, &pairwise_family, STYLE_ID(potential, coulomb)},
+#define PAIRWISE(name, potential, coulomb, loops)                                                  \
+    {name, &pairwise_family, STYLE_ID(potential, coulomb)},
 static const struct {
     const char *name;
     const PairFamily *family;
@@ -37,6 +38,17 @@ bool pair_set_style(Pair **pair, const PairContext *context, Words *words) {
     return true;
 }
 
+bool type_pairs_read(Words *words, const System *system, TypePairs *pairs) {
+    TRY(words_type_range(words, system, ATOM_TYPES, &pairs->first_i, &pairs->last_i));
+    TRY(words_type_range(words, system, ATOM_TYPES, &pairs->first_j, &pairs->last_j));
+    if (pairs->first_i <= pairs->last_j)
+        return true;
+    if (pairs->first_i != pairs->last_i || pairs->first_j != pairs->last_j)
+        return FAIL("these ranges hold no pair of types i <= j; give the lower types first");
+    *pairs = (TypePairs){pairs->first_j, pairs->last_j, pairs->first_i, pairs->last_i};
+    return true;
+}
+
 bool pair_set_coefficients(Pair *pair, const PairContext *context, Words *words) {
     return pair->family->set_coefficients(pair, context, words);
 }
@@ -48,10 +60,19 @@ static bool skip_table_setting(Words *words, void *unused) {
     return words_non_negative(words, "the table setting", &setting);
 }
 
+static bool read_mix_rule(Words *words, void *settings) {
+    static const char *const rules[] = {"geometric", "arithmetic", "sixthpower", NULL};
+    Pair *pair = settings;
+    int rule = 0;
+    TRY(words_choice(words, "mix", rules, &rule));
+    pair->mix = (MixRule)rule;
+    pair->has_mix_rule = true;
+    return true;
+}
+
 bool pair_modify(Pair *pair, Words *words) {
-    static const char *const mix_rules[] = {"geometric", "arithmetic", "sixthpower", NULL};
     static const Field keywords[] = {
-        {"mix", FIELD_CHOICE, AT(Pair, mix), .choices = mix_rules},
+        {"mix", FIELD_CUSTOM, .parse = read_mix_rule},
         {"shift", FIELD_FLAG, AT(Pair, shift)},
         {"tail", FIELD_FLAG, AT(Pair, tail)},
         {"table", FIELD_CUSTOM, .parse = skip_table_setting},
@@ -61,8 +82,10 @@ bool pair_modify(Pair *pair, Words *words) {
 }
 
 void pair_free(Pair *pair) {
-    if (pair)
-        pair->family->release(pair);
+    if (!pair)
+        return;
+    pair->family->release(pair);
+    free(pair->serves);
     free(pair);
 }
 
@@ -83,6 +106,16 @@ bool pair_needs_kspace(const Pair *pair) {
 
 double pair_coulomb_cutoff(const Pair *pair) {
     return pair->coulomb_cutoff;
+}
+
+bool pair_has_charmm_constant(const Pair *pair) {
+    return pair && pair->has_charmm_constant;
+}
+
+bool pair_one_four(const Pair *pair, int type_i, int type_j, OneFour *one_four) {
+    if (!pair || !pair->family->one_four)
+        return FAIL(LACKS_ONE_FOUR);
+    return pair->family->one_four(pair, type_i, type_j, one_four);
 }
 
 int pair_energy_term_count(const Pair *pair) {
@@ -108,5 +141,11 @@ bool pair_check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
 }
 
 bool pair_add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
-    return pair->family->add_terms(pair, run, terms);
+    if (pair->family->add_terms)
+        return pair->family->add_terms(pair, run, terms);
+    PairModel model;
+    pair->family->make_model(pair, run, &model);
+    model_add_terms(&model, run, terms);
+    model_release(&model);
+    return true;
 }

@@ -33,6 +33,8 @@ bool pair_has_style(const Pair *pair, const char *name);
 /* Whether the style leaves the long-range Coulomb sum to a kspace style. */
 bool pair_needs_kspace(const Pair *pair);
 double pair_coulomb_cutoff(const Pair *pair);
+/* Whether the style wants System.has_charmm_constant. `pair` may be NULL. */
+bool pair_has_charmm_constant(const Pair *pair);
 /* How many of the tally's PAIR_TERMS the style fills. */
 int pair_energy_term_count(const Pair *pair);
 /* Whether the style's terms fill ForceStep.atom_energy and .atom_virial. */

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 
-#define DESCRIBE(name, potential, coulomb) &potential##_potential,
+#define DESCRIBE(name, potential, coulomb, loops) &potential##_potential,
 static const Potential *const potentials[] = {PAIR_STYLES(DESCRIBE)};
 
 const Potential *pair_potential(const Pair *pair) {
@@ -22,11 +22,6 @@ static void release(Pair *pair) {
     free(((Pairwise *)pair)->coefficients);
 }
 
-static size_t pair_index(int type_i, int type_j) {
-    size_t low = (size_t)int_min(type_i, type_j), high = (size_t)int_max(type_i, type_j);
-    return high * (high - 1) / 2 + low - 1;
-}
-
 /* Reads the cutoffs that are wanted. A style with both may give one for the two. */
 static bool read_cutoffs(Words *words, bool with_vdw, bool with_coulomb, double *vdw,
                          double *coulomb) {
@@ -39,19 +34,59 @@ static bool read_cutoffs(Words *words, bool with_vdw, bool with_coulomb, double 
     return true;
 }
 
+static bool read_switch(Words *words, double *inner, double *outer) {
+    TRY(words_positive(words, "the inner cutoff", inner));
+    TRY(words_positive(words, "the outer cutoff", outer));
+    return *inner < *outer ||
+           FAIL("the inner cutoff, %g, must be less than the outer one, %g", *inner, *outer);
+}
+
+/* The Coulomb term has the same cutoffs, unless its own follow. */
+static bool read_switched_cutoffs(Pairwise *self, Words *words) {
+    Pair *pair = &self->base;
+    TRY(read_switch(words, &self->inner_cutoff, &self->vdw_cutoff));
+    if (coulomb_kind(pair) == COULOMB_NONE)
+        return true;
+    self->inner_coulomb_cutoff = self->inner_cutoff;
+    pair->coulomb_cutoff = self->vdw_cutoff;
+    if (words_left(words) == 0)
+        return true;
+    return coulomb_kind(pair) == COULOMB_SWITCHED
+               ? read_switch(words, &self->inner_coulomb_cutoff, &pair->coulomb_cutoff)
+               : words_positive(words, "the Coulomb cutoff", &pair->coulomb_cutoff);
+}
+
 static bool set_style(Pair *pair, const PairContext *context, Words *words) {
     (void)context;
     Pairwise *self = (Pairwise *)pair;
-    TRY(read_cutoffs(words, has_vdw(pair), coulomb_kind(pair) != COULOMB_NONE, &self->vdw_cutoff,
-                     &pair->coulomb_cutoff));
-    pair->needs_kspace = coulomb_kind(pair) == COULOMB_LONG;
-    if (pair->needs_kspace && pair->coulomb_cutoff == 0)
+    const Potential *potential = pair_potential(pair);
+    if (coulomb_kind(pair) == COULOMB_DSF)
+        TRY(words_non_negative(words, "the damping parameter", &self->damping));
+    if (potential->has_inner_cutoff)
+        TRY(read_switched_cutoffs(self, words));
+    else
+        TRY(read_cutoffs(words, has_vdw(pair), coulomb_kind(pair) != COULOMB_NONE,
+                         &self->vdw_cutoff, &pair->coulomb_cutoff));
+    if (coulomb_is_damped(coulomb_kind(pair)) && pair->coulomb_cutoff == 0)
         return FAIL("the Coulomb cutoff must be greater than 0");
-    for (size_t k = 0; k < pair_index(1, self->type_count + 1); k++) {
+    pair->needs_kspace = coulomb_kind(pair) == COULOMB_LONG;
+    pair->has_charmm_constant = potential->has_charmm_constant;
+    if (!pair->has_mix_rule)
+        pair->mix = potential->usual_mix;
+    for (size_t k = 0; k < type_pair_count(self->type_count); k++) {
         self->coefficients[k].vdw_cutoff = self->vdw_cutoff;
         self->coefficients[k].coulomb_cutoff = pair->coulomb_cutoff;
     }
     return true;
+}
+
+/* Whether a pair of types may have a cutoff of its own. */
+static bool takes_vdw_cutoff(const Pair *pair) {
+    return has_vdw(pair) && !pair_potential(pair)->has_inner_cutoff;
+}
+
+static bool takes_coulomb_cutoff(const Pair *pair) {
+    return coulomb_kind(pair) == COULOMB_CUT;
 }
 
 static bool read_coefficients(const Pair *pair, Words *words, Coefficients *coefficients) {
@@ -59,40 +94,36 @@ static bool read_coefficients(const Pair *pair, Words *words, Coefficients *coef
     *coefficients = (Coefficients){.given = true,
                                    .vdw_cutoff = ((const Pairwise *)pair)->vdw_cutoff,
                                    .coulomb_cutoff = pair->coulomb_cutoff};
-    TRY(fields_read_values(words, potential->coefficients, potential->coefficient_count,
+    int count = potential->coefficient_count, required = count - potential->optional_count;
+    bool is_brief = required < count && words_left(words) <= required;
+    TRY(fields_read_values(words, potential->coefficients, is_brief ? required : count,
                            coefficients->values));
+    if (is_brief)
+        potential->complete(coefficients->values);
     if (words_left(words) > 0)
-        TRY(read_cutoffs(words, has_vdw(pair), coulomb_kind(pair) == COULOMB_CUT,
+        TRY(read_cutoffs(words, takes_vdw_cutoff(pair), takes_coulomb_cutoff(pair),
                          &coefficients->vdw_cutoff, &coefficients->coulomb_cutoff));
     return words_end(words);
 }
 
 static bool set_coefficients(Pair *pair, const PairContext *context, Words *words) {
     Pairwise *self = (Pairwise *)pair;
-    int type_count = context->system->atoms.type_count;
-    int64_t first_i = 0, last_i = 0, first_j = 0, last_j = 0;
+    TypePairs pairs;
     Coefficients coefficients;
-    TRY(words_range(words, "the first atom type", type_count, &first_i, &last_i));
-    TRY(words_range(words, "the second atom type", type_count, &first_j, &last_j));
+    TRY(type_pairs_read(words, context->system, &pairs));
     TRY(read_coefficients(pair, words, &coefficients));
-    bool one_pair = first_i == last_i && first_j == last_j; /* may be given in either order */
-    if (!one_pair && first_i > last_j)
-        return FAIL("these ranges hold no pair of types i <= j; give the lower types first");
-
     if (!self->coefficients) {
-        self->type_count = type_count;
-        self->coefficients = memory_zeroed(pair_index(1, type_count + 1), sizeof coefficients);
+        self->type_count = context->system->atoms.type_count;
+        self->coefficients = memory_zeroed(type_pair_count(self->type_count), sizeof coefficients);
     }
-    for (int i = (int)first_i; i <= last_i; i++)
-        for (int j = (int)first_j; j <= last_j; j++)
-            if (i <= j || one_pair)
-                self->coefficients[pair_index(i, j)] = coefficients;
+    FOR_TYPE_PAIRS (i, j, pairs)
+        self->coefficients[type_pair_index(i, j)] = coefficients;
     return true;
 }
 
 static const Coefficients *given_for(const Pair *pair, int type_i, int type_j) {
     const Coefficients *all = ((const Pairwise *)pair)->coefficients;
-    const Coefficients *found = all ? &all[pair_index(type_i, type_j)] : NULL;
+    const Coefficients *found = all ? &all[type_pair_index(type_i, type_j)] : NULL;
     return found && found->given ? found : NULL;
 }
 
@@ -114,11 +145,12 @@ bool pair_coefficients(const Pair *pair, int type_i, int type_j, Coefficients *c
     if (has_vdw(pair) && !potential->mix)
         return lacks(type_i, type_j, ", and this style does not mix them");
 
-    *coefficients = (Coefficients){
-        .vdw_cutoff = mix_lengths(a->vdw_cutoff, b->vdw_cutoff, pair->mix),
-        .coulomb_cutoff = pair_needs_kspace(pair)
-                              ? pair->coulomb_cutoff
-                              : mix_lengths(a->coulomb_cutoff, b->coulomb_cutoff, pair->mix)};
+    *coefficients =
+        (Coefficients){.vdw_cutoff = a->vdw_cutoff, .coulomb_cutoff = a->coulomb_cutoff};
+    if (takes_vdw_cutoff(pair))
+        coefficients->vdw_cutoff = mix_lengths(a->vdw_cutoff, b->vdw_cutoff, pair->mix);
+    if (takes_coulomb_cutoff(pair))
+        coefficients->coulomb_cutoff = mix_lengths(a->coulomb_cutoff, b->coulomb_cutoff, pair->mix);
     if (potential->mix)
         potential->mix(a->values, b->values, pair->mix, coefficients->values);
     for (int k = 0; k < potential->coefficient_count; k++)
@@ -135,10 +167,23 @@ static bool print_coefficients(const Pair *pair, int type_i, int type_j, bool wi
         return true;
     for (int k = 0; k < pair_potential(pair)->coefficient_count; k++)
         fprintf(file, " %.15g", coefficients.values[k]);
-    if (with_cutoffs && has_vdw(pair))
+    if (with_cutoffs && takes_vdw_cutoff(pair))
         fprintf(file, " %.15g", coefficients.vdw_cutoff);
-    if (with_cutoffs && coulomb_kind(pair) == COULOMB_CUT)
+    if (with_cutoffs && takes_coulomb_cutoff(pair))
         fprintf(file, " %.15g", coefficients.coulomb_cutoff);
+    return true;
+}
+
+static bool one_four(const Pair *pair, int type_i, int type_j, OneFour *found) {
+    if (pair_potential(pair)->mix != charmm_mix)
+        return FAIL(LACKS_ONE_FOUR);
+    Coefficients coefficients;
+    TRY(pair_coefficients(pair, type_i, type_j, &coefficients));
+    *found = (OneFour){.epsilon = coefficients.values[CHARMM_ONE_FOUR + LJ_EPSILON],
+                       .sigma = coefficients.values[CHARMM_ONE_FOUR + LJ_SIGMA],
+                       .inner_cutoff = ((const Pairwise *)pair)->inner_cutoff,
+                       .vdw_cutoff = coefficients.vdw_cutoff,
+                       .coulomb_cutoff = coefficients.coulomb_cutoff};
     return true;
 }
 
@@ -147,5 +192,6 @@ const PairFamily pairwise_family = {.size = sizeof(Pairwise),
                                     .set_coefficients = set_coefficients,
                                     .print_coefficients = print_coefficients,
                                     .check = pairwise_check,
-                                    .add_terms = pairwise_add_terms,
+                                    .make_model = pairwise_make_model,
+                                    .one_four = one_four,
                                     .release = release};

@@ -1,7 +1,8 @@
 /* What a pair potential is. Its header holds
  *
  *   - a function NAME(distance, parameters) over `real`, which every loop on every side runs;
- *   - the constants NAME_parameter_count, and NAME_needs_root if it uses distance.r or .inverse;
+ *   - the constants NAME_parameter_count; NAME_shared_count, for how many of the last parameters
+ *     are the same for all types; and NAME_needs_root, if it uses distance.r or .inverse;
  *   - under PAIR_SETUP, a Potential named NAME_potential, which describes it to the script.
  *
  * Loops own cutoffs, masks and sums. Lengths and energies are in units that keep a float far from
@@ -19,7 +20,7 @@ typedef struct {
     real force_over_r; /* -(dE/dr) / r: positive when it repels */
 } PairTerm;
 
-enum { MOST_COEFFICIENTS = 8, MOST_PARAMETERS = 9 };
+enum { MOST_COEFFICIENTS = 8, MOST_PARAMETERS = 11 };
 
 /* The loops' units of length and energy, in the script's. */
 typedef struct {
@@ -28,18 +29,33 @@ typedef struct {
 
 #ifdef PAIR_SETUP
 #include "base/fields.h"
+#include "system/units.h"
 
 typedef enum { MIX_GEOMETRIC, MIX_ARITHMETIC, MIX_SIXTH_POWER } MixRule;
+
+/* What parameters depend on, besides the coefficients. */
+typedef struct {
+    double length, energy;       /* the KernelUnits */
+    double inner_cutoff, cutoff; /* in that length */
+    const Units *script_units;
+} PairScales;
 
 typedef struct {
     /* What `pair_coeff` takes, into an array of doubles. */
     Field coefficients[MOST_COEFFICIENTS];
     int coefficient_count;
+    /* The last few may be left out together, and `complete` then supplies them. */
+    int optional_count;
+    void (*complete)(double *coefficients);
+    /* Whether `pair_style` takes an inner cutoff first. All types then share the cutoffs. */
+    bool has_inner_cutoff;
+    bool has_charmm_constant; /* see system_coulomb_constant() */
     /* Turns coefficients into the function's parameters. */
-    void (*derive)(const double *coefficients, KernelUnits units, double *parameters);
+    void (*derive)(const double *coefficients, const PairScales *scales, double *parameters);
     /* The coefficients for unlike types; NULL if they must be given. */
     void (*mix)(const double *first, const double *second, MixRule rule, double *mixed);
-    /* The integral of r^2 E(r) from the cutoff on. */
+    MixRule usual_mix; /* until `pair_modify` gives another */
+    /* The integral of r^2 E(r) from the cutoff on; NULL if there is no tail correction. */
     double (*tail)(const double *parameters, double cutoff);
 } Potential;
 

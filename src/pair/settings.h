@@ -12,7 +12,9 @@ typedef struct {
 
 typedef struct {
     Pair base;
-    double vdw_cutoff; /* as `pair_style` gives it */
+    double vdw_cutoff;                         /* as `pair_style` gives it */
+    double inner_cutoff, inner_coulomb_cutoff; /* where a switch begins */
+    double damping;                            /* of COULOMB_DSF, in 1 / length */
     int type_count;
     Coefficients *coefficients; /* for each pair of types i <= j; NULL until the first is given */
 } Pairwise;
@@ -23,4 +25,4 @@ const Potential *pair_potential(const Pair *pair);
 bool pair_coefficients(const Pair *pair, int type_i, int type_j, Coefficients *coefficients);
 
 bool pairwise_check(const Pair *pair, const PairRun *run, PairNeeds *needs);
-bool pairwise_add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms);
+void pairwise_make_model(const Pair *pair, const PairRun *run, PairModel *model);

@@ -21,23 +21,25 @@ PHYSICS int site_type(PairStyle style, const PairLoopArgs *a, Site site, int ato
     return (int)(style_traits(style).coulomb == COULOMB_NONE ? site.type : a->types[atom]);
 }
 
-typedef struct ALIGNED(16) {
-    scalar value[4];
-} RowPiece;
-
 /* Reads in pieces of four values, of which the compiler drops those that go unused. */
 PHYSICS void load_pieces(const scalar *from, int count, real *row) {
     UNROLL(4)
     for (int p = 0; p < count / 4; p++) {
-        RowPiece piece = ((const RowPiece *)from)[p];
+        ScalarQuad piece = ((const ScalarQuad *)from)[p];
         UNROLL(4)
         for (int k = 0; k < 4; k++)
             row[4 * p + k] = piece.value[k];
     }
 }
 
-PHYSICS void load_row(PairStyle style, const PairLoopArgs *a, int type_pair, real *row) {
-    const RowPiece *pieces =
-        (const RowPiece *)a->rows + (unsigned)(type_pair * (row_size(style) / 4));
-    load_pieces(pieces->value, row_size(style), row);
+PHYSICS void load_row(PairStyle style, TallyLevel level, const PairLoopArgs *a, int type_pair,
+                      real *row) {
+    real values[4 * MOST_PIECES];
+    const int count = piece_count(style, level);
+    UNROLL(4)
+    for (int piece = 0; piece < count; piece++) {
+        const ScalarQuad *quads = (const ScalarQuad *)piece_table(a, piece);
+        load_pieces(quads[(unsigned)type_pair].value, 4, values + 4 * piece);
+    }
+    assemble_row(style, level, a, values, row);
 }

@@ -9,6 +9,7 @@ typedef struct {
     TileTeam *team; /* with LIST_TILES */
     Array sites;    /* padded; SiteClusters with LIST_TILES */
     Array types;    /* scalar_int, from 0, padded */
+    Array kinds;    /* int: if the owner fills it, what stands for each type, both from 0 */
     /* The rest is private. */
     Grid *grid;
     double quanta_per_length, charge_scale;

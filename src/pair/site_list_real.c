@@ -6,6 +6,7 @@ void WITH_PRECISION(site_list_init)(SiteList *sites, Grid *grid, ListKind kind, 
                                     double length, double charge_scale) {
     *sites = (SiteList){.sites = ARRAY_OF(Site, "pair sites"),
                         .types = ARRAY_OF(scalar_int, "pair types"),
+                        .kinds = ARRAY_OF(int, "pair kinds"),
                         .grid = grid,
                         .quanta_per_length = 1 / (length * QUANTUM),
                         .charge_scale = charge_scale};
@@ -15,8 +16,13 @@ void WITH_PRECISION(site_list_init)(SiteList *sites, Grid *grid, ListKind kind, 
 void WITH_PRECISION(site_list_release)(SiteList *sites) {
     array_release(&sites->sites);
     array_release(&sites->types);
+    array_release(&sites->kinds);
     list_release(&sites->list);
     WITH_PRECISION(tile_team_free)(sites->team);
+}
+
+static const int *kinds_of(SiteList *sites, Side side) {
+    return sites->kinds.count > 0 ? array_read(&sites->kinds, side) : NULL;
 }
 
 void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side) {
@@ -27,6 +33,7 @@ void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side) {
     pack_type_launch(atom_side, padded,
                      &(PackSitesArgs){.count = count,
                                       .type = array_read(&atoms->type, atom_side),
+                                      .kinds = kinds_of(sites, atom_side),
                                       .types = array_overwrite(&sites->types, atom_side)});
     list_build(&sites->list, sites->grid);
     if (sites->list.kind == LIST_TILES) {
@@ -39,6 +46,7 @@ void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side) {
     Atoms *atoms = &sites->grid->system->atoms;
     PackSitesArgs pack = {.position = array_read(&atoms->position, atom_side),
                           .count = atoms->count + atoms->ghost_count,
+                          .kinds = kinds_of(sites, atom_side),
                           .quanta_per_length = sites->quanta_per_length,
                           .charge_scale = sites->charge_scale,
                           .sites = array_overwrite(&sites->sites, atom_side)};

@@ -6,12 +6,14 @@
 #include "pair/site_list.h"
 #include "pair/term_real_kernels.h"
 
+#include <string.h>
+
 typedef struct {
     ForceTerm base;
-    PairModel model; /* without its rows */
+    PairModel model; /* without its rows and splines */
     SiteList sites;
     PairLoopArgs loop; /* the parts that are fixed for the run or until the next rebuild */
-    Array rows, forces, tally;
+    Array pieces, splines, forces, tally;
 } PairForces;
 
 static bool refresh(ForceTerm *term, const ForceStep *step) {
@@ -49,7 +51,8 @@ static bool start(ForceTerm *term, const ForceStep *step) {
     loop->list = list_view(&pair->sites.list, side);
     loop->sites = array_read(&pair->sites.sites, side);
     loop->types = array_read(&pair->sites.types, side);
-    loop->rows = array_read(&pair->rows, side);
+    loop->pieces = array_read(&pair->pieces, side);
+    loop->splines = array_read(&pair->splines, side);
     loop->forces = array_overwrite(&pair->forces, side);
     loop->tally = array_overwrite(&pair->tally, side);
     if (pair->sites.list.kind == LIST_ATOMS) {
@@ -84,34 +87,64 @@ static void finish(ForceTerm *term, const ForceStep *step) {
                                                   .box = system_box(step->system, side),
                                                   .level = step->level,
                                                   .energy_unit = model->units.energy,
+                                                  .self_energy = model->self_energy,
                                                   .tail_energy = model->tail_energy,
                                                   .tail_virial = model->tail_virial});
 }
 
 static void destroy(ForceTerm *term) {
     PairForces *pair = (PairForces *)term;
-    Array *arrays[] = {&pair->rows, &pair->forces, &pair->tally};
+    Array *arrays[] = {&pair->pieces, &pair->splines, &pair->forces, &pair->tally};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
     WITH_PRECISION(site_list_release)(&pair->sites);
     free(pair);
 }
 
-/* Rounds the model to this precision, in the layout that PairLoopArgs describes. */
-static void load_model(PairForces *pair, const PairModel *model) {
-    bool transposed = pair->sites.list.kind == LIST_TILES;
-    size_t types = (size_t)model->type_count, size = (size_t)row_size(model->style);
-    size_t stride = transposed && types < 4 ? 4 : types;
-    array_reset(&pair->rows, stride * stride * size);
-    scalar *rows = array_zero(&pair->rows, HOST);
-    const double *value = model->rows;
-    for (size_t i = 0; i < types; i++)
-        for (size_t j = 0; j < types; j++)
-            for (size_t k = 0; k < size; k++)
-                rows[transposed ? (k * stride + i) * stride + j : (i * stride + j) * size + k] =
-                    (scalar)*value++;
-
+/* Rounds the rows to this precision, in the layout that PairLoopArgs describes. `types` has one
+ * type of each kind. */
+static void load_rows(PairForces *pair, const PairModel *model, const int *types, int kinds) {
+    PairStyle style = model->style;
+    size_t stride = (size_t)(pair->sites.list.kind == LIST_TILES ? int_max(kinds, 4) : kinds);
+    array_reset(&pair->pieces, 4 * stride * stride * (size_t)piece_count(style, TALLY_ENERGY));
+    scalar *pieces = array_zero(&pair->pieces, HOST);
+    for (int i = 0; i < kinds; i++)
+        for (int j = 0; j < kinds; j++) {
+            const double *row = model_row(model, types[i], types[j]);
+            for (int value = 0; value < piece_value_count(style, TALLY_ENERGY); value++)
+                pieces[4 * ((value / 4 * stride + i) * stride + j) + value % 4] =
+                    (scalar)row[row_index_of(style, value)];
+        }
     pair->loop.type_stride = (int)stride;
+    for (int k = 0; k < row_size(style); k++)
+        pair->loop.shared[k] = (scalar)model_shared_value(model, k);
+}
+
+/* Types with equal rows are one kind, and the loops take kinds for types. */
+static void load_kinds(PairForces *pair, const PairModel *model) {
+    size_t bytes = sizeof(double) * (size_t)model->type_count * (size_t)row_size(model->style);
+    int *types = memory_zeroed((size_t)model->type_count, sizeof *types), kinds = 0;
+    array_reset(&pair->sites.kinds, (size_t)model->type_count);
+    int *kind_of = array_overwrite(&pair->sites.kinds, HOST);
+    for (int type = 0; type < model->type_count; type++) {
+        int kind = 0;
+        while (kind < kinds &&
+               memcmp(model_row(model, type, 0), model_row(model, types[kind], 0), bytes) != 0)
+            kind++;
+        if (kind == kinds)
+            types[kinds++] = type;
+        kind_of[type] = kind;
+    }
+    load_rows(pair, model, types, kinds);
+    free(types);
+}
+
+static void load_model(PairForces *pair, const PairModel *model) {
+    load_kinds(pair, model);
+    array_reset(&pair->splines, model->spline_values);
+    scalar *splines = array_overwrite(&pair->splines, HOST);
+    for (size_t k = 0; k < model->spline_values; k++)
+        splines[k] = (scalar)model->splines[k];
     pair->loop.longest_cutoff_squared = (scalar)(model->longest_cutoff_squared * (1 + 0x1p-20));
     EwaldFit *ewald = &pair->loop.ewald;
     ewald->scale = (scalar)model->ewald_scale;
@@ -127,12 +160,13 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     PairForces *pair = NEW(PairForces);
     *pair = (PairForces){.base = {run->side, PHASE_PAIR, refresh, prepare, start, finish, destroy},
                          .model = *model,
-                         .rows = ARRAY_OF(scalar, "pair parameters"),
+                         .pieces = ARRAY_OF(scalar, "pair parameters"),
+                         .splines = ARRAY_OF(scalar, "pair tables"),
                          .forces = ARRAY_OF(scalar, "pair forces"),
                          .tally = ARRAY_OF(double, "pair tally")};
-    pair->model.rows = NULL;
+    pair->model.rows = pair->model.splines = NULL;
     if (run->comm->rank != 0)
-        pair->model.tail_energy = pair->model.tail_virial = 0;
+        pair->model.self_energy = pair->model.tail_energy = pair->model.tail_virial = 0;
     bool has_charges = style_traits(model->style).coulomb != COULOMB_NONE;
     WITH_PRECISION(site_list_init)
     (&pair->sites, run->grid, run->list_kind, run->side, model->units.length,

@@ -6,8 +6,8 @@
 
 typedef struct {
     const vec3 *position;
-    const double *charge; /* NULL if the style has none */
-    const int *type;
+    const double *charge;    /* NULL if the style has none */
+    const int *type, *kinds; /* see SiteList */
     int count;
     double quanta_per_length, charge_scale;
     void *sites;
@@ -22,6 +22,10 @@ PHYSICS Coordinate to_coordinate(double quanta) {
 #endif
 }
 
+PHYSICS int kind_of(const PackSitesArgs *a, int i) {
+    return a->kinds ? a->kinds[a->type[i] - 1] : a->type[i] - 1;
+}
+
 /* Items run on into the padding, which repeats the last atom. */
 PHYSICS Site site_of(const PackSitesArgs *a, int item) {
     int i = int_min(item, a->count - 1);
@@ -30,7 +34,7 @@ PHYSICS Site site_of(const PackSitesArgs *a, int item) {
     if (a->charge)
         site.charge = (scalar)(a->charge_scale * a->charge[i]);
     else if (a->type)
-        site.type = a->type[i] - 1;
+        site.type = kind_of(a, i);
     return site;
 }
 
@@ -53,7 +57,7 @@ PHYSICS void pack_site_cluster(const PackSitesArgs *a, int index) {
 KERNEL(pack_site_cluster, PackSitesArgs)
 
 PHYSICS void pack_type(const PackSitesArgs *a, int i) {
-    a->types[i] = i < a->count ? a->type[i] - 1 : 0;
+    a->types[i] = i < a->count ? kind_of(a, i) : 0;
 }
 KERNEL(pack_type, PackSitesArgs)
 
@@ -76,7 +80,7 @@ typedef struct {
     double *tally;
     const Box *box;
     TallyLevel level;
-    double energy_unit, tail_energy, tail_virial;
+    double energy_unit, self_energy, tail_energy, tail_virial;
 } AddPairTallyArgs;
 
 PHYSICS void add_pair_tally(const AddPairTallyArgs *a, int i) {
@@ -88,6 +92,7 @@ PHYSICS void add_pair_tally(const AddPairTallyArgs *a, int i) {
     double volume = box_volume(a->box);
     for (int k = XX; k <= ZZ; k++)
         a->tally[VIRIAL + k] += a->tail_virial / volume;
+    a->tally[ENERGY_COULOMB] += a->self_energy;
     a->tally[ENERGY_TAIL] += a->tail_energy / volume;
 }
 KERNEL(add_pair_tally, AddPairTallyArgs)

@@ -1,4 +1,5 @@
 /* The pair loop over LIST_TILES. */
+#include "base/memory.h"
 #include "pair/loops.h"
 #include "pair/tile_lanes.h"
 
@@ -6,27 +7,54 @@
 typedef struct {
     RealVector position; /* the bits of Coordinates */
     real charge;
-    integers first_row;          /* the index of the atom's type with type 0 */
-    real table[MOST_ROW_VALUES]; /* with up to four types: its values with each, in each quad */
+    /* With up to four types, a quad has one value of its atom's pieces with each of them. */
+    real by_value[4 * MOST_PIECES];
+    /* With more, a quad has one whole piece, and there is a vector for each type and piece. A tile
+     * transposes the vectors of its four types, which costs far less than a gather. */
+    real *by_type;
     RealVector force;
 } RowAtoms;
 
-PHYSICS const scalar *table_of(const PairLoopArgs *a, int value) {
-    return a->rows + (size_t)value * a->type_stride * a->type_stride;
-}
-
-PHYSICS void load_row_atoms(PairStyle style, bool few_types, const PairLoopArgs *a, int row,
-                            int first, RowAtoms *atoms) {
+PHYSICS void load_row_atoms(int pieces, bool few_types, const PairLoopArgs *a, int row, int first,
+                            RowAtoms *atoms) {
     const SiteCluster *sites = (const SiteCluster *)a->sites + row;
-    const scalar_int *types = a->types + (size_t)row * CLUSTER_SIZE;
     atoms->position = spread_positions(sites, first);
     atoms->charge = real_spread_quad(sites->charge, first);
-    atoms->first_row = (integers)real_spread_quad(types, first) * a->type_stride;
     atoms->force = (RealVector){real_of(0), real_of(0), real_of(0)};
-    UNROLL(16)
-    for (int value = 0; value <= row_shift_index(style); value++)
-        atoms->table[value] =
-            few_types ? real_pick_quads(table_of(a, value), types + first) : real_of(0);
+    scalar_int first_pair[QUADS];
+    UNROLL(4)
+    for (int q = 0; q < QUADS; q++)
+        first_pair[q] = a->types[(size_t)row * CLUSTER_SIZE + first + q] * a->type_stride;
+    UNROLL(4)
+    for (int piece = 0; piece < pieces; piece++) {
+        const scalar *quads = piece_table(a, piece);
+        if (few_types) {
+            UNROLL(4)
+            for (int type = 0; type < 4; type++)
+                atoms->by_value[4 * piece + type] = real_pick_quads(quads + 4 * type, first_pair);
+            transpose_quads(atoms->by_value + 4 * piece);
+        } else {
+            for (int type = 0; type < a->type_stride; type++)
+                atoms->by_type[type * pieces + piece] =
+                    real_pick_quads(quads + 4 * type, first_pair);
+        }
+    }
+}
+
+/* The values of the pieces, for the row's atoms with a cluster of these four types. */
+PHYSICS void look_up(int pieces, bool few_types, const RowAtoms *atoms, const scalar_int *types,
+                     real *values) {
+    UNROLL(4)
+    for (int piece = 0; piece < pieces; piece++) {
+        UNROLL(4)
+        for (int k = 0; k < 4; k++)
+            values[4 * piece + k] = few_types
+                                        ? real_permute_in_quads(atoms->by_value[4 * piece + k],
+                                                                (integers)real_repeat_quad(types))
+                                        : atoms->by_type[(size_t)types[k] * pieces + piece];
+        if (!few_types)
+            transpose_quads(values + 4 * piece);
+    }
 }
 
 /* Returns the sum over this vector's atoms of the forces on them, lane by lane. */
@@ -34,25 +62,26 @@ PHYSICS RealVector run_vector(PairStyle style, TallyLevel level, bool few_types,
                               const PairLoopArgs *a, RowAtoms *atoms, int cluster, Mask listed,
                               real *tally) {
     const SiteCluster *other = (const SiteCluster *)a->sites + cluster;
-    integers type = (integers)real_repeat_quad(a->types + (size_t)cluster * CLUSTER_SIZE);
-    real row[MOST_ROW_VALUES];
-    UNROLL(16)
-    for (int value = 0; value <= row_shift_index(style); value++)
-        row[value] = few_types ? real_permute_in_quads(atoms->table[value], type)
-                               : real_gather(table_of(a, value), atoms->first_row + type);
+    real values[4 * MOST_PIECES], row[MOST_ROW_VALUES];
+    look_up(piece_count(style, level), few_types, atoms, a->types + (size_t)cluster * CLUSTER_SIZE,
+            values);
+    assemble_row(style, level, a, values, row);
     RealVector apart = cluster_difference(atoms->position, other);
-    RealVector force = interact(style, level, &a->ewald, a->ewald.terms, listed, apart,
+    RealVector force = interact(style, level, a, a->ewald.terms, listed, apart,
                                 atoms->charge * real_repeat_quad(other->charge), row, tally);
     atoms->force = real_vector_add(atoms->force, force);
     return force;
 }
 
 PHYSICS void run_row(PairStyle style, TallyLevel level, bool few_types, const PairLoopArgs *a,
-                     int row, ForceCluster *restrict forces, double *totals) {
+                     int row, real *by_type, ForceCluster *restrict forces, double *totals) {
     RowAtoms atoms[TILE_VECTORS];
+    const int pieces = piece_count(style, level);
     UNROLL(4)
-    for (int v = 0; v < TILE_VECTORS; v++)
-        load_row_atoms(style, few_types, a, row, v * QUADS, &atoms[v]);
+    for (int v = 0; v < TILE_VECTORS; v++) {
+        atoms[v].by_type = by_type + (size_t)v * pieces * a->type_stride;
+        load_row_atoms(pieces, few_types, a, row, v * QUADS, &atoms[v]);
+    }
     real tally[PAIR_TALLY_SIZE] = {{0}};
     const Tile *tile = (const Tile *)a->list.entries + (size_t)row * a->list.room;
     for (const Tile *end = tile + a->list.lengths[row]; tile < end; tile++) {
@@ -74,33 +103,53 @@ PHYSICS void run_row(PairStyle style, TallyLevel level, bool few_types, const Pa
         totals[k] += real_sum(tally[k]);
 }
 
-PHYSICS void run_rows(PairStyle style, TallyLevel level, bool few_types,
-                      const PairLoopArgs *arguments, Span rows, ForceCluster *forces,
-                      double *tally) {
-    const PairLoopArgs a = *arguments; /* which no store to the forces can change */
-    for (int row = rows.first; row < rows.end; row++)
-        run_row(style, level, few_types, &a, row, forces, tally);
+/* One thread's part of a step. */
+typedef struct {
+    TallyLevel level;
+    const PairLoopArgs *loop;
+    Span rows;
+    real *by_type; /* room for a row's RowAtoms.by_type */
+    ForceCluster *forces;
+    double *tally;
+} Share;
+
+PHYSICS void run_rows(PairStyle style, TallyLevel level, bool few_types, Share share) {
+    const PairLoopArgs a = *share.loop; /* which no store to the forces can change */
+    for (int row = share.rows.first; row < share.rows.end; row++)
+        run_row(style, level, few_types, &a, row, share.by_type, share.forces, share.tally);
 }
 
-#define STYLE_LOOP(name, potential, coulomb)                                                       \
-    static void run_##potential##_##coulomb(TallyLevel level, const PairLoopArgs *a, Span rows,    \
-                                            ForceCluster *forces, double *tally) {                 \
+/* Processors without AVX2 are too rare to be worth more than the basic loops. */
+#if defined(__x86_64__) && !defined(__AVX2__)
+#define IS_WORTH(loops, choice) false
+#else
+#define IS_WORTH(loops, choice) (LOOPS_##loops >= (choice))
+#endif
+
+#define STYLE_LOOP(name, potential, coulomb, loops)                                                \
+    static void run_##potential##_##coulomb(Share share) {                                         \
         const PairStyle style = STYLE_ID(potential, coulomb);                                      \
-        if (a->type_stride > 4) /* the look-ups outweigh the tally */                              \
-            run_rows(style, TALLY_ENERGY, false, a, rows, forces, tally);                          \
-        else if (level == TALLY_ENERGY)                                                            \
-            run_rows(style, TALLY_ENERGY, true, a, rows, forces, tally);                           \
-        else if (level == TALLY_VIRIAL)                                                            \
-            run_rows(style, TALLY_VIRIAL, true, a, rows, forces, tally);                           \
+        if (IS_WORTH(loops, LOOPS_FEW_TYPES) && share.loop->type_stride == 4 &&                    \
+            share.level == TALLY_FORCES)                                                           \
+            run_rows(style, TALLY_FORCES, true, share);                                            \
+        else if (IS_WORTH(loops, LOOPS_FEW_TYPES) && share.loop->type_stride == 4 &&               \
+                 share.level == TALLY_VIRIAL)                                                      \
+            run_rows(style, TALLY_VIRIAL, true, share);                                            \
+        else if (share.level == TALLY_FORCES)                                                      \
+            run_rows(style, TALLY_FORCES, false, share);                                           \
+        else if (IS_WORTH(loops, LOOPS_VIRIAL) && share.level == TALLY_VIRIAL)                     \
+            run_rows(style, TALLY_VIRIAL, false, share);                                           \
         else                                                                                       \
-            run_rows(style, TALLY_FORCES, true, a, rows, forces, tally);                           \
+            run_rows(style, TALLY_ENERGY, false, share);                                           \
     }
-PAIR_STYLES(STYLE_LOOP)
+PAIR_LOOPS(STYLE_LOOP)
 
 void VARIANT(run_tile_loop)(const void *arguments, Span rows, ForceCluster *forces, double *tally) {
-#define LOOP_OF(name, potential, coulomb) run_##potential##_##coulomb,
-    static void (*const loops[])(TallyLevel, const PairLoopArgs *, Span, ForceCluster *,
-                                 double *) = {PAIR_STYLES(LOOP_OF)};
+#define LOOP_OF(name, potential, coulomb, loops) run_##potential##_##coulomb,
+    static void (*const loops[])(Share) = {PAIR_LOOPS(LOOP_OF)};
     const TileLoopArgs *a = arguments;
-    loops[a->style](a->level, a->loop, rows, forces, tally);
+    real *by_type =
+        memory_pages(sizeof(real) * TILE_VECTORS * MOST_PIECES * (size_t)a->loop->type_stride);
+    loops[a->style]((Share){a->level, a->loop, rows, by_type, forces, tally});
+    free(by_type);
 }

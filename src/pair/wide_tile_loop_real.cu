@@ -45,8 +45,8 @@ static __device__ __forceinline__ RealVector run_tile(const PairLoopArgs &a, int
         if (!mask_below(listed, length_squared(apart), a.longest_cutoff_squared))
             continue;
         real row[MOST_ROW_VALUES];
-        load_row(style, &a, atom.first_row + other_type, row);
-        RealVector force = interact(style, level, &a.ewald, ewald_terms, true, apart,
+        load_row(style, level, &a, atom.first_row + other_type, row);
+        RealVector force = interact(style, level, &a, ewald_terms, true, apart,
                                     atom.site.charge * other.charge, row, tally);
         atom.force = real_vector_add(atom.force, force);
         exerted = real_vector_add(exerted, force);
@@ -91,8 +91,8 @@ static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MU
     }
 
     real tally[PAIR_TALLY_SIZE] = {};
-    if (SCALAR_IS_FLOAT && style_traits(style).coulomb == COULOMB_LONG &&
-        a.ewald.terms == EWALD_USUAL_TERMS)
+    if (SCALAR_IS_FLOAT && level != TALLY_ENERGY &&
+        coulomb_is_damped(style_traits(style).coulomb) && a.ewald.terms == EWALD_USUAL_TERMS)
         run_tiles<style, level>(a, EWALD_USUAL_TERMS, atoms, tally);
     else
         run_tiles<style, level>(a, a.ewald.terms, atoms, tally);
@@ -112,15 +112,16 @@ static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MU
     }
 }
 
-#define KERNELS_OF(name, potential, coulomb)                                                       \
+#define KERNELS_OF(name, potential, coulomb, loops)                                                \
     {run_wide_row<STYLE_ID(potential, coulomb), TALLY_FORCES>,                                     \
-     run_wide_row<STYLE_ID(potential, coulomb), TALLY_VIRIAL>,                                     \
+     run_wide_row < STYLE_ID(potential, coulomb),                                                  \
+     LOOPS_##loops == LOOPS_BASIC ? TALLY_ENERGY : TALLY_VIRIAL >,                                 \
      run_wide_row<STYLE_ID(potential, coulomb), TALLY_ENERGY>},
 
 void WITH_PRECISION(run_wide_tile_loop)(PairStyle style, TallyLevel level,
                                         const PairLoopArgs *arguments) {
     static void (*const kernels[][TALLY_ENERGY + 1])(PairLoopArgs,
-                                                     double *) = {PAIR_STYLES(KERNELS_OF)};
+                                                     double *) = {PAIR_LOOPS(KERNELS_OF)};
     int rows = arguments->list.rows;
     auto *row_tallies =
         static_cast<double *>(cuda_scratch(sizeof(double) * PAIR_TALLY_SIZE * rows));

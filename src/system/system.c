@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <string.h>
+
 void system_init(System *system) {
     *system = (System){.units = &unit_styles[0], .dielectric = 1, .box = ARRAY_OF(Box, "box")};
     array_reset(&system->box, 1);
@@ -26,7 +28,9 @@ Box *system_modify_box(System *system, Side side) {
 }
 
 double system_coulomb_constant(const System *system) {
-    return system->units->coulomb / system->dielectric;
+    const double charmm_constant = 332.0716; /* kcal/mol Angstrom / e^2 */
+    bool is_charmm = system->has_charmm_constant && strcmp(system->units->name, "real") == 0;
+    return (is_charmm ? charmm_constant : system->units->coulomb) / system->dielectric;
 }
 
 bool system_check_masses(System *system) {

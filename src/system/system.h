@@ -9,6 +9,7 @@
 struct System {
     const Units *units;
     double dielectric;
+    bool has_charmm_constant; /* which the pair style decides, as a run is set up */
     /* One Box, the same on all ranks. It is mirrored, as a barostat changes it where the atoms
      * live. Its dimension and boundaries are set before `has_box` is. */
     Array box;
@@ -23,7 +24,7 @@ void system_release(System *system);
 
 const Box *system_box(System *system, Side side);
 Box *system_modify_box(System *system, Side side);
-/* charge^2 / distance -> energy, in the dielectric. */
+/* charge^2 / distance -> energy, in the dielectric. CHARMM has a value of its own in real units. */
 double system_coulomb_constant(const System *system);
 /* Fails, and names the type, if a mass is not set. */
 bool system_check_masses(System *system);
