@@ -8,8 +8,6 @@
 const char *const census_properties[] = {"id", "type", "q", "mass", "xs", "ys", "zs", NULL};
 enum { ID, TYPE, CHARGE, MASS, SCALED };
 
-enum { NO_ATOM = -1 };
-
 static int type_at(const Snapshot *snapshot, int place) {
     return (int)snapshot_atom(snapshot, place)[TYPE] - 1;
 }

@@ -1,7 +1,6 @@
 #include "md/fix.h"
 
 #include "base/memory.h"
-#include "md/fix_kernels.h"
 #include "md/fix_styles.h"
 
 #include <string.h>
@@ -22,9 +21,7 @@ double clock_progress(const Clock *clock) {
 
 void fix_add_virial(const FixStep *step, Array *virial) {
     comm_sum_array(step->comm, virial);
-    add_fix_virial_launch(step->side, TENSOR_SIZE,
-                          &(AddFixVirialArgs){.virial = array_read(virial, step->side),
-                                              .tally = array_modify(step->tally, step->side)});
+    tally_add(step->tally, virial, step->side);
 }
 
 bool fix_new(const char *id, GroupMask group, Words *words, System *system, Fix **fix) {

@@ -129,13 +129,16 @@ bool forces_init(Forces *forces, Simulation *simulation) {
     return !simulation->pair || pair_check(simulation->pair, &forces->pair_run, &forces->needs);
 }
 
+static void destroy_terms(ForceTerms *terms) {
+    for (int t = 0; t < terms->count; t++)
+        terms->at[t]->destroy(terms->at[t]);
+    *terms = (ForceTerms){0};
+}
+
 void forces_release(Forces *forces) {
     if (!forces->neighborhood.simulation)
         return;
-    ForceTerms *terms = &forces->simulation->terms;
-    for (int t = 0; t < terms->count; t++)
-        terms->at[t]->destroy(terms->at[t]);
-    terms->count = 0;
+    destroy_terms(&forces->simulation->terms);
     neighborhood_release(&forces->neighborhood);
 }
 
@@ -266,6 +269,24 @@ bool forces_compute(Forces *forces, Demand demand) {
     return true;
 }
 
+/* Stands terms in double in for the pair style's, for one evaluation. */
+static bool compute_in_double(Forces *forces, Demand demand) {
+    Simulation *simulation = forces->simulation;
+    PairRun in_double = forces->pair_run;
+    in_double.precision = PRECISION_DOUBLE;
+    ForceTerms usual = simulation->terms, exact = {0};
+    ForceStep step = force_step(simulation, TALLY_FORCES);
+    bool ok = pair_add_terms(simulation->pair, &in_double, &exact);
+    for (int t = 0; t < exact.count && ok; t++) {
+        simulation->terms.at[t] = exact.at[t];
+        ok = exact.at[t]->refresh(exact.at[t], &step);
+    }
+    ok = ok && forces_compute(forces, demand);
+    simulation->terms = usual;
+    destroy_terms(&exact);
+    return ok;
+}
+
 /* A whole shell of a perfect lattice can lie at the cutoff, and which of its pairs count then rests
  * on the last bit of a double. The first step ends that, so only these forces need the precision.
  */
@@ -282,15 +303,5 @@ bool forces_compute_first(Forces *forces, bool per_atom) {
     log_printf(simulation->log,
                "%.0f pairs are at the cutoff, so the first pair forces are computed in double\n",
                ties);
-    PairRun in_double = forces->pair_run;
-    in_double.precision = PRECISION_DOUBLE;
-    ForceTerms terms = {0};
-    TRY(pair_add_terms(simulation->pair, &in_double, &terms));
-    ForceTerm *usual = simulation->terms.at[0], *exact = terms.at[0];
-    ForceStep step = force_step(simulation, TALLY_FORCES);
-    simulation->terms.at[0] = exact;
-    bool computed = exact->refresh(exact, &step) && forces_compute(forces, demand);
-    simulation->terms.at[0] = usual;
-    exact->destroy(exact);
-    return computed;
+    return compute_in_double(forces, demand);
 }

@@ -1,6 +1,7 @@
 #include "pair/model.h"
 
 #include "base/memory.h"
+#include "pair/special.h"
 
 DECLARE_PER_PRECISION(PairTermMaker, make_pair_term);
 
@@ -47,4 +48,7 @@ void model_add_terms(PairModel *model, const PairRun *run, ForceTerms *terms) {
                 model->longest_cutoff_squared, fmax(row[ROW_VDW_CUTOFF], row[ROW_COULOMB_CUTOFF]));
         }
     terms->at[terms->count++] = FOR_PRECISION(make_pair_term, run->precision)(model, run);
+    ForceTerm *special = special_term_new(model, run);
+    if (special)
+        terms->at[terms->count++] = special;
 }

@@ -29,6 +29,9 @@ enum {
     TALLY_SIZE = PAIR_TERMS + PAIR_TERM_COUNT
 };
 
+/* Adds an array of doubles to the leading slots of a tally. */
+void tally_add(Array *tally, Array *values, Side side);
+
 typedef struct {
     System *system;
     Side atom_side; /* where the atoms live */
@@ -64,9 +67,10 @@ struct ForceTerm {
     void (*destroy)(ForceTerm *term);
 };
 
-enum { MOST_FORCE_TERMS = 8 };
+enum { MOST_FORCE_TERMS = 64 };
 
 typedef struct {
     ForceTerm *at[MOST_FORCE_TERMS];
+    bool on_charge_sites[MOST_FORCE_TERMS]; /* for a Coulomb term; see md/charge_sites.h */
     int count;
 } ForceTerms;
