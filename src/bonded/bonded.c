@@ -23,7 +23,8 @@ static const BondedPotential angle_only = {
     .equilibrium = "theta0"};
 
 enum { STYLE_NONE, STYLE_HYBRID, STYLE_ZERO };
-#define COMMON_STYLES(zero) {"none", NO_FORM, &nothing}, {"hybrid", NO_FORM, &nothing}, {"zero", NO_FORM, zero},
+#define COMMON_STYLES(zero)                                                                        \
+    {"none", NO_FORM, &nothing}, {"hybrid", NO_FORM, &nothing}, {"zero", NO_FORM, zero},
 #define DESCRIBE(name, potential, Coefficients) {name, FORM_##potential, &potential##_potential},
 static const Style bond_styles[] = {COMMON_STYLES(&length_only) BOND_STYLES(DESCRIBE)};
 static const Style angle_styles[] = {COMMON_STYLES(&angle_only) ANGLE_STYLES(DESCRIBE)};
@@ -61,8 +62,8 @@ typedef struct {
 } TypeEntry;
 
 typedef struct {
-    int style;           /* in the kind's catalogue */
-    uint64_t sub_styles; /* of a hybrid, a bit for each */
+    int style;                 /* in the kind's catalogue */
+    uint64_t sub_styles;       /* of a hybrid, a bit for each */
     bool ignores_coefficients; /* `zero nocoeff` */
     TypeEntry *types;          /* from 1 */
     int type_count;
@@ -189,7 +190,8 @@ static bool read_sub_style(const KindSettings *settings, TermKind kind, Words *w
            FAIL("%s is not among the sub-styles of %s_style hybrid", name, kind_names[kind]);
 }
 
-/* A script names a cross term by a word among the coefficients, and a data file by its `section`. */
+/* A script names a cross term by a word among the coefficients, and a data file by its `section`.
+ */
 static bool read_coefficients(Bonded *bonded, System *system, TermKind kind,
                               const BondedSection *section, Words *words) {
     KindSettings *settings = &bonded->kinds[kind];

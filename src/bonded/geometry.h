@@ -125,10 +125,9 @@ PHYSICS Twist twist_of(const Body *body) {
                    bb > COLLINEAR_SINE_SQUARED * gg * vec3_dot(h, h);
     double over_a = defined ? 1 / sqrt(aa) : 0, over_b = defined ? 1 / sqrt(bb) : 0;
     double over_gg = defined ? 1 / gg : 0;
-    Twist twist = {
-        {vec3_dot(a, b) * over_a * over_b, axis * vec3_dot(a, h) * over_a * over_b},
-        {vec3_scale(-axis * over_a * over_a, a), vec3_scale(axis * over_b * over_b, b)},
-        {vec3_dot(f, g) * over_gg, -vec3_dot(h, g) * over_gg}};
+    Twist twist = {{vec3_dot(a, b) * over_a * over_b, axis * vec3_dot(a, h) * over_a * over_b},
+                   {vec3_scale(-axis * over_a * over_a, a), vec3_scale(axis * over_b * over_b, b)},
+                   {vec3_dot(f, g) * over_gg, -vec3_dot(h, g) * over_gg}};
     return twist;
 }
 
@@ -138,13 +137,15 @@ PHYSICS void twist_push(Body *body, const Twist *twist, double slope) {
         vec3 last = vec3_scale(-slope, twist->end_gradient[1]);
         body_push(body, 0, 1, first);
         body_push(body, 3, 2, last);
-        body_push(body, 2, 1,
-                  vec3_add_scaled(vec3_scale(twist->overhang[0], first), -twist->overhang[1], last));
+        body_push(
+            body, 2, 1,
+            vec3_add_scaled(vec3_scale(twist->overhang[0], first), -twist->overhang[1], last));
     }
 }
 
 /* The mean of the three angles that each of three arms makes with the plane of the other two
- * (Wilson, Decius and Cross, Molecular Vibrations). bends[k] joins arm k to arm k + 1, in a ring. */
+ * (Wilson, Decius and Cross, Molecular Vibrations). bends[k] joins arm k to arm k + 1, in a ring.
+ */
 PHYSICS double umbrella_volume(const Bend *bends) {
     return vec3_dot(bends[0].arm[0].direction,
                     vec3_cross(bends[1].arm[0].direction, bends[2].arm[0].direction));

@@ -1,7 +1,8 @@
 /* What a bonded potential is. Its header holds
  *
  *   - a struct of coefficients;
- *   - a function NAME(coefficients, shape) that returns the energy and its slopes (bonded/shapes.h);
+ *   - a function NAME(coefficients, shape) that returns the energy and its slopes
+ * (bonded/shapes.h);
  *   - under BONDED_SETUP, a BondedPotential named NAME_potential, which describes it to the script.
  */
 #pragma once

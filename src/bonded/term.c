@@ -154,7 +154,8 @@ static void finish(ForceTerm *base, const ForceStep *step) {
                                                    array_modify(force, side)});
     if (step->level > TALLY_FORCES)
         add_bonded_tally_launch(side, 1,
-                                &(AddBondedTallyArgs){term->list.layout, array_read(&term->sums, side),
+                                &(AddBondedTallyArgs){term->list.layout,
+                                                      array_read(&term->sums, side),
                                                       array_modify(step->tally, side)});
 }
 
@@ -204,7 +205,8 @@ static bool take_kind(BondedTerm *term, const Bonded *bonded, TermKind kind) {
 
 static BondedTerm *term_new(const BondedRun *run) {
     BondedTerm *term = NEW(BondedTerm);
-    *term = (BondedTerm){.base = {run->locator ? run->locator->side : HOST, PHASE_BOND, refresh, prepare, start, finish, destroy},
+    *term = (BondedTerm){.base = {run->locator ? run->locator->side : HOST, PHASE_BOND, refresh,
+                                  prepare, start, finish, destroy},
                          .run = *run,
                          .one_four = ARRAY_OF(OneFourRow, "1-4 parameters"),
                          .slots = ARRAY_OF(vec3, "bonded forces"),

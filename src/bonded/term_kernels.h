@@ -101,34 +101,34 @@ PHYSICS void finish_term(const TermForcesArgs *a, int kind, int i, Body *body, d
 }
 
 /* Each form has a branch to itself, from which the compiler drops what that form does not use. */
-#define FORM_BRANCH(potential, Kind, kind, afterwards) \
-    if (row->form == FORM_##potential) { \
-        Kind##Shape shape = kind##_shape(&body); \
-        Kind##Slopes slopes = potential(&row->as.potential, &shape); \
-        kind##_push(&body, &shape, &slopes); \
-        energy = slopes.energy; \
-        afterwards; \
+#define FORM_BRANCH(potential, Kind, kind, afterwards)                                             \
+    if (row->form == FORM_##potential) {                                                           \
+        Kind##Shape shape = kind##_shape(&body);                                                   \
+        Kind##Slopes slopes = potential(&row->as.potential, &shape);                               \
+        kind##_push(&body, &shape, &slopes);                                                       \
+        energy = slopes.energy;                                                                    \
+        afterwards;                                                                                \
     } else
 
-#define BOND_BRANCH(name, potential, Coefficients) \
+#define BOND_BRANCH(name, potential, Coefficients)                                                 \
     FORM_BRANCH(potential, Bond, bond, if (slopes.state) a->bond_in_state[slopes.state] = i + 1)
 #define ANGLE_BRANCH(name, potential, Coefficients) FORM_BRANCH(potential, Angle, angle, )
 #define DIHEDRAL_BRANCH(name, potential, Coefficients) FORM_BRANCH(potential, Dihedral, dihedral, )
 #define IMPROPER_BRANCH(name, potential, Coefficients) FORM_BRANCH(potential, Improper, improper, )
 
 /* Defines the kernels kind_forces and kind_forces_and_sums. */
-#define TERM_KERNELS(kind, KIND) \
-    PHYSICS void kind##_forces_and_sums(const TermForcesArgs *a, int i, double *totals) { \
-        const TypeRow *row = &a->rows[a->terms[i].type]; \
-        Body body = body_of(a, KIND##S, &a->terms[i]); \
-        double energy; \
-        KIND##_STYLES(KIND##_BRANCH) energy = 0; \
-        finish_term(a, KIND##S, i, &body, energy, totals); \
-    } \
-    PHYSICS void kind##_forces(const TermForcesArgs *a, int i) { \
-        kind##_forces_and_sums(a, i, NULL); \
-    } \
-    SUM_KERNEL(kind##_forces_and_sums, TermForcesArgs, BONDED_SUM_SIZE) \
+#define TERM_KERNELS(kind, KIND)                                                                   \
+    PHYSICS void kind##_forces_and_sums(const TermForcesArgs *a, int i, double *totals) {          \
+        const TypeRow *row = &a->rows[a->terms[i].type];                                           \
+        Body body = body_of(a, KIND##S, &a->terms[i]);                                             \
+        double energy;                                                                             \
+        KIND##_STYLES(KIND##_BRANCH) energy = 0;                                                   \
+        finish_term(a, KIND##S, i, &body, energy, totals);                                         \
+    }                                                                                              \
+    PHYSICS void kind##_forces(const TermForcesArgs *a, int i) {                                   \
+        kind##_forces_and_sums(a, i, NULL);                                                        \
+    }                                                                                              \
+    SUM_KERNEL(kind##_forces_and_sums, TermForcesArgs, BONDED_SUM_SIZE)                            \
     KERNEL(kind##_forces, TermForcesArgs)
 
 TERM_KERNELS(bond, BOND)

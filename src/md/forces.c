@@ -1,6 +1,7 @@
 #include "md/forces.h"
 
 #include "base/memory.h"
+#include "bonded/term.h"
 
 /* Ties are far rarer than this by chance, and far commoner on a lattice with a shell at the cutoff.
  */
@@ -43,6 +44,20 @@ static bool box_changes(const Simulation *simulation) {
         if (fix->changes_box)
             return true;
     return false;
+}
+
+static bool add_bonded_term(Forces *forces, Log *log) {
+    Simulation *simulation = forces->simulation;
+    BondedRun run = {.system = &simulation->system,
+                     .comm = simulation->comm,
+                     .setup_log = log,
+                     .log = simulation->log,
+                     .pair = simulation->pair,
+                     .locator = neighborhood_locator(&forces->neighborhood)};
+    for (const Fix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->ties)
+            run.ties = fix->ties;
+    return bonded_add_term(simulation->bonded, &run, &simulation->terms);
 }
 
 static bool make_terms(Forces *forces, Log *log) {
@@ -165,6 +180,7 @@ static bool begin(Forces *forces, Knobs knobs, Log *log) {
     neighborhood_init(&forces->neighborhood, simulation, needs, knobs.skin);
     TRY(neighborhood_rebuild(&forces->neighborhood));
     TRY(make_terms(forces, log));
+    TRY(add_bonded_term(forces, log));
     record_settings(forces);
     return refresh_terms(forces);
 }

@@ -4,6 +4,7 @@ void simulation_init(Simulation *simulation, const Comm *comm, Log *log, Placeme
     *simulation = (Simulation){.comm = comm,
                                .log = log,
                                .placement = placement,
+                               .bonded = bonded_new(),
                                .tally = ARRAY_OF(double, "tally"),
                                .tally_step = -1,
                                .atom_energy = ARRAY_OF(double, "atom energy"),
@@ -22,6 +23,7 @@ void simulation_release(Simulation *simulation) {
         fix_list_remove(&simulation->fixes, simulation->fixes->id);
     kspace_free(simulation->kspace);
     pair_free(simulation->pair);
+    bonded_free(simulation->bonded);
     array_release(&simulation->tally);
     array_release(&simulation->atom_energy);
     array_release(&simulation->atom_virial);

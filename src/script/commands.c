@@ -6,8 +6,9 @@
 #include <string.h>
 
 static const CommandTable *const tables[] = {
-    &control_commands, &box_commands,      &create_commands, &property_commands, &velocity_commands,
-    &model_commands,   &neighbor_commands, &hint_commands,   &output_commands,   &data_commands};
+    &control_commands,  &box_commands,    &create_commands, &property_commands,
+    &velocity_commands, &model_commands,  &bonded_commands, &neighbor_commands,
+    &hint_commands,     &output_commands, &data_commands};
 
 static bool find_command(Words *words, Command *command) {
     Command *all = NULL;

@@ -10,6 +10,7 @@ extern const CommandTable property_commands; /* mass, set, group */
 extern const CommandTable velocity_commands; /* velocity */
 extern const CommandTable model_commands;    /* pair, kspace, fixes, time */
 extern const CommandTable neighbor_commands; /* lists and ghosts */
+extern const CommandTable bonded_commands;   /* bond_style to improper_coeff */
 extern const CommandTable hint_commands;     /* those that change nothing in duomd */
 
 /* Runs the command that the words name. */

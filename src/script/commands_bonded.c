@@ -6,9 +6,11 @@
 #include <string.h>
 
 static bool set_style(Script *script, TermKind kind, Words *words) {
-    if ((int)kind >= script->simulation.system.topology.kinds && strcmp(words_peek(words), "none") != 0)
-        return FAIL("the atom style has no %ss; put 'atom_style molecular' or 'atom_style full' first",
-                    kind_names[kind]);
+    if ((int)kind >= script->simulation.system.topology.kinds &&
+        strcmp(words_peek(words), "none") != 0)
+        return FAIL(
+            "the atom style has no %ss; put 'atom_style molecular' or 'atom_style full' first",
+            kind_names[kind]);
     for (Words rest = *words; rest.next < rest.count; rest.next++)
         commands_strip_suffix(&rest);
     return bonded_set_style(script->simulation.bonded, kind, words);
@@ -18,15 +20,16 @@ static bool set_coefficients(Script *script, TermKind kind, Words *words) {
     Words sub_style = {words->word, words->count, words->next + 1};
     if (words_left(&sub_style) > 0)
         commands_strip_suffix(&sub_style);
-    return bonded_set_coefficients(script->simulation.bonded, &script->simulation.system, kind, words);
+    return bonded_set_coefficients(script->simulation.bonded, &script->simulation.system, kind,
+                                   words);
 }
 
-#define COMMANDS_OF(name, kind) \
-    static bool name##_style(Script *script, Words *words) { \
-        return set_style(script, kind, words); \
-    } \
-    static bool name##_coeff(Script *script, Words *words) { \
-        return set_coefficients(script, kind, words); \
+#define COMMANDS_OF(name, kind)                                                                    \
+    static bool name##_style(Script *script, Words *words) {                                       \
+        return set_style(script, kind, words);                                                     \
+    }                                                                                              \
+    static bool name##_coeff(Script *script, Words *words) {                                       \
+        return set_coefficients(script, kind, words);                                              \
     }
 
 COMMANDS_OF(bond, BONDS)

@@ -27,14 +27,15 @@ static bool read_charmm_weight(Words *words, void *field) {
     return *weight <= 1 || FAIL("weight must be at most 1, not %g", *weight);
 }
 
-#define CHARMM_DIHEDRAL_FIELDS \
-    {"K", FIELD_NUMBER, AT(DihedralCharmm, wave.k)}, {"n", MULTIPLICITY(DihedralCharmm, wave.n)}, \
-    {"d", PHASE(DihedralCharmm, wave.phase)}, \
-    {"weight", FIELD_CUSTOM, AT(DihedralCharmm, weight), .parse = read_charmm_weight},
+#define CHARMM_DIHEDRAL_FIELDS                                                                     \
+    {"K", FIELD_NUMBER, AT(DihedralCharmm, wave.k)}, {"n", MULTIPLICITY(DihedralCharmm, wave.n)},  \
+        {"d", PHASE(DihedralCharmm, wave.phase)},                                                  \
+        {"weight", FIELD_CUSTOM, AT(DihedralCharmm, weight), .parse = read_charmm_weight},
 
 static const BondedPotential dihedral_charmm_potential = {
     .sets = {{.fields = {CHARMM_DIHEDRAL_FIELDS}}}, .one_four_weight = "weight"};
 static const BondedPotential dihedral_charmmfsw_potential = {
-    .sets = {{.fields = {CHARMM_DIHEDRAL_FIELDS}}}, .one_four_weight = "weight",
+    .sets = {{.fields = {CHARMM_DIHEDRAL_FIELDS}}},
+    .one_four_weight = "weight",
     .shifts_one_four = true};
 #endif

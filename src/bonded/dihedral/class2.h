@@ -1,4 +1,5 @@
-/* With A(phi) = A1 cos phi + A2 cos 2 phi + A3 cos 3 phi, and B to E alike, the energy is the sum of
+/* With A(phi) = A1 cos phi + A2 cos 2 phi + A3 cos 3 phi, and B to E alike, the energy is the sum
+ * of
  *
  *            K_n [1 - cos(n phi - phi_n)] for n = 1, 2, 3
  *     mbt    (r_jk - r2) A(phi)

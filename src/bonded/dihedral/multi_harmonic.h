@@ -18,5 +18,6 @@ PHYSICS DihedralSlopes dihedral_multi_harmonic(const DihedralMultiHarmonic *c,
 
 #ifdef BONDED_SETUP
 static const BondedPotential dihedral_multi_harmonic_potential = {
-    .sets = {{.fields = {{"one of A1 to A5", FIELD_NUMBER, AT(DihedralMultiHarmonic, a), .repeat = 5}}}}};
+    .sets = {{.fields = {
+                  {"one of A1 to A5", FIELD_NUMBER, AT(DihedralMultiHarmonic, a), .repeat = 5}}}}};
 #endif

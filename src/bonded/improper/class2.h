@@ -18,11 +18,11 @@ PHYSICS ImproperSlopes improper_class2(const ImproperClass2 *c, const ImproperSh
     Curve umbrella = spring(c->k, umbrella_angle(bend) - c->chi0);
     double ijk = bend_angle(&bend[0]) - c->theta[0], ijl = bend_angle(&bend[2]) - c->theta[1],
            kjl = bend_angle(&bend[1]) - c->theta[2];
-    ImproperSlopes slopes = {
-        .energy = umbrella.value + c->m[0] * ijk * kjl + c->m[1] * ijk * ijl + c->m[2] * ijl * kjl,
-        .umbrella = umbrella.slope,
-        .theta = {c->m[0] * kjl + c->m[1] * ijl, c->m[0] * ijk + c->m[2] * ijl,
-                  c->m[1] * ijk + c->m[2] * kjl}};
+    ImproperSlopes slopes = {.energy = umbrella.value + c->m[0] * ijk * kjl + c->m[1] * ijk * ijl +
+                                       c->m[2] * ijl * kjl,
+                             .umbrella = umbrella.slope,
+                             .theta = {c->m[0] * kjl + c->m[1] * ijl, c->m[0] * ijk + c->m[2] * ijl,
+                                       c->m[1] * ijk + c->m[2] * kjl}};
     return slopes;
 }
 
