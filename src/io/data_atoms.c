@@ -1,9 +1,13 @@
 #include "io/data_atoms.h"
 
 #include "base/memory.h"
+#include "io/data_sections.h"
 #include "measure/value_kind.h"
+#include "setup/bonding.h"
+#include "system/atom_style.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 enum {
     FARTHEST_IMAGE = 1 << 29, /* so that a flag plus the crossings of wrapping fits an int */
@@ -14,7 +18,7 @@ enum {
 static const double FLATNESS = 1e-12;
 
 typedef struct DataAtom {
-    int64_t id;
+    int64_t id, molecule;
     vec3 position, velocity;
     double charge;
     ivec3 image;
@@ -28,6 +32,8 @@ static uint64_t hash_of(int64_t id) {
 }
 
 static bool is_mine(const DataAtoms *read, int64_t id) {
+    if (read->system->atoms.has_molecules)
+        return read->comm->rank == 0;
     return (int)((uint32_t)(hash_of(id) >> 8) % (uint32_t)read->comm->size) == read->comm->rank;
 }
 
@@ -57,13 +63,13 @@ static void make_room(DataAtoms *read) {
 }
 
 static bool check_columns(DataAtoms *read, int count) {
-    bool charged = read->system->atoms.has_charge;
-    int plain_count = charged ? 6 : 5;
+    bool charged = read->system->atoms.has_charge, molecular = read->system->atoms.has_molecules;
+    int plain_count = 5 + charged + molecular;
     if (count != plain_count && count != plain_count + 3)
-        return FAIL("this row has %d columns, but atom_style %s takes %d (id type %sx y z) or %d "
+        return FAIL("this row has %d columns, but atom_style %s takes %d (id %stype %sx y z) or %d "
                     "with image flags; check the script's atom_style",
-                    count, charged ? "charge" : "atomic", plain_count, charged ? "q " : "",
-                    plain_count + 3);
+                    count, atom_style_name(read->system), plain_count, molecular ? "mol " : "",
+                    charged ? "q " : "", plain_count + 3);
     if (read->column_count == 0)
         read->column_count = count;
     return count == read->column_count ||
@@ -78,10 +84,12 @@ static bool read_vector(Words *words, const char *const names[3], vec3 *vector) 
     return true;
 }
 
-static bool read_properties(const Atoms *atoms, Words *words, DataAtom *atom) {
+static bool read_properties(const System *system, Words *words, DataAtom *atom) {
     static const char *const coordinates[] = {"x", "y", "z"};
-    TRY(words_int(words, "the atom type", 1, atoms->type_count, &atom->type));
-    if (atoms->has_charge)
+    if (system->atoms.has_molecules)
+        TRY(words_int64(words, "the molecule id", 0, LARGEST_EXACT_INTEGER, &atom->molecule));
+    TRY(words_type(words, system, ATOM_TYPES, &atom->type));
+    if (system->atoms.has_charge)
         TRY(words_number(words, "the charge", &atom->charge));
     TRY(read_vector(words, coordinates, &atom->position));
     for (int axis = 0; words_left(words) > 0; axis++)
@@ -116,17 +124,19 @@ static bool place_in_box(DataAtoms *read, DataAtom *atom) {
     return true;
 }
 
-static bool read_id(Words *words, int64_t *id) {
-    return words_int64(words, "the atom id", 1, LARGEST_EXACT_INTEGER, id);
+/* A pattern holds the difference of two ids in an int. */
+static bool read_id(const DataAtoms *read, Words *words, int64_t *id) {
+    int64_t largest = read->system->atoms.has_molecules ? INT_MAX : LARGEST_EXACT_INTEGER;
+    return words_int64(words, "the atom id", 1, largest, id);
 }
 
 bool data_atoms_read_atom(DataAtoms *read, DataRows *rows) {
     DataAtom atom = {.line = rows->line};
     TRY(check_columns(read, rows->words.count));
-    TRY(read_id(&rows->words, &atom.id));
+    TRY(read_id(read, &rows->words, &atom.id));
     if (!is_mine(read, atom.id))
         return true;
-    TRY(read_properties(&read->system->atoms, &rows->words, &atom));
+    TRY(read_properties(read->system, &rows->words, &atom));
     TRY(place_in_box(read, &atom));
     if (read->count == MOST_ATOMS_PER_RANK)
         return FAIL("a rank holds at most %d atoms; use more ranks", MOST_ATOMS_PER_RANK);
@@ -143,12 +153,10 @@ bool data_atoms_read_atom(DataAtoms *read, DataRows *rows) {
 bool data_atoms_read_velocity(DataAtoms *read, DataRows *rows) {
     static const char *const components[] = {"vx", "vy", "vz"};
     int64_t id = 0;
-    if (read->column_count == 0)
-        return FAIL("the Velocities section must come after the Atoms section");
     if (rows->words.count != VELOCITY_COLUMNS)
         return FAIL("this row has %d columns, but a velocity takes %d (id vx vy vz)",
                     rows->words.count, VELOCITY_COLUMNS);
-    TRY(read_id(&rows->words, &id));
+    TRY(read_id(read, &rows->words, &id));
     if (!is_mine(read, id))
         return true;
     DataAtom *atom = find_atom(read, id);
@@ -160,7 +168,25 @@ bool data_atoms_read_velocity(DataAtoms *read, DataRows *rows) {
     return read_vector(&rows->words, components, &atom->velocity);
 }
 
-void data_atoms_commit(const DataAtoms *read) {
+bool data_atoms_read_term(DataAtoms *read, DataRows *rows, int kind) {
+    ListedTerm term = {0};
+    int id[MOST_TERM_ATOMS];
+    if (read->comm->rank != 0)
+        return true;
+    TRY(data_term_begin(&rows->words, kind));
+    TRY(words_type(&rows->words, read->system, kind, &term.type));
+    TRY(data_term_read_atoms(&rows->words, kind, INT_MAX, id));
+    for (int k = 0; k < term_atom_count(kind); k++) {
+        const DataAtom *atom = find_atom(read, id[k]);
+        if (!atom)
+            return FAIL("the Atoms section has no atom %d", id[k]);
+        term.atom[k] = (int)(atom - read->atoms);
+    }
+    term_lists_add(&read->terms, kind, term);
+    return true;
+}
+
+bool data_atoms_commit(const DataAtoms *read) {
     Atoms *atoms = &read->system->atoms;
     int first = atoms_append(atoms, read->count);
     int64_t *id = array_modify(&atoms->id, HOST);
@@ -179,9 +205,16 @@ void data_atoms_commit(const DataAtoms *read) {
         image[i] = atom->image;
     }
     atoms->total = comm_sum_int64(read->comm, atoms->count);
+    if (!atoms->has_molecules)
+        return true;
+    int64_t *molecule = array_modify(&atoms->molecule, HOST);
+    for (int i = first; i < atoms->count; i++)
+        molecule[i] = read->atoms[i - first].molecule;
+    return bonding_connect(read->system, read->comm, &read->terms);
 }
 
 void data_atoms_release(DataAtoms *read) {
     free(read->atoms);
     free(read->slots);
+    term_lists_release(&read->terms);
 }

@@ -1,8 +1,10 @@
-/* The Atoms and Velocities sections of a data file. Every rank sees every row and keeps the atoms
- * whose ids are dealt to it, so a velocity finds its atom, and a repeated id its twin, locally. */
+/* The sections of a data file that list atoms, velocities and terms. Every rank sees every row and
+ * keeps the atoms whose ids are dealt to it, so a velocity finds its atom, and a repeated id its
+ * twin, locally. For a term to find all of its atoms, rank 0 is dealt all of a molecular system. */
 #pragma once
 
 #include "io/data_rows.h"
+#include "system/patterns.h"
 #include "system/system.h"
 
 /* All zero but for `system` and `comm`, it holds no atoms. */
@@ -15,10 +17,12 @@ typedef struct {
     int count, column_count;
     int *slots; /* a hash table of 1 + an atom's index, or 0; twice as long as `atoms` */
     int slot_bits;
+    TermLists terms;
 } DataAtoms;
 
 bool data_atoms_read_atom(DataAtoms *read, DataRows *rows);
 bool data_atoms_read_velocity(DataAtoms *read, DataRows *rows);
-/* Adds the atoms that were read to the system. Collective. */
-void data_atoms_commit(const DataAtoms *read);
+bool data_atoms_read_term(DataAtoms *read, DataRows *rows, int kind);
+/* Adds what was read to the system. Collective. */
+bool data_atoms_commit(const DataAtoms *read);
 void data_atoms_release(DataAtoms *read);

@@ -5,7 +5,7 @@
 
 typedef struct {
     bool skips_coefficients;
-    int extra_atom_types;
+    int extra_types[TYPE_KINDS];
 } ReadDataOptions;
 
 typedef struct {

@@ -1,35 +1,45 @@
 #include "io/data_header.h"
 
 #include "base/memory.h"
-#include "system/atoms.h"
+#include "system/atom_style.h"
+#include "system/patterns.h"
 
 #include <inttypes.h>
 
-typedef enum { ATOM_COUNT, TYPE_COUNT, BOUNDS, TILTS, ABSENT, SPARE_ROOM, GENERAL_BOX } Meaning;
+typedef enum {
+    COUNT,
+    TYPE_COUNT,
+    BOUNDS,
+    TILTS,
+    ABSENT,
+    SPARE_ROOM,
+    GENERAL_BOX,
+    RIGID_BODY
+} Meaning;
 
 /* A header's row is `value_count` numbers and then a phrase. */
 typedef struct {
     const char *phrase;
     int value_count;
     Meaning meaning;
-    int axis;
+    int which; /* an axis, or a kind of type */
 } HeaderRow;
 
 static const HeaderRow header_rows[] = {
-    {"atoms", 1, ATOM_COUNT, 0},
-    {"atom types", 1, TYPE_COUNT, 0},
+    {"atoms", 1, COUNT, ATOM_TYPES},
+    {"atom types", 1, TYPE_COUNT, ATOM_TYPES},
     {"xlo xhi", 2, BOUNDS, 0},
     {"ylo yhi", 2, BOUNDS, 1},
     {"zlo zhi", 2, BOUNDS, 2},
     {"xy xz yz", 3, TILTS, 0},
-    {"bonds", 1, ABSENT, 0},
-    {"angles", 1, ABSENT, 0},
-    {"dihedrals", 1, ABSENT, 0},
-    {"impropers", 1, ABSENT, 0},
-    {"bond types", 1, ABSENT, 0},
-    {"angle types", 1, ABSENT, 0},
-    {"dihedral types", 1, ABSENT, 0},
-    {"improper types", 1, ABSENT, 0},
+    {"bonds", 1, COUNT, BONDS},
+    {"angles", 1, COUNT, ANGLES},
+    {"dihedrals", 1, COUNT, DIHEDRALS},
+    {"impropers", 1, COUNT, IMPROPERS},
+    {"bond types", 1, TYPE_COUNT, BONDS},
+    {"angle types", 1, TYPE_COUNT, ANGLES},
+    {"dihedral types", 1, TYPE_COUNT, DIHEDRALS},
+    {"improper types", 1, TYPE_COUNT, IMPROPERS},
     {"ellipsoids", 1, ABSENT, 0},
     {"lines", 1, ABSENT, 0},
     {"triangles", 1, ABSENT, 0},
@@ -43,17 +53,17 @@ static const HeaderRow header_rows[] = {
     {"bvec", 3, GENERAL_BOX, 0},
     {"cvec", 3, GENERAL_BOX, 0},
     {"abc origin", 3, GENERAL_BOX, 0},
+    {"mass", 1, RIGID_BODY, 0},
+    {"com", 3, RIGID_BODY, 0},
+    {"inertia", 6, RIGID_BODY, 0},
 };
 
-static const HeaderRow *find_row(const DataRows *rows) {
+static const HeaderRow *find_row(const DataRows *rows, bool of_molecule) {
     for (const HeaderRow *row = header_rows; row < header_rows + COUNT_OF(header_rows); row++)
         if (data_rows_match(rows, row->value_count, row->phrase))
-            return row;
+            return row->meaning == COUNT || (row->meaning == RIGID_BODY) == of_molecule ? row
+                                                                                        : NULL;
     return NULL;
-}
-
-bool data_header_has_row(const DataRows *rows) {
-    return data_rows_is_numeric(rows) && find_row(rows);
 }
 
 static bool read_bounds(Box *box, int axis, Words *words) {
@@ -76,31 +86,48 @@ static bool read_tilts(Box *box, Words *words) {
            FAIL("in two dimensions xz and yz must be 0");
 }
 
-bool data_header_read_row(DataHeader *header, DataRows *rows, int rank_count) {
-    const HeaderRow *row = find_row(rows);
+/* Rank 0 alone reads the atoms of a molecular system. */
+static bool read_count(DataHeader *header, int kind, Words *words, const System *system,
+                       int rank_count) {
+    int64_t *count = &header->count[kind];
+    int readers = system->atoms.has_molecules || header->of_molecule ? 1 : rank_count;
+    if (kind == ATOM_TYPES)
+        return words_int64(words, "the number of atoms", 0, (int64_t)MOST_ATOMS_PER_RANK * readers,
+                           count);
+    TRY(words_int64(words, "the number", 0, MOST_LISTED_TERMS, count));
+    return *count == 0 || header->of_molecule || atom_style_check_allows(system, kind) ||
+           FAIL("the file has %" PRId64 " %ss, but %s", *count, kind_names[kind], error_message());
+}
+
+bool data_header_read_row(DataHeader *header, DataRows *rows, const System *system,
+                          int rank_count) {
+    const HeaderRow *row = find_row(rows, header->of_molecule);
     Words *words = &rows->words;
     int64_t count = 0;
     if (!row)
-        return FAIL("'%s' is neither a header line, such as '8 atoms' or '0 10 xlo xhi', nor a "
-                    "section's name",
-                    data_rows_quote(rows));
+        return FAIL(
+            "'%s' is neither a header line, such as '8 atoms' or '%s', nor a section's name",
+            data_rows_quote(rows), header->of_molecule ? "7 bonds" : "0 10 xlo xhi");
     switch (row->meaning) {
-    case ATOM_COUNT:
-        return words_int64(words, "the number of atoms", 0,
-                           (int64_t)MOST_ATOMS_PER_RANK * rank_count, &header->atom_count);
+    case COUNT:
+        return read_count(header, row->which, words, system, rank_count);
     case TYPE_COUNT:
-        return words_int(words, "the number of types", 0, MOST_ATOM_TYPES, &header->type_count);
+        return words_int64(words, "the number of types", 0,
+                           row->which == ATOM_TYPES ? MOST_ATOM_TYPES : MOST_TERM_TYPES,
+                           &header->type_count[row->which]);
     case BOUNDS:
-        return read_bounds(&header->box, row->axis, words);
+        return read_bounds(&header->box, row->which, words);
     case TILTS:
         return read_tilts(&header->box, words);
     case GENERAL_BOX:
         return FAIL("duomd does not read '%s'; give the box by its bounds and 'xy xz yz'",
                     row->phrase);
+    case RIGID_BODY: /* placing a molecule makes no use of it */
+        return true;
     default:
         TRY(words_int64(words, row->phrase, 0, INT64_MAX, &count));
         return count == 0 || row->meaning == SPARE_ROOM ||
-               FAIL("the file has %" PRId64 " %s, but the atom styles atomic and charge have none",
-                    count, row->phrase);
+               FAIL("the file has %" PRId64 " %s, but duomd's atom styles have none", count,
+                    row->phrase);
     }
 }

@@ -1,196 +1,183 @@
-/* Reading a data file: the header, and then its sections in any order. */
+/* Reading a data file. */
 #include "io/data_file.h"
 
 #include "base/memory.h"
 #include "io/data_atoms.h"
-#include "io/data_header.h"
+#include "io/data_sections.h"
+#include "system/atom_style.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { ATOMS, VELOCITIES, MASSES, PAIR_COEFFS, PAIR_IJ_COEFFS, SECTION_COUNT };
+enum { ATOMS, VELOCITIES, MASSES, PAIR_COEFFS, PAIR_IJ_COEFFS, ATOM_SECTION_COUNT };
+enum { SECTION_COUNT = ATOM_SECTION_COUNT + TERM_KINDS + TYPE_KINDS + BONDED_SECTION_COUNT };
 
 typedef struct {
     Simulation *simulation;
     ReadDataOptions options;
-    DataRows rows;
-    DataHeader header;
+    SectionedFile file;
+    DataSection sections[SECTION_COUNT];
     DataAtoms atoms;
-    int section_line[SECTION_COUNT]; /* 0 until the section is met */
 } Reader;
 
-typedef struct {
-    const char *name;
-    enum { PER_ATOM, PER_TYPE, PER_TYPE_PAIR } rows;
-    bool (*begin)(Reader *reader); /* at the section's name; may be NULL */
-    bool (*read_row)(Reader *reader);
-} Section;
-
 /* A section's name may be followed by the style that it was written for. */
-static void check_style_hint(Reader *reader, const char *command, const char *style) {
-    const DataRows *rows = &reader->rows;
+static void check_style_hint(Reader *reader, const char *what, const char *style) {
+    const DataRows *rows = &reader->file.rows;
     size_t length = strcspn(rows->comment, " \t"), style_length = strlen(style);
     bool matches = length == style_length && strncmp(rows->comment, style, length) == 0;
     if (length > 0 && !matches)
-        log_warn(reader->simulation->log, "%s:%d: the section is marked '%.*s', but the %s is %s",
-                 rows->path, rows->line, (int)length, rows->comment, command, style);
+        log_warn(reader->simulation->log,
+                 "%s:%d: the section is marked '%.*s', but the %s_style is %s", rows->path,
+                 rows->line, (int)length, rows->comment, what, style);
 }
 
-static bool begin_atoms(Reader *reader) {
-    check_style_hint(reader, "atom_style",
-                     reader->simulation->system.atoms.has_charge ? "charge" : "atomic");
+static bool begin_atoms(void *context, const DataSection *section) {
+    Reader *reader = context;
+    check_style_hint(reader, kind_names[section->kind],
+                     atom_style_name(&reader->simulation->system));
     return true;
 }
 
-static bool read_atom(Reader *reader) {
-    return data_atoms_read_atom(&reader->atoms, &reader->rows);
+static bool begin_after_atoms(void *context, const DataSection *section) {
+    const Reader *reader = context;
+    return reader->sections[ATOMS].line ||
+           FAIL("the %s section must come after the Atoms section", section->name);
 }
 
-static bool read_velocity(Reader *reader) {
-    return data_atoms_read_velocity(&reader->atoms, &reader->rows);
+static bool read_item(void *context, const DataSection *section) {
+    Reader *reader = context;
+    DataRows *rows = &reader->file.rows;
+    if (section->kind != ATOM_TYPES)
+        return data_atoms_read_term(&reader->atoms, rows, section->kind) ||
+               FAIL_AT("in the %s '%s'", kind_names[section->kind], data_rows_quote(rows));
+    return section == &reader->sections[ATOMS] ? data_atoms_read_atom(&reader->atoms, rows)
+                                               : data_atoms_read_velocity(&reader->atoms, rows);
 }
 
-static bool read_mass(Reader *reader) {
-    double *mass = array_modify(&reader->simulation->system.atoms.mass, HOST);
-    Words *words = &reader->rows.words;
+static bool read_mass(void *context, const DataSection *section) {
+    Reader *reader = context;
+    System *system = &reader->simulation->system;
+    double *mass = array_modify(&system->atoms.mass, HOST);
+    Words *words = &reader->file.rows.words;
     int type = 0;
-    TRY(words_int(words, "the atom type", 1, reader->header.type_count, &type));
+    TRY(words_type(words, system, section->kind, &type));
     if (mass[type] > 0)
         return FAIL("atom type %d already has a mass", type);
     TRY(words_positive(words, "the mass", &mass[type]));
     return words_end(words);
 }
 
-static bool begin_pair_coefficients(Reader *reader) {
+static bool read_label(void *context, const DataSection *section) {
+    Reader *reader = context;
+    Words *words = &reader->file.rows.words;
+    return label_read(&reader->simulation->system, section->kind, words) && words_end(words);
+}
+
+static bool fail_without_style(const char *what) {
+    return FAIL("%s coefficients need %s %s style; put %s_style before read_data, or add the "
+                "keyword nocoeff",
+                what, strchr("ai", *what) ? "an" : "a", what, what);
+}
+
+static bool begin_pair_coefficients(void *context, const DataSection *section) {
+    (void)section;
+    Reader *reader = context;
     const Pair *pair = reader->simulation->pair;
     if (reader->options.skips_coefficients)
         return true;
     if (!pair)
-        return FAIL("pair coefficients need a pair style; put pair_style before read_data, or add "
-                    "the keyword nocoeff");
+        return fail_without_style("pair");
     if (!pair_has_printable_coefficients(pair))
         return FAIL("pair style %s takes no coefficients from a data file; add the keyword nocoeff",
                     pair_style_name(pair));
-    check_style_hint(reader, "pair_style", pair_style_name(pair));
+    check_style_hint(reader, "pair", pair_style_name(pair));
     return true;
 }
 
-static bool set_pair_coefficients(Reader *reader, Words *words) {
-    Simulation *simulation = reader->simulation;
-    PairContext context = simulation_pair_context(simulation);
-    return reader->options.skips_coefficients ||
-           (pair_set_coefficients(simulation->pair, &context, words) && words_end(words));
-}
-
-static bool read_pair_ij_coefficients(Reader *reader) {
-    return set_pair_coefficients(reader, &reader->rows.words);
-}
-
-/* The row names its type once, where pair_coeff takes it twice. */
-static bool read_pair_coefficients(Reader *reader) {
-    const Words *row = &reader->rows.words;
-    Words words = {memory_zeroed((size_t)row->count + 1, sizeof(char *)), row->count + 1, 0};
-    for (int w = 0; w < words.count; w++)
-        words.word[w] = row->word[int_max(w - 1, 0)];
-    bool set = set_pair_coefficients(reader, &words);
+/* A row of Pair Coeffs names its type once, where pair_coeff takes it twice. */
+static bool read_pair_coefficients(void *context, const DataSection *section) {
+    Reader *reader = context;
+    if (reader->options.skips_coefficients)
+        return true;
+    const Words *row = &reader->file.rows.words;
+    int added = section->rows == PER_TYPE, count = row->count + added;
+    Words words = {memory_zeroed((size_t)count, sizeof(char *)), count, 0};
+    for (int w = 0; w < count; w++)
+        words.word[w] = row->word[int_max(w - added, 0)];
+    PairContext pair_context = simulation_pair_context(reader->simulation);
+    bool set =
+        pair_set_coefficients(reader->simulation->pair, &pair_context, &words) && words_end(&words);
     free(words.word);
     return set;
 }
 
-static const Section sections[SECTION_COUNT] = {
-    [ATOMS] = {"Atoms", PER_ATOM, begin_atoms, read_atom},
-    [VELOCITIES] = {"Velocities", PER_ATOM, NULL, read_velocity},
-    [MASSES] = {"Masses", PER_TYPE, NULL, read_mass},
-    [PAIR_COEFFS] = {"Pair Coeffs", PER_TYPE, begin_pair_coefficients, read_pair_coefficients},
-    [PAIR_IJ_COEFFS] = {"PairIJ Coeffs", PER_TYPE_PAIR, begin_pair_coefficients,
-                        read_pair_ij_coefficients},
+static bool begin_bonded_coefficients(void *context, const DataSection *section) {
+    Reader *reader = context;
+    const BondedSection *bonded_section = section->detail;
+    const char *style = bonded_style_name(reader->simulation->bonded, bonded_section->kind);
+    if (reader->options.skips_coefficients)
+        return true;
+    if (strcmp(style, "none") == 0)
+        return fail_without_style(kind_names[section->kind]);
+    if (!bonded_section->keyword)
+        check_style_hint(reader, kind_names[section->kind], style);
+    return true;
+}
+
+static bool read_bonded_coefficients(void *context, const DataSection *section) {
+    Reader *reader = context;
+    Simulation *simulation = reader->simulation;
+    Words *words = &reader->file.rows.words;
+    return reader->options.skips_coefficients ||
+           (bonded_read_row(simulation->bonded, &simulation->system, section->detail, words) &&
+            words_end(words));
+}
+
+static const DataSection atom_sections[ATOM_SECTION_COUNT] = {
+    [ATOMS] = {"Atoms", PER_ITEM, ATOM_TYPES, read_item, begin_atoms, .required = true},
+    [VELOCITIES] = {"Velocities", PER_ITEM, ATOM_TYPES, read_item, .begin = begin_after_atoms},
+    [MASSES] = {"Masses", PER_TYPE, ATOM_TYPES, .read_row = read_mass},
+    [PAIR_COEFFS] = {"Pair Coeffs", PER_TYPE, ATOM_TYPES, read_pair_coefficients,
+                     .begin = begin_pair_coefficients},
+    [PAIR_IJ_COEFFS] = {"PairIJ Coeffs", PER_TYPE_PAIR, ATOM_TYPES, read_pair_coefficients,
+                        .begin = begin_pair_coefficients},
 };
 
-static bool is_section_name(const DataRows *rows) {
-    for (int s = 0; s < SECTION_COUNT; s++)
-        if (data_rows_match(rows, 0, sections[s].name))
-            return true;
-    return false;
+static void list_sections(Reader *reader) {
+    memcpy(reader->sections, atom_sections, sizeof atom_sections);
+    DataSection *next = reader->sections + ATOM_SECTION_COUNT;
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        *next++ = (DataSection){term_section_names[kind], PER_ITEM,        kind, read_item,
+                                begin_after_atoms,        .required = true};
+    for (int kind = 0; kind < TYPE_KINDS; kind++)
+        *next++ = (DataSection){label_section_names[kind], PER_TYPE, kind, .read_row = read_label};
+    for (int s = 0; s < BONDED_SECTION_COUNT; s++)
+        *next++ = (DataSection){bonded_sections[s].name,      PER_TYPE,
+                                (int)bonded_sections[s].kind, read_bonded_coefficients,
+                                begin_bonded_coefficients,    .detail = &bonded_sections[s]};
+    reader->file.sections = reader->sections;
+    reader->file.section_count = SECTION_COUNT;
 }
 
-static bool read_header(Reader *reader) {
-    DataRows *rows = &reader->rows;
-    do /* past the further lines of a long title */
-        TRY(data_rows_next(rows));
-    while (!rows->ended && !data_header_has_row(rows) && !is_section_name(rows) &&
-           !data_rows_is_numeric(rows));
-    while (data_rows_is_numeric(rows)) {
-        TRY(data_header_read_row(&reader->header, rows, reader->simulation->comm->size));
-        TRY(data_rows_next(rows));
-    }
-    int64_t type_count = (int64_t)reader->header.type_count + reader->options.extra_atom_types;
-    if (type_count == 0)
-        return FAIL("the header, which ends here, has no line such as '2 atom types'");
-    return type_count <= MOST_ATOM_TYPES ||
-           FAIL("%" PRId64 " atom types exceed the limit of %d", type_count, MOST_ATOM_TYPES);
-}
-
-static void make_box(Reader *reader) {
-    System *system = &reader->simulation->system;
-    Box *box = system_modify_box(system, HOST);
-    *box = reader->header.box;
-    box->given_lo = box->lo;
-    box->given_hi = box->hi;
-    atoms_set_type_count(&system->atoms,
-                         reader->header.type_count + reader->options.extra_atom_types);
-}
-
-static bool fail_row_count(const Reader *reader, const Section *section, const char *finding) {
-    bool per_atom = section->rows == PER_ATOM;
-    int64_t count = per_atom ? reader->header.atom_count : reader->header.type_count;
-    return FAIL("the %s section %s for the header's %" PRId64 " %s%s", section->name, finding,
-                count, per_atom ? "atoms" : "atom types",
-                count == 0 ? "; note that a data file's first line is a title, and is skipped"
-                           : "");
-}
-
-/* From the section's name to the row after its last. */
-static bool read_section(Reader *reader, const Section *section) {
-    DataRows *rows = &reader->rows;
-    int64_t types = reader->header.type_count;
-    const int64_t row_counts[] = {[PER_ATOM] = reader->header.atom_count,
-                                  [PER_TYPE] = types,
-                                  [PER_TYPE_PAIR] = types * (types + 1) / 2};
-    int64_t row_count = row_counts[section->rows];
-    TRY(!section->begin || section->begin(reader));
-    for (int64_t row = 0; row < row_count; row++) {
-        TRY(data_rows_next(rows));
-        if (rows->ended || (!data_rows_is_numeric(rows) && is_section_name(rows))) {
-            fail_row_count(reader, section, "is too short");
-            return FAIL("%s: it ends here after %" PRId64 " of %" PRId64 " rows", error_message(),
-                        row, row_count);
-        }
-        TRY(section->read_row(reader));
-    }
-    TRY(data_rows_next(rows));
-    return !data_rows_is_numeric(rows) || fail_row_count(reader, section, "has too many rows");
-}
-
-static bool read_sections(Reader *reader) {
-    while (!reader->rows.ended) {
-        char *name = (char *)data_rows_quote(&reader->rows);
-        int index = 0;
-        TRY(WORDS_ROW(&((Words){&name, 1, 0}), "section", sections, &index));
-        if (reader->section_line[index])
-            return FAIL("there is already a section %s, on line %d", name,
-                        reader->section_line[index]);
-        reader->section_line[index] = reader->rows.line;
-        TRY(read_section(reader, &sections[index]));
-    }
-    return reader->section_line[ATOMS] || reader->header.atom_count == 0 ||
-           FAIL("the file ends without an Atoms section for the header's %" PRId64 " atoms",
-                reader->header.atom_count);
+static bool set_type_count(Reader *reader, int kind) {
+    const DataHeader *header = &reader->file.header;
+    int64_t count = header->type_count[kind] + reader->options.extra_types[kind];
+    if (count == 0 && (kind == ATOM_TYPES || header->count[kind] > 0))
+        return FAIL("the header, which ends here, has no line such as '2 %s types'",
+                    kind_names[kind]);
+    return type_count_set(&reader->simulation->system, kind, count);
 }
 
 static bool read_file(Reader *reader) {
-    TRY(read_header(reader));
-    make_box(reader);
-    return read_sections(reader);
+    System *system = &reader->simulation->system;
+    TRY(data_sections_read_header(&reader->file, system, reader->simulation->comm->size));
+    for (int kind = ATOM_TYPES; kind >= 0; kind--)
+        TRY(set_type_count(reader, kind));
+    Box *box = system_modify_box(system, HOST);
+    *box = reader->file.header.box;
+    box->given_lo = box->lo;
+    box->given_hi = box->hi;
+    return data_sections_read(&reader->file, reader);
 }
 
 bool data_file_read(Simulation *simulation, const char *path, ReadDataOptions options,
@@ -198,16 +185,15 @@ bool data_file_read(Simulation *simulation, const char *path, ReadDataOptions op
     System *system = &simulation->system;
     Reader reader = {.simulation = simulation,
                      .options = options,
-                     .header.box = *system_box(system, HOST),
+                     .file.header.box = *system_box(system, HOST),
                      .atoms = {.system = system, .comm = simulation->comm}};
-    TRY(data_rows_open(&reader.rows, simulation->comm, path));
-    system->has_box = data_rows_close(&reader.rows, read_file(&reader));
-    if (system->has_box) {
-        data_atoms_commit(&reader.atoms);
-        if (comm_max_int64(simulation->comm, reader.atoms.dropped_image_flags))
-            log_warn(simulation->log, "image flags along axes that are not periodic were set to 0");
-    }
-    contents->has_velocities = reader.section_line[VELOCITIES] > 0;
+    list_sections(&reader);
+    TRY(data_rows_open(&reader.file.rows, simulation->comm, path));
+    system->has_box = data_rows_close(&reader.file.rows, read_file(&reader)) &&
+                      (data_atoms_commit(&reader.atoms) || FAIL_AT("%s", path));
+    if (system->has_box && comm_max_int64(simulation->comm, reader.atoms.dropped_image_flags))
+        log_warn(simulation->log, "image flags along axes that are not periodic were set to 0");
+    contents->has_velocities = reader.sections[VELOCITIES].line > 0;
     data_atoms_release(&reader.atoms);
     return system->has_box;
 }

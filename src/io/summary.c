@@ -87,7 +87,8 @@ static void print_phases(const Simulation *simulation, double seconds) {
                     "---------------------------------------------------------------\n");
     double other = seconds;
     for (int phase = 0; phase < PHASE_OTHER; phase++) {
-        if (phase == PHASE_KSPACE && !simulation->kspace)
+        if ((phase == PHASE_KSPACE && !simulation->kspace) ||
+            (phase == PHASE_BOND && !simulation->system.atoms.has_molecules))
             continue;
         Spread time = spread_of(simulation->comm, simulation->statistics.timer.seconds[phase]);
         double deviation = fmax(time.most - time.mean, time.mean - time.least);

@@ -1,11 +1,13 @@
 #include "measure/atom_properties.h"
 
 #include "base/memory.h"
+#include "system/atom_style.h"
 
 #include <string.h>
 
 static const AtomProperty properties[] = {
     {"id", VALUE_INTEGER, ATOM_ID, .axis = 0},
+    {"mol", VALUE_INTEGER, ATOM_MOLECULE, .axis = 0},
     {"type", VALUE_INTEGER, ATOM_TYPE, .axis = 0},
     {"element", VALUE_ELEMENT, ATOM_TYPE, .axis = 0},
     {"mass", VALUE_REAL, ATOM_MASS, .axis = 0},
@@ -50,8 +52,9 @@ bool atom_property_read(Words *words, const Atoms *atoms, const AtomProperty **p
     int index = 0;
     TRY(WORDS_ROW(words, "per-atom column", properties, &index));
     *property = &properties[index];
+    TRY((*property)->quantity != ATOM_MOLECULE || atom_style_check_molecules(atoms));
     return (*property)->quantity != ATOM_CHARGE || atoms->has_charge ||
-           FAIL("the column q needs atom_style charge");
+           FAIL("the column q needs atom_style charge or full");
 }
 
 /* Only the arrays that one quantity is made from, so that no other is copied from a device. */
@@ -69,8 +72,8 @@ typedef struct {
 static Sources fetch_sources(AtomQuantity quantity, Array *array, System *system, int rank) {
     Atoms *atoms = &system->atoms;
     Sources from = {.box = system_box(system, HOST), .rank = rank};
-    if (quantity == ATOM_ID)
-        from.id = array_read(&atoms->id, HOST);
+    if (quantity == ATOM_ID || quantity == ATOM_MOLECULE)
+        from.id = array_read(quantity == ATOM_ID ? &atoms->id : &atoms->molecule, HOST);
     if (quantity == ATOM_TYPE || quantity == ATOM_MASS)
         from.type = array_read(&atoms->type, HOST);
     if (quantity == ATOM_MASS || quantity == ATOM_CHARGE)
@@ -91,6 +94,7 @@ static Sources fetch_sources(AtomQuantity quantity, Array *array, System *system
 static double value_of(AtomQuantity quantity, int axis, const Sources *from, int i) {
     switch (quantity) {
     case ATOM_ID:
+    case ATOM_MOLECULE:
         return (double)from->id[i];
     case ATOM_TYPE:
         return from->type[i];

@@ -7,6 +7,7 @@
 
 typedef enum {
     ATOM_ID,
+    ATOM_MOLECULE,
     ATOM_TYPE,
     ATOM_MASS,
     ATOM_CHARGE,

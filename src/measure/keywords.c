@@ -24,7 +24,12 @@ enum {
     COULOMB = 1 << ENERGY_COULOMB,
     KSPACE = 1 << ENERGY_KSPACE,
     PAIR = VDW | COULOMB | KSPACE,
-    ALL_ENERGIES = PAIR,
+    BOND = 1 << ENERGY_BOND,
+    ANGLE = 1 << ENERGY_ANGLE,
+    DIHEDRAL = 1 << ENERGY_DIHEDRAL,
+    IMPROPER = 1 << ENERGY_IMPROPER,
+    MOLECULAR = BOND | ANGLE | DIHEDRAL | IMPROPER,
+    ALL_ENERGIES = PAIR | MOLECULAR,
 };
 
 static double ratio_or_zero(double numerator, double denominator) {
@@ -43,7 +48,7 @@ static const double *tally_of(Gauge *gauge) {
     return array_read(&gauge->simulation->tally, HOST);
 }
 
-/* For what cannot exist in duomd: bonded terms, partitions and timeouts. */
+/* For what cannot exist in duomd: partitions and timeouts. */
 static double zero(Gauge *gauge, int unused) {
     (void)gauge, (void)unused;
     return 0;
@@ -62,6 +67,10 @@ static double counter(Gauge *gauge, int which) {
                              [BUILDS] = (double)simulation->statistics.builds,
                              [DANGEROUS_BUILDS] = (double)simulation->statistics.dangerous_builds};
     return values[which];
+}
+
+static double term_total(Gauge *gauge, int kind) {
+    return (double)gauge->simulation->system.topology.total[kind];
 }
 
 enum { SECONDS, TIME_RATE, STEP_RATE, CPU_PERCENT, SECONDS_LEFT };
@@ -217,11 +226,11 @@ static const Keyword keywords[] = {
     {"ecoul", "E_coul", VALUE_REAL, POTENTIAL, potential, COULOMB},
     {"elong", "E_long", VALUE_REAL, POTENTIAL, potential, KSPACE},
     {"etail", "E_tail", VALUE_REAL, POTENTIAL, potential, TAIL},
-    {"emol", "E_mol", VALUE_REAL, POTENTIAL, zero, 0},
-    {"ebond", "E_bond", VALUE_REAL, POTENTIAL, zero, 0},
-    {"eangle", "E_angle", VALUE_REAL, POTENTIAL, zero, 0},
-    {"edihed", "E_dihed", VALUE_REAL, POTENTIAL, zero, 0},
-    {"eimp", "E_impro", VALUE_REAL, POTENTIAL, zero, 0},
+    {"emol", "E_mol", VALUE_REAL, POTENTIAL, potential, MOLECULAR},
+    {"ebond", "E_bond", VALUE_REAL, POTENTIAL, potential, BOND},
+    {"eangle", "E_angle", VALUE_REAL, POTENTIAL, potential, ANGLE},
+    {"edihed", "E_dihed", VALUE_REAL, POTENTIAL, potential, DIHEDRAL},
+    {"eimp", "E_impro", VALUE_REAL, POTENTIAL, potential, IMPROPER},
     {"etotal", "TotEng", VALUE_REAL, TOTAL, total_energy, PLAIN},
     {"enthalpy", "Enthalpy", VALUE_REAL, TOTAL, total_energy, PLUS_PV},
     {"econserve", "Econserve", VALUE_REAL, TOTAL, total_energy, PLUS_RESERVOIRS},
@@ -229,10 +238,10 @@ static const Keyword keywords[] = {
     {"fmax", "Fmax", VALUE_REAL, NEEDS_BOX, force_size, LARGEST_COMPONENT},
     {"fnorm", "Fnorm", VALUE_REAL, NEEDS_BOX, force_size, NORM},
 
-    {"bonds", "Bonds", VALUE_INTEGER, 0, zero, 0},
-    {"angles", "Angles", VALUE_INTEGER, 0, zero, 0},
-    {"dihedrals", "Diheds", VALUE_INTEGER, 0, zero, 0},
-    {"impropers", "Impros", VALUE_INTEGER, 0, zero, 0},
+    {"bonds", "Bonds", VALUE_INTEGER, 0, term_total, BONDS},
+    {"angles", "Angles", VALUE_INTEGER, 0, term_total, ANGLES},
+    {"dihedrals", "Diheds", VALUE_INTEGER, 0, term_total, DIHEDRALS},
+    {"impropers", "Impros", VALUE_INTEGER, 0, term_total, IMPROPERS},
 
     {"vol", "Volume", VALUE_REAL, NEEDS_BOX, bulk, VOLUME},
     {"density", "Density", VALUE_REAL, NEEDS_BOX | NEEDS_MASSES, bulk, DENSITY},

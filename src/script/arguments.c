@@ -4,6 +4,7 @@
 #include "system/groups.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 bool script_read_id(Words *words, const char *what, const char **id) {
@@ -54,6 +55,14 @@ void script_log_box(Script *script, const char *prefix) {
     if (box->triclinic)
         log_printf(log, " with tilt (%.8g %.8g %.8g)", box->xy, box->xz, box->yz);
     log_printf(log, "\n");
+}
+
+void script_log_terms(Script *script) {
+    const int64_t *total = script->simulation.system.topology.total;
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        if (total[kind] > 0)
+            log_printf(script->simulation.log, "  %" PRId64 " %ss\n", total[kind],
+                       kind_names[kind]);
 }
 
 bool script_log_grid(Script *script) {

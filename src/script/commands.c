@@ -3,12 +3,13 @@
 #include "base/memory.h"
 #include "script/output.h"
 
+#include <limits.h>
 #include <string.h>
 
 static const CommandTable *const tables[] = {
     &control_commands,  &box_commands,    &create_commands, &property_commands,
     &velocity_commands, &model_commands,  &bonded_commands, &neighbor_commands,
-    &hint_commands,     &output_commands, &data_commands};
+    &hint_commands,     &output_commands, &data_commands,   &molecule_commands};
 
 static bool find_command(Words *words, Command *command) {
     Command *all = NULL;
@@ -48,6 +49,12 @@ bool commands_run(Script *script, Words *words) {
     if (!script->error_located && is_usage_error())
         error_set("%s; usage: %s %s", error_message(), command.name, command.usage);
     return false;
+}
+
+bool commands_skip_count(Words *words, void *unused) {
+    (void)unused;
+    int count = 0;
+    return words_int(words, "the number to reserve", 0, INT_MAX, &count);
 }
 
 void commands_strip_suffix(Words *words) {

@@ -7,6 +7,7 @@ extern const CommandTable control_commands;  /* variable, include, print, log, e
 extern const CommandTable box_commands;      /* units to create_box, replicate, processors */
 extern const CommandTable create_commands;   /* create_atoms */
 extern const CommandTable property_commands; /* mass, set, group */
+extern const CommandTable molecule_commands; /* special_bonds, labelmap, molecule */
 extern const CommandTable velocity_commands; /* velocity */
 extern const CommandTable model_commands;    /* pair, kspace, fixes, time */
 extern const CommandTable neighbor_commands; /* lists and ghosts */
@@ -15,6 +16,14 @@ extern const CommandTable hint_commands;     /* those that change nothing in duo
 
 /* Runs the command that the words name. */
 bool commands_run(Script *script, Words *words);
+
+/* The rows of a Field table for the keywords by which LAMMPS is told to reserve room for terms. */
+#define SPARE_ROOM_FIELD(what)                                                                     \
+    { "extra/" what "/per/atom", FIELD_CUSTOM, .parse = commands_skip_count }
+#define SPARE_ROOM_FIELDS                                                                          \
+    SPARE_ROOM_FIELD("bond"), SPARE_ROOM_FIELD("angle"), SPARE_ROOM_FIELD("dihedral"),             \
+        SPARE_ROOM_FIELD("improper"), SPARE_ROOM_FIELD("special")
+bool commands_skip_count(Words *words, void *unused);
 
 /* Cuts an accelerator suffix, such as /kk or /omp, off the next word. */
 void commands_strip_suffix(Words *words);

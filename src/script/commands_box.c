@@ -1,9 +1,11 @@
 /* Commands that define the units, the geometry and the box. */
 #include "script/commands.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
 #include "setup/cell.h"
 #include "setup/replicate.h"
+#include "system/atom_style.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -46,13 +48,8 @@ static bool boundary(Script *script, Words *words) {
 }
 
 static bool atom_style(Script *script, Words *words) {
-    enum { ATOMIC, CHARGE };
-    static const char *const styles[] = {"atomic", "charge", NULL};
-    int style = 0;
     commands_strip_suffix(words);
-    TRY(words_choice(words, "atom style", styles, &style));
-    script->simulation.system.atoms.has_charge = style == CHARGE;
-    return true;
+    return atom_style_read(&script->simulation.system, words);
 }
 
 static bool lattice(Script *script, Words *words) {
@@ -77,25 +74,28 @@ static bool region(Script *script, Words *words) {
 }
 
 static bool create_box(Script *script, Words *words) {
+    static const Field keywords[] = {
+        {"bond/types", FIELD_COUNT, .offset = BONDS * sizeof(int)},
+        {"angle/types", FIELD_COUNT, .offset = ANGLES * sizeof(int)},
+        {"dihedral/types", FIELD_COUNT, .offset = DIHEDRALS * sizeof(int)},
+        {"improper/types", FIELD_COUNT, .offset = IMPROPERS * sizeof(int)},
+        SPARE_ROOM_FIELDS};
     System *system = &script->simulation.system;
-    int type_count = 0;
+    int type_count[TYPE_KINDS] = {0};
     const Region *shape = NULL;
     if (system->has_box)
         return FAIL("there is a box already");
-    TRY(words_int(words, "the number of atom types", 1, MOST_ATOM_TYPES, &type_count));
+    TRY(words_int(words, "the number of atom types", 1, MOST_ATOM_TYPES, &type_count[ATOM_TYPES]));
     TRY(script_read_region(script, words, &shape));
-    int room = 0; /* a hint */
-    if (words_accept(words, "extra/special/per/atom"))
-        TRY(words_int(words, "extra/special/per/atom", 0, INT_MAX, &room));
-    if (words_left(words) > 0)
-        return FAIL("unknown create_box keyword '%s'; atom styles atomic and charge have no bonds",
-                    words_peek(words));
+    TRY(fields_read_keywords(words, "create_box keyword", keywords, COUNT_OF(keywords),
+                             type_count));
+    for (int kind = 0; kind < TYPE_KINDS; kind++)
+        TRY(type_count_set(system, kind, type_count[kind]));
     Box *box = system_modify_box(system, HOST);
     TRY(region_shape_box(shape, box));
     TRY(cell_check_box(box));
     script_log_box(script, "Created ");
     cell_open_box(box);
-    atoms_set_type_count(&system->atoms, type_count);
     system->has_box = true;
     return script_log_grid(script);
 }
@@ -117,8 +117,9 @@ static bool replicate_system(Script *script, Words *words) {
     TRY(replicate(&simulation->system, simulation->comm, copies));
     script_log_box(script, "  ");
     TRY(script_log_grid(script));
-    log_printf(simulation->log, "  %" PRId64 " atoms\n  replicate CPU = %.3f seconds\n",
-               simulation->system.atoms.total, wall_seconds() - started);
+    log_printf(simulation->log, "  %" PRId64 " atoms\n", simulation->system.atoms.total);
+    script_log_terms(script);
+    log_printf(simulation->log, "  replicate CPU = %.3f seconds\n", wall_seconds() - started);
     return true;
 }
 
@@ -154,11 +155,12 @@ static const Command commands[] = {
     {"units", units, BEFORE_BOX, "lj|real|metal|si|cgs|electron|micro|nano"},
     {"dimension", dimension, BEFORE_BOX, "2|3"},
     {"boundary", boundary, BEFORE_BOX, "X Y Z, each one or two of p, f, s and m"},
-    {"atom_style", atom_style, BEFORE_BOX, "atomic|charge"},
+    {"atom_style", atom_style, BEFORE_BOX, "atomic|charge|bond|angle|molecular|full"},
     {"lattice", lattice, ANY_TIME, "STYLE SCALE [origin|orient|spacing|a1|a2|a3|basis VALUES]..."},
     {"region", region, ANY_TIME,
      "ID block|prism XLO XHI YLO YHI ZLO ZHI [XY XZ YZ] [side in|out] [units lattice|box]"},
-    {"create_box", create_box, ANY_TIME, "TYPES REGION"},
+    {"create_box", create_box, ANY_TIME,
+     "TYPES REGION [KIND/types N]... [extra/KIND/per/atom N]..."},
     {"replicate", replicate_system, AFTER_BOX, "NX NY NZ"},
     {"processors", processors, BEFORE_BOX, "PX|* PY|* PZ|*"},
 };

@@ -1,4 +1,5 @@
 /* The commands that read and write data files. */
+#include "script/commands.h"
 #include "script/output.h"
 
 #include "base/fields.h"
@@ -33,6 +34,7 @@ static bool read_data(Script *script, const char *path, ReadDataOptions options)
     log_printf(log, "  %" PRId64 " atoms\n", simulation->system.atoms.total);
     if (contents.has_velocities)
         log_printf(log, "  %" PRId64 " velocities\n", simulation->system.atoms.total);
+    script_log_terms(script);
     if (box_is_shrink_wrapped(system_box(&simulation->system, HOST)))
         TRY(simulation_wrap_atoms(simulation));
     log_printf(log, "  read_data CPU = %.3f seconds\n", wall_seconds() - started);
@@ -42,8 +44,12 @@ static bool read_data(Script *script, const char *path, ReadDataOptions options)
 static bool run_read_data(Script *script, Words *words) {
     static const Field fields[] = {
         {"nocoeff", FIELD_SWITCH, AT(ReadDataOptions, skips_coefficients)},
-        {"extra/atom/types", FIELD_COUNT, AT(ReadDataOptions, extra_atom_types)},
-    };
+        {"extra/atom/types", FIELD_COUNT, AT(ReadDataOptions, extra_types[ATOM_TYPES])},
+        {"extra/bond/types", FIELD_COUNT, AT(ReadDataOptions, extra_types[BONDS])},
+        {"extra/angle/types", FIELD_COUNT, AT(ReadDataOptions, extra_types[ANGLES])},
+        {"extra/dihedral/types", FIELD_COUNT, AT(ReadDataOptions, extra_types[DIHEDRALS])},
+        {"extra/improper/types", FIELD_COUNT, AT(ReadDataOptions, extra_types[IMPROPERS])},
+        SPARE_ROOM_FIELDS};
     ReadDataOptions options = {0};
     const char *path = NULL;
     TRY(words_text(words, "file name", &path));
@@ -68,7 +74,8 @@ static bool run_write_data(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"read_data", run_read_data, ANY_TIME, "file [nocoeff] [extra/atom/types N]"},
+    {"read_data", run_read_data, ANY_TIME,
+     "file [nocoeff] [extra/KIND/types N]... [extra/KIND/per/atom N]..."},
     {"write_data", run_write_data, AFTER_BOX, "file [nocoeff] [pair ii|ij]"},
 };
 

@@ -72,5 +72,7 @@ vec3 script_lattice_spacing(const Script *script);
 
 /* Logs `prefix`, then the box as in "orthogonal box = (0 0 0) to (5 5 5)". */
 void script_log_box(Script *script, const char *prefix);
+/* Logs the numbers of bonds, angles, dihedrals and impropers that are not 0. */
+void script_log_terms(Script *script);
 /* Logs the grid of ranks. Fails if the `processors` command allows none. */
 bool script_log_grid(Script *script);

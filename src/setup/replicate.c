@@ -37,9 +37,10 @@ static void repeat_columns(Atoms *atoms, int original) {
 
 /* Copies are stored with k running fastest. */
 static void place_copies(Atoms *atoms, int original, ivec3 copies, const Box *old_box,
-                         const Box *box, int64_t largest_id) {
+                         const Box *box, int64_t largest_id, int64_t largest_molecule) {
     Cell cell = cell_of(box);
     int64_t *id = array_modify(&atoms->id, HOST);
+    int64_t *molecule = largest_molecule > 0 ? array_modify(&atoms->molecule, HOST) : NULL;
     vec3 *position = array_modify(&atoms->position, HOST);
     ivec3 *image = array_modify(&atoms->image, HOST);
 #pragma omp parallel for
@@ -47,7 +48,10 @@ static void place_copies(Atoms *atoms, int original, ivec3 copies, const Box *ol
         int copy = i / original;
         ivec3 at =
             ivec3_of(copy / copies.z / copies.y, copy / copies.z % copies.y, copy % copies.z);
-        id[i] += largest_id * (at.x + copies.x * (at.y + copies.y * at.z));
+        int number = at.x + copies.x * (at.y + copies.y * at.z);
+        id[i] += largest_id * number;
+        if (molecule && molecule[i] > 0)
+            molecule[i] += largest_molecule * number;
         position[i] = shifted(old_box, shifted(old_box, position[i], image[i]), at);
         image[i] = ivec3_of(0, 0, 0);
         cell_wrap(&cell, &position[i], &image[i]);
@@ -61,7 +65,8 @@ bool replicate(System *system, const Comm *comm, ivec3 copies) {
         return FAIL("in two dimensions there can be only 1 copy along z");
     double factor = (double)copies.x * copies.y * copies.z;
     TRY(room_check(comm, factor * (double)atoms->total));
-    int64_t largest_id = room_largest_id(system, comm);
+    int64_t largest_id = room_largest_id(system, comm),
+            largest_molecule = room_largest_molecule(system, comm);
     if (factor * (double)largest_id >= (double)INT64_MAX)
         return FAIL("the atom IDs of the copies would not fit in 63 bits");
 
@@ -69,8 +74,10 @@ bool replicate(System *system, const Comm *comm, ivec3 copies) {
     TRY(room_append(system, comm, (int64_t)((factor - 1) * original)));
     if (original > 0) {
         repeat_columns(atoms, original);
-        place_copies(atoms, original, copies, &old_box, &box, largest_id);
+        place_copies(atoms, original, copies, &old_box, &box, largest_id, largest_molecule);
     }
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        system->topology.total[kind] *= (int64_t)factor;
     *system_modify_box(system, HOST) = box;
     return true;
 }

@@ -38,10 +38,19 @@ bool room_append(System *system, const Comm *comm, int64_t count) {
     return true;
 }
 
-int64_t room_largest_id(System *system, const Comm *comm) {
-    const int64_t *id = array_read(&system->atoms.id, HOST);
+static int64_t largest_of(Array *column, int count, const Comm *comm) {
+    const int64_t *id = array_read(column, HOST);
     int64_t largest = 0;
-    for (int i = 0; i < system->atoms.count; i++)
+    for (int i = 0; i < count; i++)
         largest = id[i] > largest ? id[i] : largest;
     return comm_max_int64(comm, largest);
+}
+
+int64_t room_largest_id(System *system, const Comm *comm) {
+    return largest_of(&system->atoms.id, system->atoms.count, comm);
+}
+
+int64_t room_largest_molecule(System *system, const Comm *comm) {
+    Atoms *atoms = &system->atoms;
+    return atoms->has_molecules ? largest_of(&atoms->molecule, atoms->count, comm) : 0;
 }

@@ -13,3 +13,4 @@ bool room_check(const Comm *comm, double total);
 bool room_append(System *system, const Comm *comm, int64_t count);
 /* 0 without atoms. */
 int64_t room_largest_id(System *system, const Comm *comm);
+int64_t room_largest_molecule(System *system, const Comm *comm);

@@ -16,6 +16,7 @@ static bool is_listed(const Selection *selection, int64_t value) {
 static Array *criterion(Atoms *atoms, const Selection *selection) {
     Array *arrays[] = {[BY_TYPE] = &atoms->type,
                        [BY_ID] = &atoms->id,
+                       [BY_MOLECULE] = &atoms->molecule,
                        [BY_GROUP] = &atoms->groups,
                        [BY_REGION] = &atoms->position};
     return arrays[selection->by];
@@ -26,6 +27,7 @@ static bool is_selected(const Selection *selection, const Cell *cell, const void
     case BY_TYPE:
         return is_listed(selection, ((const int *)values)[i]);
     case BY_ID:
+    case BY_MOLECULE:
         return is_listed(selection, ((const int64_t *)values)[i]);
     case BY_GROUP:
         return ((const GroupMask *)values)[i] & selection->group;

@@ -1,4 +1,4 @@
-/* Picking atoms by type, ID, group or region, to put them in a group or to set their properties. */
+/* Picking atoms by type, ID, molecule, group or region, to group them or to set properties. */
 #pragma once
 
 #include "comm/comm.h"
@@ -11,8 +11,8 @@ typedef struct {
 } Sequence;
 
 typedef struct {
-    enum { BY_TYPE, BY_ID, BY_GROUP, BY_REGION } by;
-    const Sequence *sequences; /* of types or IDs */
+    enum { BY_TYPE, BY_ID, BY_MOLECULE, BY_GROUP, BY_REGION } by;
+    const Sequence *sequences; /* of types, IDs or molecules */
     int sequence_count;
     GroupMask group;
     const Region *region;

@@ -1,8 +1,9 @@
-/* Type labels, which system/topology.h declares. */
+/* The numbers of types and their labels, which system/topology.h declares. */
 #include "base/memory.h"
-#include "system/system.h"
+#include "system/atom_style.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 static const char *const type_names[TYPE_KINDS] = {"bond type", "angle type", "dihedral type",
@@ -10,6 +11,19 @@ static const char *const type_names[TYPE_KINDS] = {"bond type", "angle type", "d
 
 int type_count_of(const System *system, int kind) {
     return kind == ATOM_TYPES ? system->atoms.type_count : system->topology.type_count[kind];
+}
+
+bool type_count_set(System *system, int kind, int64_t count) {
+    int limit = kind == ATOM_TYPES ? MOST_ATOM_TYPES : MOST_TERM_TYPES;
+    if (count > limit)
+        return FAIL("%" PRId64 " %ss exceed the limit of %d", count, type_names[kind], limit);
+    if (kind == ATOM_TYPES) {
+        atoms_set_type_count(&system->atoms, (int)count);
+        return true;
+    }
+    TRY(count == 0 || atom_style_check_allows(system, kind));
+    system->topology.type_count[kind] = (int)count;
+    return true;
 }
 
 const char *label_of(const System *system, int kind, int type) {
@@ -29,12 +43,14 @@ static bool is_label(const char *word) {
     return *word && !isdigit((unsigned char)*word) && !strchr("*#", *word) && !strpbrk(word, " \t");
 }
 
-bool label_set(System *system, int kind, int type, const char *label) {
+static bool label_set(System *system, int kind, int type, const char *label) {
     Labels *labels = &system->topology.labels[kind];
     if (!is_label(label))
         return FAIL("'%s' cannot be a type label, which has no spaces and does not begin with a "
                     "digit, * or #",
                     label);
+    if (strlen(label) > LONGEST_LABEL)
+        return FAIL("a type label has at most %d letters", LONGEST_LABEL);
     int owner = type_labelled(labels, label);
     if (owner != 0 && owner != type)
         return FAIL("the label '%s' already belongs to %s %d", label, type_names[kind], owner);
@@ -69,6 +85,15 @@ static bool check_types_exist(const System *system, int kind) {
     return type_count_of(system, kind) > 0 ||
            FAIL("there are no %ss; give their number in the data file's header, or to create_box",
                 type_names[kind]);
+}
+
+bool label_read(System *system, int kind, Words *words) {
+    int type = 0;
+    const char *label = NULL;
+    TRY(check_types_exist(system, kind));
+    TRY(words_int(words, type_names[kind], 1, type_count_of(system, kind), &type));
+    TRY(words_text(words, "label", &label));
+    return label_set(system, kind, type, label);
 }
 
 bool words_type(Words *words, const System *system, int kind, int *type) {

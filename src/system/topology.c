@@ -1,5 +1,6 @@
 #include "system/topology.h"
 
+#include "system/patterns.h"
 #include "system/system.h"
 
 const char *const kind_names[TYPE_KINDS] = {"bond", "angle", "dihedral", "improper", "atom"};
@@ -29,8 +30,7 @@ void topology_allow(System *system, int kinds) {
         array_zero(columns[c], HOST);
     atoms->has_molecules = molecular;
     system->topology.kinds = kinds;
-    array_reset(&system->topology.patterns, 1);
-    array_zero(&system->topology.patterns, HOST);
+    patterns_clear(&system->topology);
 }
 
 bool topology_has_terms(const Topology *topology) {

@@ -13,7 +13,7 @@ typedef struct System System;
 typedef enum { BONDS, ANGLES, DIHEDRALS, IMPROPERS, TERM_KINDS } TermKind;
 /* A kind of type is a TermKind or ATOM_TYPES. */
 enum { ATOM_TYPES = TERM_KINDS, TYPE_KINDS };
-enum { MOST_TERM_ATOMS = 4, MOST_TERM_TYPES = 1000000 };
+enum { MOST_TERM_ATOMS = 4, MOST_TERM_TYPES = 1000000, LONGEST_LABEL = 255 };
 
 extern const char *const kind_names[TYPE_KINDS]; /* bond, angle, dihedral, improper, atom */
 
@@ -116,10 +116,12 @@ TopologyView topology_view(System *system, Side side);
 
 /* `kind` is a TermKind or ATOM_TYPES from here on. */
 int type_count_of(const System *system, int kind);
+/* Fails past the limit, or for terms that the atom style does not allow. */
+bool type_count_set(System *system, int kind, int64_t count);
 /* NULL if the type has no label. */
 const char *label_of(const System *system, int kind, int type);
-/* Fails if `label` is not a valid one, or belongs to another type. */
-bool label_set(System *system, int kind, int type, const char *label);
+/* Takes a type's number and then its label, which no other type of the kind may have. */
+bool label_read(System *system, int kind, Words *words);
 void labels_clear(Topology *topology);
 
 /* A type, as a number or a label. */
