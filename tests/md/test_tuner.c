@@ -78,7 +78,7 @@ TEST_ON_TARGETS(a_longer_cutoff_keeps_the_error_within_the_accuracy_or_the_untun
             knobs.coulomb_scale = kspace_scale_that_fits(mesh, tenths / 10.0);
             knobs.spreading = tenths % 2 ? SPREAD_TILES : SPREAD_ATOMIC;
             assert_near(force_error(salt, knobs, exact), 0, bound);
-            assert_true(simulation->statistics.mesh.x < mesh.x);
+            assert_true(simulation->statistics.mesh.y < mesh.y);
         }
     }
     interpreter_free(salt);
