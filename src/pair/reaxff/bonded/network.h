@@ -17,7 +17,6 @@ typedef struct {
     vec3 direction;      /* from atom[0] to atom[1] */
     double length;
     Orders order;
-    double sigma_order;     /* not clipped */
     TorsionWeights weights; /* only if the bond can be in an angle */
     RawOrders raw;
     union {
@@ -64,7 +63,7 @@ typedef struct {
     Valence *valences;
     bool *has_donor; /* by owned atom: it is a hydrogen that can make hydrogen bonds */
 
-    EndSlopes *end_slopes;
+    EndSlopes *end_slopes;           /* for the owned atoms' ends */
     double *by_total, *by_raw_total; /* by atom: the slopes of the energy by S and S' */
     vec3 *force;
 

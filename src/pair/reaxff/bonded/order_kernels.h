@@ -88,7 +88,6 @@ PHYSICS void correct_order(const Network *n, int b) {
     bond->order.whole = clipped_order(order.whole);
     bond->order.pi = clipped_order(order.pi);
     bond->order.pipi = clipped_order(order.pipi);
-    bond->sigma_order = order.whole - order.pi - order.pipi;
     if (angle_order(n, bond) > 0)
         bond->weights = torsion_weights(&n->model.globals, angle_order(n, bond));
 }

@@ -1,5 +1,6 @@
 #include "pair/reaxff/bonded/storage.h"
 
+#include "accel/sort.h"
 #include "base/memory.h"
 #include "pair/reaxff/bonded/reach.h"
 
@@ -88,11 +89,17 @@ bool network_storage_refresh(NetworkStorage *s, Grid *grid) {
            typed_list_build(&s->hydrogen_candidates, grid);
 }
 
-void network_storage_set_bond_count(NetworkStorage *s, int bond_count) {
+int network_storage_fit_bonds(NetworkStorage *s) {
+    scan_counts(s->side, &s->first_end);
+    scan_counts(s->side, &s->first_bond);
+    int bond_count = 0, owned_ends = 0;
+    array_peek(&s->first_bond, s->first_bond.count - 1, 1, &bond_count);
+    array_peek(&s->first_end, (size_t)s->atoms->count, 1, &owned_ends);
     array_reset(&s->bonds, (size_t)bond_count);
     array_reset(&s->ends, 2 * (size_t)bond_count);
     array_reset(&s->arms, 2 * (size_t)bond_count);
-    array_reset(&s->end_slopes, 2 * (size_t)bond_count);
+    array_reset(&s->end_slopes, (size_t)owned_ends);
+    return bond_count;
 }
 
 static ReaxModel fetch_model(NetworkStorage *s) {

@@ -21,7 +21,9 @@ void network_storage_release(NetworkStorage *storage);
 /* After a rebuild: lists the candidates, and sizes the per-atom arrays. It may fail on this rank
  * alone. */
 bool network_storage_refresh(NetworkStorage *storage, Grid *grid);
-void network_storage_set_bond_count(NetworkStorage *storage, int bond_count);
+/* Once first_end and first_bond hold each atom's counts: sums them, waits for the totals, and sizes
+ * the per-bond arrays. Returns the number of bonds. */
+int network_storage_fit_bonds(NetworkStorage *storage);
 /* Fetches everything for writing on the storage's side. Per-atom energy and virial are left out. */
 Network network_storage_fetch(NetworkStorage *storage);
 

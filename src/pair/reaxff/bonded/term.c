@@ -1,6 +1,5 @@
 /* The bonded force term of ReaxFF: the order of its kernels and exchanges. network.h explains the
- * scheme. A step makes the host wait once, for the number of bonds. */
-#include "accel/sort.h"
+ * scheme. The host waits at one point of a step, for the numbers of bonds. */
 #include "base/memory.h"
 #include "pair/reaxff/bonded/angle_kernels.h"
 #include "pair/reaxff/bonded/force_kernels.h"
@@ -76,14 +75,9 @@ static bool check_bond_entries(BondedTerm *term, const Network *network) {
 }
 
 static bool find_bonds(BondedTerm *term, const ForceStep *step) {
-    NetworkStorage *storage = &term->storage;
     Side side = term->base.side;
     launch_on_all(term, count_reax_bonds_launch, fetch(term, step));
-    scan_counts(side, &storage->first_end);
-    scan_counts(side, &storage->first_bond);
-    int bond_count = 0;
-    array_peek(&storage->first_bond, storage->first_bond.count - 1, 1, &bond_count);
-    network_storage_set_bond_count(storage, bond_count);
+    int bond_count = network_storage_fit_bonds(&term->storage);
 
     Network network = fetch(term, step);
     launch_on_all(term, list_reax_bonds_launch, network);

@@ -15,6 +15,11 @@ PHYSICS Sloped deficit_of(const Network *n, int atom) {
     return lone_pair_deficit(type_of(n, atom), n->valences[atom].lone_pairs);
 }
 
+PHYSICS double unclipped_sigma_order(const Bond *bond) {
+    Orders order = apply_correction(&bond->correction, bond->raw.value);
+    return order.whole - order.pi - order.pipi;
+}
+
 /* Notes the slopes of half of a bond's energy, and returns that half. */
 PHYSICS double take_half(const Network *n, int i, int end, BondEnergy e) {
     EndSlopes *slopes = &n->end_slopes[end];
@@ -34,7 +39,7 @@ PHYSICS void add_bond_energies(const Network *n, int i, int end, double *sums) {
     const double total[2] = {n->valences[i].total, n->valences[j].total};
     const double excess[2] = {excess_of(n, i), excess_of(n, j)};
     double order = bond->order.whole;
-    double energy = take_half(n, i, end, bond_energy(p, bond->order, bond->sigma_order));
+    double energy = take_half(n, i, end, bond_energy(p, bond->order, unclipped_sigma_order(bond)));
     if (p->has_triple_bond_term && order >= 1)
         energy += take_half(n, i, end, triple_bond_energy(g, order, total, excess[0] + excess[1]));
     add_energy(n, i, REAX_BOND, energy, sums);
