@@ -133,10 +133,10 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     pair->model.rows = NULL;
     if (run->comm->rank != 0)
         pair->model.tail_energy = pair->model.tail_virial = 0;
-    bool has_charges = style_traits(model->style).coulomb != COULOMB_NONE;
-    WITH_PRECISION(site_list_init)
-    (&pair->sites, run->grid, run->list_kind, run->side, model->units.length,
-     has_charges ? model->charge_scale : 0);
+    SiteList *sites = &pair->sites;
+    double length = model->units.length;
+    double scale = style_traits(model->style).coulomb == COULOMB_NONE ? 0 : model->charge_scale;
+    WITH_PRECISION(site_list_init)(sites, run->grid, run->list_kind, run->side, length, scale);
     array_reset(&pair->tally, PAIR_TALLY_SIZE);
     load_model(pair, model);
     return &pair->base;

@@ -85,7 +85,7 @@ TEST_ON_TARGETS(charges_are_those_of_a_dense_solve_as_atoms_move) {
         NonbondedRig *rig =
             rig_with_fix(side, precision, GROUP_ALL, "qeq/reaxff 1 0 6.5 1e-12 reaxff");
         assert_true(nonbonded_rig_start(rig));
-        for (int step = 0; step < 5; step++) {
+        for (int step = 0; step <= HISTORY_LENGTH; step++) {
             assert_true(nonbonded_rig_compute(rig, step, TALLY_FORCES));
             assert_near(charge_error(rig, GROUP_ALL, 0), 0,
                         precision == PRECISION_MIXED ? FLOAT_ERROR : 1e-10);

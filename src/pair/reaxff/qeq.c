@@ -8,7 +8,7 @@
 void qeq_init(Qeq *qeq, Atoms *atoms) {
     qeq->atoms = atoms;
     qeq->types = ARRAY_OF(QeqType, "QEq types");
-    qeq->history = ARRAY_OF(vec3, "charge history");
+    qeq->history = ARRAY_OF(ChargeHistory, "charge history");
     atoms_attach(atoms, &qeq->history);
     array_zero(&qeq->history, HOST);
 }

@@ -15,6 +15,13 @@ typedef struct {
     double shield;   /* gamma^-1.5; H_ij is shielded by the product of two */
 } QeqType;
 
+enum { HISTORY_LENGTH = 6 };
+
+/* An atom's latest charges, the newest first. */
+typedef struct {
+    double charge[HISTORY_LENGTH];
+} ChargeHistory;
+
 typedef struct Qeq {
     int interval; /* charges are found on the steps that are multiples of this */
     double taper_start, taper_end, tolerance;
@@ -25,8 +32,8 @@ typedef struct Qeq {
     /* The rest is private to pair/reaxff. */
     Atoms *atoms;
     Array types;    /* QeqType, by type from 0 */
-    Array history;  /* vec3: each atom's latest three charges, the newest first */
-    int remembered; /* how many of those are known */
+    Array history;  /* ChargeHistory, for each atom */
+    int remembered; /* how many of its charges are known */
     bool told_of_floor, told_of_retry;
 } Qeq;
 

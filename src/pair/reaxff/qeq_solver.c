@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "pair/reaxff/qeq_solver_kernels.h"
 
+#include <string.h>
+
 /* A second attempt may take this many iterations more than the first. */
-enum { EXTRA_RETRY_ITERATIONS = 1000, HISTORY_LENGTH = 3 };
+enum { EXTRA_RETRY_ITERATIONS = 1000 };
 
 struct QeqSolver {
     ReaxRun run;
@@ -131,10 +133,20 @@ static void multiply(QeqSolver *solver) {
     solver->matrix.multiply(solver->matrix.context, &solver->direction, &solver->product);
 }
 
-/* Extrapolates from the latest `known` solutions. */
+/* Extrapolations from as many solutions as are known. The last three are cubics, fitted by least
+ * squares, which damps the errors of those solutions. A parabola would be cheaper by a quarter of a
+ * product, but its error is odd in time, and so heats the system steadily. */
+static const double extrapolations[HISTORY_LENGTH + 1][HISTORY_LENGTH] = {
+    {0},
+    {1},
+    {2, -1},
+    {3, -3, 1},
+    {4, -6, 4, -1},
+    {3.2, -2.8, -0.8, 2.2, -0.8},
+    {8.0 / 3, -4.0 / 3, -4.0 / 3, 1.0 / 3, 4.0 / 3, -2.0 / 3}};
+
 static void begin(QeqSolver *solver, int known) {
-    static const vec3 weights[] = {{{0, 0, 0}}, {{1, 0, 0}}, {{2, -1, 0}}, {{3, -3, 1}}};
-    solver->scalars.weights = weights[known];
+    memcpy(solver->scalars.weights, extrapolations[known], sizeof *extrapolations);
     solver->scalars.rho = 0;
     sum_in_place(solver, guess_charge_launch, &solver->net_charge);
     for_atoms(solver, neutralise_guess_launch);

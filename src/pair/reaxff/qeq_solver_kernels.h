@@ -11,7 +11,7 @@ typedef struct {
     const QeqType *types;
     const FactorRow *factor;
     double *charge;
-    vec3 *history;
+    ChargeHistory *history;
     double *response; /* M 1 */
     double *residual; /* -chi - H q, but for a constant */
     double *halfway;  /* G times the residual, less the constant that makes M's answer neutral */
@@ -19,9 +19,9 @@ typedef struct {
     /* Sums over all ranks: the guess's net charge, response . residual, direction . H direction */
     const double *net_charge, *imbalance, *curvature;
     double member_count, response_sum;
-    vec3 weights;         /* of the history, in the guess */
-    double rho, beta;     /* halfway . halfway, and its ratio to the one before */
-    bool replaces_newest; /* in the history */
+    double weights[HISTORY_LENGTH]; /* of the history, in the guess */
+    double rho, beta;               /* halfway . halfway, and its ratio to the one before */
+    bool replaces_newest;           /* in the history */
 } QeqArgs;
 
 PHYSICS const QeqType *member_type(const QeqArgs *a, int i) {
@@ -52,7 +52,10 @@ PHYSICS void end_qeq_response(const QeqArgs *a, int i, double *sums) {
 SUM_KERNEL(end_qeq_response, QeqArgs, GROUP_SUMS)
 
 PHYSICS void guess_charge(const QeqArgs *a, int i, double *net_charge) {
-    a->direction[i] = members_include(&a->members, i) ? vec3_dot(a->weights, a->history[i]) : 0;
+    double guess = 0;
+    for (int age = 0; age < HISTORY_LENGTH; age++)
+        guess += a->weights[age] * a->history[i].charge[age];
+    a->direction[i] = members_include(&a->members, i) ? guess : 0;
     *net_charge += a->direction[i];
 }
 SUM_KERNEL(guess_charge, QeqArgs, 1)
@@ -118,8 +121,9 @@ PHYSICS void advance_charge(const QeqArgs *a, int i, double *imbalance) {
 SUM_KERNEL(advance_charge, QeqArgs, 1)
 
 PHYSICS void remember_charge(const QeqArgs *a, int i) {
-    vec3 old = a->history[i];
-    a->history[i] = a->replaces_newest ? vec3_of(a->charge[i], old.y, old.z)
-                                       : vec3_of(a->charge[i], old.x, old.y);
+    double *history = a->history[i].charge;
+    for (int age = HISTORY_LENGTH - 1; age > 0 && !a->replaces_newest; age--)
+        history[age] = history[age - 1];
+    history[0] = a->charge[i];
 }
 KERNEL(remember_charge, QeqArgs)
