@@ -8,6 +8,10 @@
 /* A second attempt may take this many iterations more than the first. */
 enum { EXTRA_RETRY_ITERATIONS = 1000 };
 
+/* A solve aims at this share of its tolerance. At the tolerance itself, the worst charge in zinc
+ * oxide is further off than with LAMMPS's two solves; and the margin costs next to no products. */
+static const double AIM = 0.5;
+
 struct QeqSolver {
     ReaxRun run;
     QeqMatrix matrix;
@@ -165,6 +169,7 @@ static void iterate(QeqSolver *solver, double rho) {
 }
 
 static Attempt solve(QeqSolver *solver, int known, int64_t most_iterations) {
+    double aim = fmax(AIM * solver->tolerance, solver->matrix.least_residual);
     begin(solver, known);
     for (int iterations = 0;; iterations++) {
         double sums[RESIDUAL_SUMS];
@@ -174,7 +179,8 @@ static Attempt solve(QeqSolver *solver, int known, int64_t most_iterations) {
                           : sums[NOT_CONVEX] > 0          ? NO_MINIMUM
                           : residual <= solver->tolerance ? CONVERGED
                                                           : TOO_SLOW;
-        if (verdict != TOO_SLOW || iterations >= most_iterations)
+        bool can_improve = verdict == TOO_SLOW || (verdict == CONVERGED && residual > aim);
+        if (!can_improve || iterations >= most_iterations)
             return (Attempt){verdict, iterations, residual};
         iterate(solver, sums[RHO]);
     }

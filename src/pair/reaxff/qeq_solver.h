@@ -3,7 +3,7 @@
  * It is one conjugate gradient solve, projected so that every iterate is neutral (Gould, Hribar and
  * Nocedal, SIAM J. Sci. Comput. 23, 1376 (2001)) and preconditioned by qeq_factor.h. It starts from
  * a cubic fitted to the last six solutions, and stops when sqrt(sum of r_i^2 / H_ii) / |chi| is
- * within the tolerance. The host waits once for each product. */
+ * within half the tolerance. The host waits once for each product. */
 #pragma once
 
 #include "pair/reaxff/qeq.h"
