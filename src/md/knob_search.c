@@ -34,7 +34,9 @@ static bool turn_cutoff(const KnobSearch *search, Knobs *knobs) {
     double worthwhile = overlaps(best->knobs.mode) ? 0.08 * best->step : best->pair;
     if (best->kspace <= worthwhile || search->has_refined)
         return false;
-    double wanted = best->knobs.coulomb_scale * (search->misses ? FINE_STRIDE : COARSE_STRIDE);
+    double wanted = search->misses ? best->knobs.coulomb_scale * FINE_STRIDE
+                                   : fmax(best->knobs.coulomb_scale, search->latest.coulomb_scale) *
+                                         COARSE_STRIDE;
     knobs->coulomb_scale = kspace_scale_that_fits(search->scope.mesh, wanted);
     return knobs->coulomb_scale > best->knobs.coulomb_scale &&
            knobs->coulomb_scale <= search->scope.largest_coulomb_scale &&
@@ -72,13 +74,20 @@ static bool turn_skin(const KnobSearch *search, Knobs *knobs) {
     return knobs->skin != best->knobs.skin;
 }
 
+/* A longer cutoff that gained nothing though the GPU still mostly waits for the mesh has met noise,
+ * or a mesh size that transforms badly. */
+static bool is_on_the_way(const KnobSearch *search, const Trial *latest) {
+    return latest->knobs.coulomb_scale > search->best.knobs.coulomb_scale &&
+           overlaps(latest->knobs.mode) && latest->kspace > latest->pair && search->misses == 0;
+}
+
 bool knob_search_next(KnobSearch *search, const Trial *latest, Knobs *next) {
     static bool (*const turns[])(const KnobSearch *, Knobs *) = {turn_mode, turn_cutoff,
                                                                  turn_spreading, turn_skin};
     search->has_refined = search->misses > 0;
     if (search->trials++ == 0 || latest->step < search->best.step * (1 - LEAST_GAIN))
         search->best = *latest;
-    else
+    else if (!is_on_the_way(search, latest))
         search->misses++;
     search->latest = latest->knobs;
     for (; search->knob < COUNT_OF(turns); search->knob++) {

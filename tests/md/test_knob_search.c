@@ -7,6 +7,7 @@ typedef struct {
     double pair, kspace, rebuild;
     double host_factor;   /* how much slower the cpu mode is */
     double atomic_factor; /* how much slower kspace is with atomic spreading */
+    double slow_scale;    /* a Coulomb scale at which kspace takes three times as long */
 } Machine;
 
 static Trial try_on(Machine machine, Knobs knobs) {
@@ -17,6 +18,8 @@ static Trial try_on(Machine machine, Knobs knobs) {
                    .pair = speed * machine.pair * growth,
                    .kspace = speed * machine.kspace / pow(knobs.coulomb_scale, 3),
                    .rebuild = speed * machine.rebuild * growth * 2 / knobs.skin};
+    if (knobs.coulomb_scale == machine.slow_scale)
+        trial.kspace *= 3;
     if (knobs.spreading == SPREAD_ATOMIC)
         trial.kspace *= machine.atomic_factor;
     if (knobs.mode == MODE_REVERSE_OFFLOAD)
@@ -42,6 +45,12 @@ TEST(the_cutoff_grows_until_the_two_sides_balance) {
     Trial best = search_on(machine, cutoff_only, MODE_REVERSE_OFFLOAD).best;
     assert_near(best.knobs.coulomb_scale, 1.5, 0.1);
     assert_near(remainder(108 / best.knobs.coulomb_scale, 1), 0, 1e-9);
+}
+
+TEST(one_slow_try_does_not_end_the_search_while_the_host_lags) {
+    Machine machine = {.pair = 1e-3, .kspace = 10e-3, .slow_scale = 1.2};
+    assert_near(search_on(machine, cutoff_only, MODE_REVERSE_OFFLOAD).best.knobs.coulomb_scale, 1.5,
+                0.1);
 }
 
 TEST(the_cutoff_keeps_within_its_limit) {
@@ -79,6 +88,7 @@ TEST(the_faster_mode_and_spreading_form_are_kept) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cutoff_grows_until_the_two_sides_balance),
+        cmocka_unit_test(one_slow_try_does_not_end_the_search_while_the_host_lags),
         cmocka_unit_test(the_cutoff_keeps_within_its_limit),
         cmocka_unit_test(nothing_is_tried_that_cannot_pay),
         cmocka_unit_test(the_skin_follows_the_cost_of_rebuilds),
