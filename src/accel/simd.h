@@ -20,9 +20,11 @@ typedef scalar real __attribute__((vector_size(SIMD_BYTES)));
 typedef scalar_int integers __attribute__((vector_size(SIMD_BYTES)));
 typedef scalar quad __attribute__((vector_size(4 * sizeof(scalar))));
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name that is declared
 #define FOR_LANES(lane)                                                                            \
     UNROLL(16)                                                                                     \
     for (int lane = 0; lane < LANES; lane++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 PHYSICS real real_of(scalar value) {
     return value - (real){0};

@@ -24,8 +24,8 @@ void WITH_PRECISION(nonbonded_pairs_release)(NonbondedPairs *pairs);
 void WITH_PRECISION(nonbonded_pairs_refresh)(NonbondedPairs *pairs, Side atom_side);
 void WITH_PRECISION(nonbonded_pairs_pack)(NonbondedPairs *pairs, Side atom_side);
 
-/* A QeqMatrix's `multiply`. */
-void WITH_PRECISION(nonbonded_pairs_multiply)(void *pairs, Array *vector, Array *product);
+/* A QeqMatrix's `multiply`, whose context is the NonbondedPairs. */
+void WITH_PRECISION(nonbonded_pairs_multiply)(void *context, Array *vector, Array *product);
 
 /* Takes the atoms' charges, for the sums that follow. Collective. */
 void WITH_PRECISION(nonbonded_pairs_charge)(NonbondedPairs *pairs);

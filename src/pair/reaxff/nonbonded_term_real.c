@@ -79,12 +79,13 @@ static void finish(ForceTerm *base, const ForceStep *step) {
     Nonbonded *term = (Nonbonded *)base;
     Atoms *atoms = &step->system->atoms;
     Side side = step->atom_side;
+    int count = atoms->count;
     if (step->forces_unset)
         array_zero(&atoms->force, side);
     for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++) {
         Destination to = destination_of(sum, step);
         if (to.array)
-            add_atom_sum_launch(side, atoms->count,
+            add_atom_sum_launch(side, count,
                                 &(AddAtomSumArgs){array_read(&term->sums[sum], side),
                                                   (double *)array_modify(to.array, side) + to.first,
                                                   to.width, to.stride, to.scale});

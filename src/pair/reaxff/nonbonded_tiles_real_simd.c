@@ -205,10 +205,8 @@ PHYSICS void multiply_row(const NonbondedLoopArgs *a, int row, ForceCluster *res
         add_quad_sums(&sums[row].axis[0][v * QUADS], own[v], real_of(0), real_of(0));
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it is a TileWork
 void VARIANT(multiply_qeq_tiles)(const void *arguments, Span rows, ForceCluster *sums,
-                                 double *tally) {
-    (void)tally;
+                                 double *tally __attribute__((unused))) {
     const NonbondedLoopArgs a = *(const NonbondedLoopArgs *)arguments;
     for (int row = rows.first; row < rows.end; row++) {
         if (a.matrix_is_stale)
