@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "measure/value_kind.h"
+#include "setup/cell.h"
 
 #include <inttypes.h>
 
@@ -112,7 +113,8 @@ static bool place_in_box(DataAtoms *read, DataAtom *atom) {
             read->dropped_image_flags = true;
         }
     }
-    box_wrap(box, &atom->position, &atom->image);
+    Cell cell = cell_of(box);
+    cell_wrap(&cell, &atom->position, &atom->image);
     return true;
 }
 
