@@ -64,8 +64,11 @@ static void check_virial(BondedRig *rig) {
     }
 }
 
-static void check_slopes(Side side, Energies energies, int term) {
+/* A pi bond between a light and a heavy atom has a force that is no slope (see partner_excess), so
+ * the two types with pi bonds are made alike. */
+static void check_slopes(Side side, Energies energies, int term, bool pi_bonds_are_light) {
     BondedRig *rig = bonded_rig_new(side, ivec3_of(3, 3, 3), SPACING, energies);
+    rig->model.types[1].is_light = rig->model.types[2].is_light = pi_bonds_are_light;
     assert_true(bonded_rig_rebuild(rig));
     double energy = bonded_rig_tally(rig, PAIR_TERMS + term);
     assert_true(fabs(energy) > 0.01);
@@ -77,7 +80,8 @@ static void check_slopes(Side side, Energies energies, int term) {
 
 #define SLOPE_TEST(name, energies, term)                                                           \
     TEST_ON_TARGETS(name) {                                                                        \
-        check_slopes(side, energies, term);                                                        \
+        check_slopes(side, energies, term, true);                                                  \
+        check_slopes(side, energies, term, false);                                                 \
     }
 
 SLOPE_TEST(bond_forces_are_slopes, WITH_BOND, REAX_BOND)

@@ -11,12 +11,13 @@ typedef struct {
 } BondEnergy;
 
 /* E = -De_sigma Bs exp(p_be1 (1 - Bs^p_be2)) - De_pi Bpi - De_pipi Bpipi, where Bs is the clipped
- * sigma order. */
+ * sigma order. Where that is clipped to 0 the energy is level in it, but LAMMPS's forces have the
+ * slope from just above 0. So do these, so that trajectories agree. */
 PHYSICS BondEnergy bond_energy(const ReaxBond *p, Orders order, double unclipped_sigma) {
     double sigma = clipped_order(unclipped_sigma);
     double power = sigma == 0 ? 0 : raised(sigma, p->p_be2);
     double depth = p->de_sigma * exp(p->p_be1 * (1 - power));
-    double by_sigma = unclipped_sigma < 0 ? 0 : -depth * (1 - p->p_be1 * p->p_be2 * power);
+    double by_sigma = -depth * (1 - p->p_be1 * p->p_be2 * power);
     BondEnergy e = {-depth * sigma - p->de_pi * order.pi - p->de_pipi * order.pipi,
                     {by_sigma, -p->de_pi - by_sigma, -p->de_pipi - by_sigma},
                     {0, 0}};

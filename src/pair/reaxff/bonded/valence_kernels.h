@@ -47,12 +47,15 @@ PHYSICS void add_bond_energies(const Network *n, int i, int end, double *sums) {
         add_energy(n, i, REAX_LONE_PAIR, take_half(n, i, end, c2_energy(g, order, excess)), sums);
 }
 
-/* D_j - L_j of coordination.h, and its slope by S_j. */
+/* D_j - L_j of coordination.h, and its slope by S_j. A heavy partner's L_j is not in the value, but
+ * LAMMPS's forces have its slope. It is kept so that trajectories agree, though the force is then
+ * not the gradient of the energy. */
 PHYSICS Sloped partner_excess(const Network *n, int i, int j) {
-    if (!type_of(n, i)->is_light || !type_of(n, j)->is_light)
+    if (!type_of(n, i)->is_light)
         return sloped(excess_of(n, j), 1);
     Sloped deficit = deficit_of(n, j);
-    return sloped(excess_of(n, j) - deficit.value, 1 - deficit.slope);
+    return sloped(excess_of(n, j) - (type_of(n, j)->is_light ? deficit.value : 0),
+                  1 - deficit.slope);
 }
 
 PHYSICS double bond_strength(const ReaxBond *p) {
