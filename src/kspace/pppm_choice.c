@@ -63,7 +63,9 @@ static bool choose_points(const Problem *problem, int ranks, PppmChoice *choice)
     if (!problem->box.triclinic)
         return true;
     points = counts_along_edges(&problem->box, choice->points);
-    return set_points(choice, vec3_add(points, vec3_of(1, 1, 1)), ranks);
+    for (int axis = 0; axis < 3; axis++)
+        points.at[axis] = floor(points.at[axis]) + 1;
+    return set_points(choice, points, ranks);
 }
 
 /* The next product of 2, 3 and 5. */
