@@ -119,8 +119,8 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
     neighborhood->built_step = simulation->clock.step;
     double margin = grid_rounding_margin(&neighborhood->built_in, list_cutoff);
     if (neighborhood->cutoff > 0 && !(margin < list_cutoff))
-        return FAIL(
-            "the box's edges add up to more than two million cutoffs, which is duomd's limit");
+        return FAIL("the box's edges add up to more than two million cutoffs, which is duomd's "
+                    "limit; if it grew so, look for overlapping atoms or too long a timestep");
     timer_enter(timer, PHASE_NEIGH);
     grid_sort_atoms(grid, list_cutoff + margin);
     if (neighborhood->cutoff > 0) {
