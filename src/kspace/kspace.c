@@ -167,6 +167,8 @@ bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, Ksp
     return true;
 }
 
+/* Without the mesh's force along z, what is left of that force depends on g. */
 bool kspace_can_coarsen(const Kspace *kspace) {
-    return kspace->style != KSPACE_EWALD && kspace->g_ewald == 0 && kspace->mesh.x == 0;
+    return kspace->style != KSPACE_EWALD && kspace->g_ewald == 0 && kspace->mesh.x == 0 &&
+           !kspace->slab.no_z_force;
 }

@@ -16,7 +16,8 @@ bool kspace_set_style(Kspace **kspace, Words *words);
 bool kspace_modify(Kspace *kspace, Words *words);
 void kspace_free(Kspace *kspace);
 
-/* Whether the cutoff can be traded against the mesh: PPPM, with neither the mesh nor g given. */
+/* Whether the cutoff can be traded against the mesh: PPPM, with neither the mesh nor g given,
+ * and with its force along z. */
 bool kspace_can_coarsen(const Kspace *kspace);
 /* The least coarsening from `wanted` on at which the longest axis of `mesh` is a size that suits an
  * FFT, so that no accuracy is paid for and left unused. */

@@ -15,7 +15,7 @@ typedef struct {
 /* What a choice of knobs was made for. It stands as long as these do. */
 typedef struct {
     double atoms, volume, cutoff, coulomb_cutoff, skin, timestep;
-    bool check, can_coarsen;
+    bool rebuild_times_matter, can_coarsen;
 } Workload;
 
 /* What the tuner keeps from run to run. */

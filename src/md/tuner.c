@@ -21,6 +21,15 @@ static const double PAIRS_IN_A_GPU_STEP = 50000, PAIRS_PER_ATOM = 30;
 /* Within this factor of that much work, the host is worth a try. */
 static const double SMALL_WORK = 8;
 
+/* With `check no` the times of rebuilds decide which pairs are missed. With faces that are not
+ * periodic, they show in the volume and in when atoms are lost. */
+static bool rebuild_times_matter(Simulation *simulation) {
+    const Box *box = system_box(&simulation->system, HOST);
+    bool is_closed = box_is_periodic(box, 0) && box_is_periodic(box, 1) && box_is_periodic(box, 2);
+    return !simulation->neighbor.check || box_is_shrink_wrapped(box) ||
+           (!is_closed && simulation->lost != LOST_ERROR);
+}
+
 static Workload workload_of(Simulation *simulation, double cutoff) {
     return (Workload){.atoms = (double)simulation->system.atoms.total,
                       .volume = box_volume(system_box(&simulation->system, HOST)),
@@ -29,7 +38,7 @@ static Workload workload_of(Simulation *simulation, double cutoff) {
                           simulation->kspace ? pair_coulomb_cutoff(simulation->pair) : 0,
                       .skin = simulation->neighbor.skin,
                       .timestep = simulation->clock.timestep,
-                      .check = simulation->neighbor.check,
+                      .rebuild_times_matter = rebuild_times_matter(simulation),
                       .can_coarsen = simulation->kspace && kspace_can_coarsen(simulation->kspace)};
 }
 
@@ -37,7 +46,8 @@ static bool is_like(const Workload *a, const Workload *b) {
     return fabs(a->atoms - b->atoms) <= 0.2 * a->atoms &&
            fabs(a->volume - b->volume) <= 0.2 * a->volume && a->cutoff == b->cutoff &&
            a->coulomb_cutoff == b->coulomb_cutoff && a->skin == b->skin &&
-           a->timestep == b->timestep && a->check == b->check && a->can_coarsen == b->can_coarsen;
+           a->timestep == b->timestep && a->rebuild_times_matter == b->rebuild_times_matter &&
+           a->can_coarsen == b->can_coarsen;
 }
 
 /* The host's work for a step, in units of a GPU's shortest step. */
@@ -69,14 +79,6 @@ static double largest_coulomb_scale(Simulation *simulation) {
     return fmin(-shortfall, LARGEST_COULOMB_SCALE);
 }
 
-/* With `check no` the skin decides which pairs are missed. With faces that are not periodic, the
- * times of rebuilds show in the volume and in when atoms are lost. */
-static bool skin_is_free(Simulation *simulation) {
-    const Box *box = system_box(&simulation->system, HOST);
-    return simulation->neighbor.check && !box_is_shrink_wrapped(box) &&
-           simulation->lost == LOST_ERROR && simulation->neighbor.skin > 0;
-}
-
 static void begin_trial(Tuner *tuner) {
     tuner->trial = (Trial){.knobs = tuner->forces->knobs,
                            .step = INFINITY,
@@ -103,7 +105,7 @@ void tuner_begin(Tuner *tuner, Forces *forces) {
     SearchScope *scope = &tuner->search.scope;
     *scope =
         (SearchScope){.mode = simulation->placement.may_choose,
-                      .skin = skin_is_free(simulation),
+                      .skin = !tuning->workload.rebuild_times_matter && tuning->workload.skin > 0,
                       .spreading = forces->kspace.mesh.x > 0 && device() && side_runs_cuda(DEVICE),
                       .is_small = host_load(simulation, &tuning->workload) < SMALL_WORK,
                       .largest_coulomb_scale =
@@ -218,8 +220,7 @@ static bool change_knobs(Tuner *tuner) {
 }
 
 bool tuner_update_forces(Tuner *tuner, bool stale) {
-    /* Under `check no`, a rebuild out of turn would change which pairs are missed. */
-    bool may_rebuild = stale || tuner->forces->simulation->neighbor.check;
+    bool may_rebuild = stale || !tuner->forces->simulation->tuning.workload.rebuild_times_matter;
     follow_drift(tuner);
     if (tuner->windows_left > 0 && tuner->steps_left-- == 0) {
         end_window(tuner);

@@ -114,6 +114,44 @@ TEST_ON_TARGETS(tuning_leaves_the_trajectory_alone) {
     assert_near(vec3_norm(vec3_sub(tuned, plain)), 0, 1e-8);
 }
 
+static double droplet_volume_after(Side side, bool tune) {
+    Interpreter *droplet = interpreter_new();
+    Simulation *simulation = &droplet->script.simulation;
+    simulation->placement.precision = PRECISION_DOUBLE;
+    placement_set_mode(&simulation->placement, side == HOST ? MODE_CPU : MODE_HOMOGENEOUS);
+    simulation->placement.tune = simulation->tuning.eager = tune;
+    simulation->placement.may_choose = tune && side == DEVICE;
+    interpreter_say(droplet, "boundary s s s\n"
+                             "lattice fcc 0.9\n"
+                             "region cell block 0 3 0 3 0 3\n"
+                             "create_box 1 cell\n"
+                             "create_atoms 1 box\n"
+                             "mass 1 1\n"
+                             "velocity all create 1 7\n"
+                             "pair_style lj/cut 2.5\n"
+                             "pair_coeff 1 1 1 1\n"
+                             "timestep 0.0005\n"
+                             "fix move all nve\n"
+                             "run 400\n");
+    assert_int_equal(simulation->statistics.trials > 0, simulation->placement.may_choose);
+    double volume = box_volume(system_box(&simulation->system, HOST));
+    interpreter_free(droplet);
+    return volume;
+}
+
+TEST_ON_TARGETS(tuning_leaves_a_shrink_wrapped_box_alone) {
+    assert_near(droplet_volume_after(side, true), droplet_volume_after(side, false), 1e-8);
+}
+
+TEST(a_slab_without_z_force_keeps_its_cutoff) {
+    Interpreter *salt = new_salt(HOST);
+    const Kspace *kspace = salt->script.simulation.kspace;
+    assert_true(kspace_can_coarsen(kspace));
+    interpreter_say(salt, "kspace_modify slab nozforce\n");
+    assert_false(kspace_can_coarsen(kspace));
+    interpreter_free(salt);
+}
+
 TEST(a_short_run_is_not_tuned) {
     Interpreter *salt = new_salt(HOST);
     salt->script.simulation.placement.tune = true;
@@ -126,6 +164,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_TARGETS(a_longer_cutoff_keeps_the_error_within_the_accuracy_or_the_untuned_error),
         ON_TARGETS(tuning_leaves_the_trajectory_alone),
+        ON_TARGETS(tuning_leaves_a_shrink_wrapped_box_alone),
+        cmocka_unit_test(a_slab_without_z_force_keeps_its_cutoff),
         cmocka_unit_test(a_short_run_is_not_tuned),
     };
     return cmocka_run_group_tests(tests, interpreter_start, interpreter_finish);
