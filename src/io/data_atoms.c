@@ -4,6 +4,7 @@
 #include "io/data_sections.h"
 #include "measure/value_kind.h"
 #include "setup/bonding.h"
+#include "setup/cell.h"
 #include "system/atom_style.h"
 
 #include <inttypes.h>
@@ -120,7 +121,8 @@ static bool place_in_box(DataAtoms *read, DataAtom *atom) {
             read->dropped_image_flags = true;
         }
     }
-    box_wrap(box, &atom->position, &atom->image);
+    Cell cell = cell_of(box);
+    cell_wrap(&cell, &atom->position, &atom->image);
     return true;
 }
 

@@ -15,6 +15,11 @@ PHYSICS Sloped deficit_of(const Network *n, int atom) {
     return lone_pair_deficit(type_of(n, atom), n->valences[atom].lone_pairs);
 }
 
+PHYSICS double unclipped_sigma_order(const Bond *bond) {
+    Orders order = apply_correction(&bond->correction, bond->raw.value);
+    return order.whole - order.pi - order.pipi;
+}
+
 /* Notes the slopes of half of a bond's energy, and returns that half. */
 PHYSICS double take_half(const Network *n, int i, int end, BondEnergy e) {
     EndSlopes *slopes = &n->end_slopes[end];
@@ -34,7 +39,7 @@ PHYSICS void add_bond_energies(const Network *n, int i, int end, double *sums) {
     const double total[2] = {n->valences[i].total, n->valences[j].total};
     const double excess[2] = {excess_of(n, i), excess_of(n, j)};
     double order = bond->order.whole;
-    double energy = take_half(n, i, end, bond_energy(p, bond->order, bond->sigma_order));
+    double energy = take_half(n, i, end, bond_energy(p, bond->order, unclipped_sigma_order(bond)));
     if (p->has_triple_bond_term && order >= 1)
         energy += take_half(n, i, end, triple_bond_energy(g, order, total, excess[0] + excess[1]));
     add_energy(n, i, REAX_BOND, energy, sums);
@@ -42,12 +47,15 @@ PHYSICS void add_bond_energies(const Network *n, int i, int end, double *sums) {
         add_energy(n, i, REAX_LONE_PAIR, take_half(n, i, end, c2_energy(g, order, excess)), sums);
 }
 
-/* D_j - L_j of coordination.h, and its slope by S_j. */
+/* D_j - L_j of coordination.h, and its slope by S_j. A heavy partner's L_j is not in the value, but
+ * LAMMPS's forces have its slope. It is kept so that trajectories agree, though the force is then
+ * not the gradient of the energy. */
 PHYSICS Sloped partner_excess(const Network *n, int i, int j) {
-    if (!type_of(n, i)->is_light || !type_of(n, j)->is_light)
+    if (!type_of(n, i)->is_light)
         return sloped(excess_of(n, j), 1);
     Sloped deficit = deficit_of(n, j);
-    return sloped(excess_of(n, j) - deficit.value, 1 - deficit.slope);
+    return sloped(excess_of(n, j) - (type_of(n, j)->is_light ? deficit.value : 0),
+                  1 - deficit.slope);
 }
 
 PHYSICS double bond_strength(const ReaxBond *p) {
