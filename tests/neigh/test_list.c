@@ -3,6 +3,10 @@
 #include "md/neighborhood.h"
 #include "support/random_box.h"
 #include "support/target.h"
+#include "system/patterns.h"
+
+/* Where a test has molecules, they are chains of this many atoms with consecutive ids. */
+enum { CHAIN_LENGTH = 5, GROUP_ODD = 2, GROUP_THIRDS = 4 };
 
 /* For each atom, over its neighbours within `reach`: how many, and a sum that tells them apart. */
 typedef struct {
@@ -17,12 +21,39 @@ static Census census_new(Atoms *atoms, double reach) {
                     memory_zeroed((size_t)atoms->count, sizeof(double))};
 }
 
-static void census_add(void *context, int i, int j, vec3 apart) {
-    Census *census = context;
+static void census_add(Census *census, int i, int j, vec3 apart) {
     if (vec3_norm(apart) >= census->reach)
         return;
     census->count[i]++;
     census->signature[i] += j * (1 + vec3_dot(apart, vec3_of(0.1, 0.2, 0.3)));
+}
+
+/* What the tests' exclusions mean, from ids alone. */
+static bool is_excluded(Simulation *simulation, int i, int j, vec3 apart) {
+    System *system = &simulation->system;
+    const int64_t *id = array_read(&system->atoms.id, HOST);
+    const int *type = array_read(&system->atoms.type, HOST);
+    int64_t a = id[i], b = id[j], bonds = llabs(a - b);
+    bool same_chain = (a - 1) / CHAIN_LENGTH == (b - 1) / CHAIN_LENGTH;
+    bool is_nearest =
+        vec3_norm(vec3_sub(box_nearest_image(system_box(system, HOST), apart), apart)) == 0;
+    if (same_chain && is_nearest && (bonds == 1 || bonds == 3))
+        return true;
+    bool odd_and_third = (a % 2 == 1 && b % 3 == 0) || (b % 2 == 1 && a % 3 == 0);
+    return simulation->neighbor.exclusions.count > 0 &&
+           (type[i] * type[j] == 3 || odd_and_third || (same_chain && a % 2 == 1 && b % 2 == 1) ||
+            (!same_chain && a % 3 == 0 && b % 3 == 0));
+}
+
+typedef struct {
+    Simulation *simulation;
+    Census census;
+} Expectation;
+
+static void expect_pair(void *context, int i, int j, vec3 apart) {
+    Expectation *expected = context;
+    if (!expected->census.atoms->has_molecules || !is_excluded(expected->simulation, i, j, apart))
+        census_add(&expected->census, i, j, apart);
 }
 
 typedef struct {
@@ -80,7 +111,7 @@ static void compare_with_brute_force(Neighborhood *neighborhood, List *list, dou
     assert_true(walk.longest < reach * 1.001);
 
     Census expected = census_new(atoms, reach);
-    visit_all_pairs(system, reach, census_add, &expected);
+    visit_all_pairs(system, reach, expect_pair, &(Expectation){neighborhood->simulation, expected});
     for (int i = 0; i < atoms->count; i++) {
         assert_int_equal(walk.census.count[i], expected.count[i]);
         assert_near(walk.census.signature[i], expected.signature[i], 1e-4);
@@ -140,10 +171,54 @@ TEST_ON_TARGETS(lists_hold_every_pair_of_two_droplets_in_a_vast_box) {
     check_both_kinds(box, side, 2.5);
 }
 
+static void link_into_chains(System *system) {
+    Atoms *atoms = &system->atoms;
+    topology_allow(system, BONDS + 1);
+    const int64_t *id = array_read(&atoms->id, HOST);
+    int64_t *molecule = array_modify(&atoms->molecule, HOST);
+    GroupMask *groups = array_modify(&atoms->groups, HOST);
+    TermLists terms = {0};
+    for (int i = 0; i < atoms->count; i++) {
+        molecule[i] = i / CHAIN_LENGTH + 1;
+        groups[i] |= (id[i] % 2 == 1 ? GROUP_ODD : 0) | (id[i] % 3 == 0 ? GROUP_THIRDS : 0);
+        if (i % CHAIN_LENGTH != 0)
+            term_lists_add(&terms, BONDS, (ListedTerm){1, {i - 1, i}});
+    }
+    assert_true(patterns_assign(&system->topology, &terms, id, atoms->count,
+                                array_modify(&atoms->pattern, HOST)));
+    system->topology.total[BONDS] = terms.count[BONDS];
+    system->topology.special_bonds = (SpecialBonds){.lj = {0, 1, 1}, .coul = {0, 1, 0.5}};
+    term_lists_release(&terms);
+}
+
+TEST_ON_TARGETS(lists_leave_out_special_and_excluded_pairs) {
+    static const ExclusionRules rules = {
+        4,
+        {{EXCLUDE_TYPES, .types = {{3, 4}, {1, 2}}},
+         {EXCLUDE_GROUPS, .groups = {GROUP_ODD, GROUP_THIRDS}},
+         {EXCLUDE_WITHIN_MOLECULES, .groups = {GROUP_ODD, GROUP_ODD}},
+         {EXCLUDE_BETWEEN_MOLECULES, .groups = {GROUP_THIRDS, GROUP_THIRDS}}}};
+    for (int seed = 0; seed < 12; seed++) {
+        RandomBoxShape shape = {.seed = seed,
+                                .dimension = 3,
+                                .type_count = 3,
+                                .sites = {{2 + seed % 7, 3 + seed % 4, 3 + seed / 2}},
+                                .spacing = 1,
+                                .tilt = seed % 3 == 1 ? 0.3 : 0,
+                                .open_x = seed % 4 == 0};
+        RandomBox *box = random_box_new(shape, side, PRECISION_MIXED);
+        link_into_chains(&box->simulation.system);
+        if (seed % 2 == 1)
+            box->simulation.neighbor.exclusions = rules;
+        check_both_kinds(box, side, 2.8);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_TARGETS(lists_hold_every_pair_once_in_random_boxes),
         ON_TARGETS(lists_hold_every_pair_of_two_droplets_in_a_vast_box),
+        ON_TARGETS(lists_leave_out_special_and_excluded_pairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
