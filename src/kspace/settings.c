@@ -7,7 +7,7 @@
 
 enum { DEFAULT_ORDER = 5 };
 
-static const char *const style_names[] = {"pppm", "pppm/cg", "ewald", "none", NULL};
+static const char *const style_names[] = {"pppm", "pppm/cg", "pppm/tip4p", "ewald", "none", NULL};
 static const char *const diff_names[] = {"ik", "ad", NULL};
 
 static bool read_style(Kspace *kspace, Words *words) {
@@ -38,6 +38,10 @@ bool kspace_set_style(Kspace **kspace, Words *words) {
         **kspace = settings;
     }
     return true;
+}
+
+bool kspace_is_for_tip4p(const Kspace *kspace) {
+    return kspace->style == KSPACE_PPPM_TIP4P;
 }
 
 static bool read_order(Words *words, void *order) {

@@ -3,7 +3,13 @@
 
 #include "kspace/kspace.h"
 
-typedef enum { KSPACE_PPPM, KSPACE_PPPM_CG, KSPACE_EWALD, KSPACE_NONE } KspaceStyle;
+typedef enum {
+    KSPACE_PPPM,
+    KSPACE_PPPM_CG,
+    KSPACE_PPPM_TIP4P,
+    KSPACE_EWALD,
+    KSPACE_NONE
+} KspaceStyle;
 
 /* How PPPM gets from the potential to the field: in Fourier space, or from the stencil's slope. */
 typedef enum { DIFF_IK, DIFF_AD } Differentiation;

@@ -7,7 +7,7 @@
  */
 static const double TIES_PER_ATOM_OF_A_LATTICE = 0.02;
 
-static bool check_kspace(const Simulation *simulation) {
+static bool check_kspace(const Simulation *simulation, const PairNeeds *needs) {
     const Pair *pair = simulation->pair;
     bool needs_kspace = pair && pair_needs_kspace(pair);
     if (needs_kspace && !simulation->kspace)
@@ -15,6 +15,10 @@ static bool check_kspace(const Simulation *simulation) {
                     pair_style_name(pair));
     if (simulation->kspace && !needs_kspace)
         return FAIL("a kspace style needs a pair style that ends in coul/long");
+    bool has_sites = needs->water.oxygen_type != 0;
+    if (simulation->kspace && has_sites != kspace_is_for_tip4p(simulation->kspace))
+        return FAIL("pair style %s needs kspace style %s", pair_style_name(pair),
+                    has_sites ? "pppm/tip4p" : "pppm or ewald");
     return true;
 }
 
@@ -93,8 +97,10 @@ static bool make_terms(Forces *forces, Log *log) {
     /* The pair's terms are first, since they alone give the ghosts forces. */
     ForceTerms *terms = &simulation->terms;
     bool made = neighborhood->cutoff == 0 || pair_add_terms(simulation->pair, pair, terms);
-    if (kspace_term)
+    if (kspace_term) {
+        terms->on_charge_sites[terms->count] = forces->sites.exist;
         terms->at[terms->count++] = kspace_term;
+    }
     return made;
 }
 
@@ -129,6 +135,7 @@ static bool refresh_terms(Forces *forces) {
     int ghosts = neighborhood_has_ghost_forces(&forces->neighborhood) ? atoms->ghost_count : 0;
     array_reset(&atoms->force, (size_t)atoms->count + (size_t)ghosts);
     TRY(refresh_fixes(forces));
+    TRY(!forces->sites.exist || charge_sites_refresh(&forces->sites));
     ForceStep step = force_step(forces->simulation, TALLY_FORCES);
     const ForceTerms *terms = &forces->simulation->terms;
     for (int t = 0; t < terms->count; t++)
@@ -139,9 +146,9 @@ static bool refresh_terms(Forces *forces) {
 bool forces_init(Forces *forces, Simulation *simulation) {
     *forces = (Forces){.simulation = simulation};
     simulation->system.has_charmm_constant = pair_has_charmm_constant(simulation->pair);
-    TRY(check_kspace(simulation));
     TRY(describe_pair_run(simulation, &forces->pair_run));
-    return !simulation->pair || pair_check(simulation->pair, &forces->pair_run, &forces->needs);
+    TRY(!simulation->pair || pair_check(simulation->pair, &forces->pair_run, &forces->needs));
+    return check_kspace(simulation, &forces->needs);
 }
 
 static void destroy_terms(ForceTerms *terms) {
@@ -154,6 +161,7 @@ void forces_release(Forces *forces) {
     if (!forces->neighborhood.simulation)
         return;
     destroy_terms(&forces->simulation->terms);
+    charge_sites_release(&forces->sites);
     neighborhood_release(&forces->neighborhood);
 }
 
@@ -173,11 +181,13 @@ static bool begin(Forces *forces, Knobs knobs, Log *log) {
     PairNeeds needs = forces->needs;
     if (simulation->kspace)
         needs.cutoff =
-            fmax(needs.cutoff, knobs.coulomb_scale * pair_coulomb_cutoff(simulation->pair));
+            fmax(needs.cutoff, knobs.coulomb_scale * pair_coulomb_cutoff(simulation->pair) +
+                                   2 * needs.water.site_distance);
     forces->knobs = knobs;
     placement_set_mode(&simulation->placement, knobs.mode);
     timer_move(&simulation->statistics.timer, simulation->placement.atoms);
     neighborhood_init(&forces->neighborhood, simulation, needs, knobs.skin);
+    TRY(charge_sites_init(&forces->sites, &forces->neighborhood, needs.water));
     TRY(neighborhood_rebuild(&forces->neighborhood));
     TRY(make_terms(forces, log));
     TRY(add_bonded_term(forces, log));
@@ -221,13 +231,23 @@ static bool start_terms(Simulation *simulation, Side side, const ForceStep *step
     return true;
 }
 
-static bool run_terms(Simulation *simulation, ForceStep step) {
-    Timer *timer = &simulation->statistics.timer;
+/* Calls a term's `prepare` or `finish`, with the charge sites for atoms if it acts on them. */
+static void call_term(Forces *forces, int index, void (*method)(ForceTerm *, const ForceStep *),
+                      const ForceStep *step) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    timer_enter(&forces->simulation->statistics.timer, terms->at[index]->phase);
+    if (terms->on_charge_sites[index])
+        charge_sites_swap(&forces->sites);
+    method(terms->at[index], step);
+    if (terms->on_charge_sites[index])
+        charge_sites_swap(&forces->sites);
+}
+
+static bool run_terms(Forces *forces, ForceStep step) {
+    Simulation *simulation = forces->simulation;
     const ForceTerms *terms = &simulation->terms;
-    for (int t = 0; t < terms->count; t++) {
-        timer_enter(timer, terms->at[t]->phase);
-        terms->at[t]->prepare(terms->at[t], &step);
-    }
+    for (int t = 0; t < terms->count; t++)
+        call_term(forces, t, terms->at[t]->prepare, &step);
     if (step.level > TALLY_FORCES)
         array_zero(step.tally, step.atom_side);
 
@@ -240,8 +260,7 @@ static bool run_terms(Simulation *simulation, ForceStep step) {
     TRY(start_terms(simulation, HOST, &step));
 
     for (int t = 0; t < terms->count; t++) {
-        timer_enter(timer, terms->at[t]->phase);
-        terms->at[t]->finish(terms->at[t], &step);
+        call_term(forces, t, terms->at[t]->finish, &step);
         step.forces_unset = false;
     }
     if (step.forces_unset)
@@ -265,11 +284,15 @@ bool forces_compute(Forces *forces, Demand demand) {
         step.atom_virial = cleared(&simulation->atom_virial, &step);
     }
     /* The first term sets the forces only on the ghosts that it knows of. */
-    if (neighborhood_has_bonded_ghosts(&forces->neighborhood)) {
+    if (neighborhood_has_bonded_ghosts(&forces->neighborhood) || forces->sites.exist) {
         array_zero(&simulation->system.atoms.force, step.atom_side);
         step.forces_unset = false;
     }
-    TRY(run_terms(simulation, step));
+    if (forces->sites.exist)
+        charge_sites_place(&forces->sites);
+    TRY(run_terms(forces, step));
+    if (forces->sites.exist)
+        charge_sites_spread(&forces->sites);
     if (neighborhood_has_ghost_forces(&forces->neighborhood)) {
         timer_enter(&simulation->statistics.timer, PHASE_COMM);
         Array *shares[] = {&simulation->system.atoms.force, step.atom_energy, step.atom_virial};

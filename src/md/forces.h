@@ -1,7 +1,7 @@
 /* The force terms of a run, and computing them so that the two sides work at the same time. */
 #pragma once
 
-#include "md/neighborhood.h"
+#include "md/charge_sites.h"
 
 /* What a step needs besides forces. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Simulation *simulation;
     Neighborhood neighborhood;
+    ChargeSites sites;
     PairNeeds needs; /* with the script's cutoffs */
     Knobs knobs;
     KspaceSplit kspace;

@@ -11,7 +11,11 @@ static const struct {
     const char *name;
     const PairFamily *family;
     int style;
-} styles[] = {{"reaxff", &reaxff_family, 0}, {"reax/c", &reaxff_family, 0}, PAIR_STYLES(PAIRWISE)};
+} styles[] = {{"reaxff", &reaxff_family, 0},
+              {"reax/c", &reaxff_family, 0},
+              {"lj/cut/tip4p/long", &tip4p_family, STYLE_ID(lj, LONG)},
+              {"tip4p/long", &tip4p_family, STYLE_ID(none, LONG)},
+              PAIR_STYLES(PAIRWISE)};
 
 static bool is_style(const Pair *pair, int row) {
     return pair && pair->family == styles[row].family && pair->style == styles[row].style;

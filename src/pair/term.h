@@ -25,11 +25,19 @@ typedef struct {
     double g_ewald, ewald_cutoff;
 } PairRun;
 
+/* Water whose oxygen has its charge on a site of its own; see md/charge_sites.h. */
+typedef struct {
+    int oxygen_type, hydrogen_type; /* 0 if there is no such water */
+    int bond_type, angle_type;
+    double site_distance; /* from the oxygen */
+} WaterModel;
+
 typedef struct {
     double cutoff; /* how far from an owned atom the style looks */
     /* A many-body style gets a full shell of ghosts, with their ids and groups, and its forces on
      * them are returned. */
     bool is_many_body;
+    WaterModel water;
 } PairNeeds;
 
 /* Checks that the style can run on the system, and says what it needs. */

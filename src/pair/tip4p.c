@@ -1,0 +1,81 @@
+/* The TIP4P styles: a pairwise style with coul/long, whose Coulomb part runs on the charge sites of
+ * water (md/charge_sites.h) and whose van der Waals part runs on the atoms. */
+#include "pair/settings.h"
+
+#include "base/memory.h"
+
+typedef struct {
+    Pairwise pairwise;
+    WaterModel water;
+} Tip4p;
+
+static bool set_style(Pair *pair, const PairContext *context, Words *words) {
+    WaterModel *water = &((Tip4p *)pair)->water;
+    const struct {
+        const char *what;
+        int kind, *type;
+    } types[] = {{"the oxygen type", ATOM_TYPES, &water->oxygen_type},
+                 {"the hydrogen type", ATOM_TYPES, &water->hydrogen_type},
+                 {"the O-H bond type", BONDS, &water->bond_type},
+                 {"the H-O-H angle type", ANGLES, &water->angle_type}};
+    for (int k = 0; k < COUNT_OF(types); k++)
+        TRY(context->system->has_box
+                ? words_type(words, context->system, types[k].kind, types[k].type)
+                : words_int(words, types[k].what, 1, MOST_TERM_TYPES, types[k].type));
+    if (water->oxygen_type == water->hydrogen_type)
+        return FAIL("oxygen and hydrogen cannot both have the type %d", water->oxygen_type);
+    TRY(words_non_negative(words, "the distance of the charge site", &water->site_distance));
+    return pairwise_family.set_style(pair, context, words);
+}
+
+static bool set_coefficients(Pair *pair, const PairContext *context, Words *words) {
+    return pairwise_family.set_coefficients(pair, context, words);
+}
+
+static bool print_coefficients(const Pair *pair, int type_i, int type_j, bool with_cutoffs,
+                               FILE *file) {
+    return pairwise_family.print_coefficients(pair, type_i, type_j, with_cutoffs, file);
+}
+
+static bool check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
+    const WaterModel *water = &((const Tip4p *)pair)->water;
+    int highest = int_max(water->oxygen_type, water->hydrogen_type);
+    if (highest > run->system->atoms.type_count)
+        return FAIL("pair style %s names atom type %d, but there are only %d",
+                    pair_style_name(pair), highest, run->system->atoms.type_count);
+    TRY(pairwise_check(pair, run, needs));
+    needs->water = *water;
+    return true;
+}
+
+/* The terms of the style's coefficients, as another style would have them. */
+static void add_part(const Pair *pair, PairStyle style, const PairRun *run, ForceTerms *terms) {
+    Pairwise part = *(const Pairwise *)pair;
+    part.base.style = style;
+    PairModel model;
+    pairwise_make_model(&part.base, run, &model);
+    model_add_terms(&model, run, terms);
+    model_release(&model);
+}
+
+static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
+    if (pair->style == STYLE_ID(lj, LONG))
+        add_part(pair, STYLE_ID(lj, NONE), run, terms);
+    int first_coulomb = terms->count;
+    add_part(pair, STYLE_ID(none, LONG), run, terms);
+    for (int t = first_coulomb; t < terms->count; t++)
+        terms->on_charge_sites[t] = true;
+    return true;
+}
+
+static void release(Pair *pair) {
+    pairwise_family.release(pair);
+}
+
+const PairFamily tip4p_family = {.size = sizeof(Tip4p),
+                                 .set_style = set_style,
+                                 .set_coefficients = set_coefficients,
+                                 .print_coefficients = print_coefficients,
+                                 .check = check,
+                                 .add_terms = add_terms,
+                                 .release = release};
