@@ -118,7 +118,7 @@ void pairwise_make_model(const Pair *pair, const PairRun *run, PairModel *model)
             if (!pair_serves(pair, i + 1, j + 1) || !pair_coefficients(pair, i + 1, j + 1, &given))
                 continue;
             double *row = model_row(model, i, j);
-            if (given.vdw_cutoff > 0)
+            if (given.vdw_cutoff > 0 && pair_potential(pair)->derive)
                 fill_vdw(self, &given, run, model, row);
             if (style_traits(pair->style).coulomb == COULOMB_CUT)
                 shape.cutoff = given.coulomb_cutoff / model->units.length;

@@ -52,6 +52,8 @@ static bool check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
 static void add_part(const Pair *pair, PairStyle style, const PairRun *run, ForceTerms *terms) {
     Pairwise part = *(const Pairwise *)pair;
     part.base.style = style;
+    if (style_traits(style).coulomb == COULOMB_NONE)
+        part.base.coulomb_cutoff = 0;
     PairModel model;
     pairwise_make_model(&part.base, run, &model);
     model_add_terms(&model, run, terms);
