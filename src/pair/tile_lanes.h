@@ -6,6 +6,21 @@
 
 enum { TILE_VECTORS = CLUSTER_SIZE / QUADS };
 
+PHYSICS Tile *row_tiles(const ListView *list, int row) {
+    return (Tile *)list->entries + (size_t)row * list->room;
+}
+
+PHYSICS real cluster_values(const void *per_atom, int cluster) {
+    return real_repeat_quad((const scalar *)per_atom + (size_t)cluster * CLUSTER_SIZE);
+}
+
+/* With a full shell, a pair with a ghost is listed again by the ghost's owner, so it counts half. */
+PHYSICS real tally_weight(int owned_count, int cluster) {
+    int owned = int_clamp(owned_count - cluster * CLUSTER_SIZE, 0, CLUSTER_SIZE);
+    Mask is_owned = mask_from_bits(((1U << owned) - 1) * 0x1111U);
+    return real_select(is_owned, real_of(1), real_of(R(0.5)));
+}
+
 /* The bits of the Coordinates of a row's atoms, from the atom `first` on, with each in one quad. */
 PHYSICS RealVector spread_positions(const SiteCluster *row, int first) {
     return (RealVector){real_spread_quad(row->x, first), real_spread_quad(row->y, first),

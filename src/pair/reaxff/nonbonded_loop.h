@@ -2,6 +2,7 @@
  * length is the angstrom. Only owned atoms get results, since the halo is a full shell. */
 #pragma once
 
+#include "pair/atom_sum.h"
 #include "pair/reaxff/nonbonded.h"
 #include "pair/tile_team.h"
 
@@ -20,15 +21,6 @@ enum {
     QEQ_SHIELD,
     NONBONDED_PARAMETERS = 12 /* whole RowPieces */
 };
-
-/* What a loop sums for each atom: always three values. */
-typedef enum {
-    SUM_FORCE,         /* over QUANTUM */
-    SUM_ENERGY,        /* and two zeros */
-    SUM_NORMAL_VIRIAL, /* xx, yy and zz, over QUANTUM^2 */
-    SUM_SHEAR_VIRIAL,  /* xy, xz and yz, likewise */
-    SUM_KINDS
-} AtomSum;
 
 typedef struct {
     Taper taper, qeq_taper;
@@ -84,21 +76,6 @@ PHYSICS Curve van_der_waals(const NonbondedForm *form, Distance distance, Shield
     if (form->has_lg)
         energy = curve_add(energy, low_gradient(distance, p[LG_STRENGTH], p[LG_SHIELD]));
     return energy;
-}
-
-PHYSICS RealVector real_vector_scale(real factor, RealVector v) {
-    RealVector scaled = {factor * v.x, factor * v.y, factor * v.z};
-    return scaled;
-}
-
-/* One atom's half of a pair's energy or virial. */
-PHYSICS RealVector half_share(AtomSum sum, real energy, RealVector apart, RealVector force) {
-    RealVector alone = {energy, real_of(0), real_of(0)};
-    RealVector normal = {apart.x * force.x, apart.y * force.y, apart.z * force.z};
-    RealVector shear = {apart.x * force.y, apart.x * force.z, apart.y * force.z};
-    return real_vector_scale(real_of(R(0.5)), sum == SUM_ENERGY          ? alone
-                                              : sum == SUM_NORMAL_VIRIAL ? normal
-                                                                         : shear);
 }
 
 /* What atom i gets from atom j, where `apart` is i minus j and `charges` includes Coulomb's

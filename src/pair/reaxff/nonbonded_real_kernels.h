@@ -47,21 +47,6 @@ PHYSICS void fold_row_sum(const FoldPartsArgs *a, int item) {
 }
 KERNEL(fold_row_sum, FoldPartsArgs)
 
-/* Adds the first `width` of each atom's three sums to the atom's item, which has `stride` values.
- */
-typedef struct {
-    const scalar *sums;
-    double *items;
-    int width, stride;
-    double scale;
-} AddAtomSumArgs;
-
-PHYSICS void add_atom_sum(const AddAtomSumArgs *a, int i) {
-    for (int k = 0; k < a->width; k++)
-        a->items[(size_t)i * a->stride + k] += a->scale * a->sums[3 * (size_t)i + k];
-}
-KERNEL(add_atom_sum, AddAtomSumArgs)
-
 typedef struct {
     const double *charge;
     const int *type;

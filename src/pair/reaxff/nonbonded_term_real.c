@@ -19,22 +19,6 @@ typedef struct {
     Array sums[SUM_KINDS], tally, types, self_energy;
 } Nonbonded;
 
-/* Where an AtomSum goes: into `width` of the `stride` values that `array` has for each atom. */
-typedef struct {
-    Array *array; /* NULL if the step does not want the sum */
-    int first, width, stride;
-    double scale;
-} Destination;
-
-static Destination destination_of(AtomSum sum, const ForceStep *step) {
-    const Destination destinations[] = {
-        [SUM_FORCE] = {&step->system->atoms.force, 0, 3, 3, QUANTUM},
-        [SUM_ENERGY] = {step->atom_energy, 0, 1, 1, 1},
-        [SUM_NORMAL_VIRIAL] = {step->atom_virial, XX, 3, TENSOR_SIZE, QUANTUM * QUANTUM},
-        [SUM_SHEAR_VIRIAL] = {step->atom_virial, XY, 3, TENSOR_SIZE, QUANTUM * QUANTUM}};
-    return destinations[sum];
-}
-
 static bool refresh(ForceTerm *base, const ForceStep *step) {
     Nonbonded *term = (Nonbonded *)base;
     WITH_PRECISION(nonbonded_pairs_refresh)(&term->pairs, step->atom_side);
@@ -50,7 +34,7 @@ static bool start(ForceTerm *base, const ForceStep *step) {
     TRY(!term->solver || qeq_solver_run(term->solver, step));
     WITH_PRECISION(nonbonded_pairs_charge)(&term->pairs);
     for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++) {
-        if (!destination_of(sum, step).array)
+        if (!WITH_PRECISION(atom_sum_destination)(sum, step))
             continue;
         TallyLevel level = sum == SUM_FORCE ? step->level : TALLY_FORCES;
         Array *sums = &term->sums[sum];
@@ -77,19 +61,8 @@ static const double *add_self_energy(Nonbonded *term, const ForceStep *step) {
 
 static void finish(ForceTerm *base, const ForceStep *step) {
     Nonbonded *term = (Nonbonded *)base;
-    Atoms *atoms = &step->system->atoms;
     Side side = step->atom_side;
-    int count = atoms->count;
-    if (step->forces_unset)
-        array_zero(&atoms->force, side);
-    for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++) {
-        Destination to = destination_of(sum, step);
-        if (to.array)
-            add_atom_sum_launch(side, count,
-                                &(AddAtomSumArgs){array_read(&term->sums[sum], side),
-                                                  (double *)array_modify(to.array, side) + to.first,
-                                                  to.width, to.stride, to.scale});
-    }
+    WITH_PRECISION(atom_sums_add)(term->sums, step);
     if (step->level == TALLY_FORCES)
         return;
     const double *self = step->level == TALLY_ENERGY ? add_self_energy(term, step) : NULL;

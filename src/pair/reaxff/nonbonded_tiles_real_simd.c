@@ -14,14 +14,6 @@ typedef struct {
     real parameters[MOST_TYPE_BLOCKS][NONBONDED_PARAMETERS]; /* with a block, in each quad */
 } RowAtoms;
 
-PHYSICS Tile *row_tiles(const ListView *list, int row) {
-    return (Tile *)list->entries + (size_t)row * list->room;
-}
-
-PHYSICS real cluster_values(const void *per_atom, int cluster) {
-    return real_repeat_quad((const scalar *)per_atom + (size_t)cluster * CLUSTER_SIZE);
-}
-
 PHYSICS void load_row_atoms(const NonbondedLoopArgs *a, int row, Span wanted, RowAtoms *atoms) {
     size_t first_atom = (size_t)row * CLUSTER_SIZE;
     for (int first = 0; first < CLUSTER_SIZE; first += QUADS, atoms++) {
@@ -56,12 +48,6 @@ PHYSICS void look_up(const NonbondedLoopArgs *a, const RowAtoms *atoms, int clus
 
 PHYSICS RealVector separation(const NonbondedLoopArgs *a, const RowAtoms *atoms, int cluster) {
     return cluster_difference(atoms->position, (const SiteCluster *)a->sites + cluster);
-}
-
-PHYSICS real tally_weight(const NonbondedLoopArgs *a, int cluster) {
-    int owned = int_clamp(a->owned - cluster * CLUSTER_SIZE, 0, CLUSTER_SIZE);
-    Mask is_owned = mask_from_bits(((1U << owned) - 1) * 0x1111U);
-    return real_select(is_owned, real_of(1), real_of(R(0.5)));
 }
 
 /* Some of a row's tiles. */
@@ -103,7 +89,7 @@ PHYSICS void sum_batch(const NonbondedLoopArgs *a, Span wanted, const RowAtoms *
                 nonbonded_interact(&a->form, a->sum, mask_from_bits(tile.mask >> (v * LANES)),
                                    separation(a, &atoms[v], tile.cluster), batch->shielding[t][v],
                                    atoms[v].charge * cluster_values(a->charges, tile.cluster),
-                                   parameters, tally_weight(a, tile.cluster), tally);
+                                   parameters, tally_weight(a->owned, tile.cluster), tally);
             own[v] = real_vector_add(own[v], share);
             given = v == 0 ? share : real_vector_add(given, share);
         }
