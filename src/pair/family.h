@@ -66,4 +66,4 @@ bool type_pairs_read(Words *words, const System *system, TypePairs *pairs);
 
 #define LACKS_ONE_FOUR "the weights of CHARMM dihedrals need one of the lj/charmm pair styles"
 
-extern const PairFamily pairwise_family, tip4p_family, reaxff_family;
+extern const PairFamily pairwise_family, tip4p_family, reaxff_family, eam_family;

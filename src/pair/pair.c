@@ -1,6 +1,7 @@
 #include "pair/family.h"
 
 #include "base/memory.h"
+#include "pair/eam/model.h"
 #include "pair/styles.h"
 
 #include <string.h>
@@ -15,6 +16,9 @@ static const struct {
               {"reax/c", &reaxff_family, 0},
               {"lj/cut/tip4p/long", &tip4p_family, STYLE_ID(lj, LONG)},
               {"tip4p/long", &tip4p_family, STYLE_ID(none, LONG)},
+              {"eam", &eam_family, EAM_FUNCFL},
+              {"eam/alloy", &eam_family, EAM_SETFL},
+              {"eam/fs", &eam_family, EAM_FINNIS_SINCLAIR},
               PAIR_STYLES(PAIRWISE)};
 
 static bool is_style(const Pair *pair, int row) {

@@ -14,7 +14,8 @@ PHYSICS real cluster_values(const void *per_atom, int cluster) {
     return real_repeat_quad((const scalar *)per_atom + (size_t)cluster * CLUSTER_SIZE);
 }
 
-/* With a full shell, a pair with a ghost is listed again by the ghost's owner, so it counts half. */
+/* With a full shell, a pair with a ghost is listed again by the ghost's owner, so it counts half.
+ */
 PHYSICS real tally_weight(int owned_count, int cluster) {
     int owned = int_clamp(owned_count - cluster * CLUSTER_SIZE, 0, CLUSTER_SIZE);
     Mask is_owned = mask_from_bits(((1U << owned) - 1) * 0x1111U);

@@ -6,7 +6,8 @@
 #include "pair/pair.h"
 
 enum { NO_ELEMENT = -1, MOST_EAM_ELEMENTS = 64 };
-/* Of all the functions of one kind. Loops index them with floats, which count exactly up to 2^24. */
+/* Of all the functions of one kind. Loops index them with floats, which count exactly up to 2^24.
+ */
 enum { MOST_EAM_VALUES = 1 << 24 };
 /* What the interpolation needs, even after a funcfl table has lost its last value. */
 enum { FEWEST_EAM_POINTS = 5 };

@@ -38,7 +38,8 @@ PHYSICS void sum_eam_row(const EamLoopArgs *a, AtomSum sum, int i, real *tally) 
             RealVector apart;
             EamPair pair = row_pair(a, i, neighbors.atom[k], &apart);
             Both slope = {a->slopes[i], a->slopes[neighbors.atom[k]]};
-            total = real_vector_add(total, eam_interact(a, sum, &pair, apart, slope, R(0.5), tally));
+            total =
+                real_vector_add(total, eam_interact(a, sum, &pair, apart, slope, R(0.5), tally));
         }
     }
     a->sums[3 * (size_t)i] = total.x;

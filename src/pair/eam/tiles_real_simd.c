@@ -14,11 +14,11 @@ PHYSICS void load_row_atoms(const EamLoopArgs *a, int row, bool with_slopes, Row
     size_t first_atom = (size_t)row * CLUSTER_SIZE;
     UNROLL(4)
     for (int v = 0; v < TILE_VECTORS; v++)
-        atoms[v] = (RowAtoms){
-            .position = spread_positions((const SiteCluster *)a->sites + row, v * QUADS),
-            .element = real_spread_quad(a->elements + first_atom, v * QUADS),
-            .slope =
-                with_slopes ? real_spread_quad(a->slopes + first_atom, v * QUADS) : real_of(0)};
+        atoms[v] =
+            (RowAtoms){.position = spread_positions((const SiteCluster *)a->sites + row, v * QUADS),
+                       .element = real_spread_quad(a->elements + first_atom, v * QUADS),
+                       .slope = with_slopes ? real_spread_quad(a->slopes + first_atom, v * QUADS)
+                                            : real_of(0)};
 }
 
 PHYSICS void store_row_sums(const RowAtoms *atoms, ForceCluster *sums) {
