@@ -11,7 +11,8 @@ static const struct {
 } styles[] = {
     {"nve", fix_nve_new},        {"nvt", fix_nvt_new},           {"npt", fix_npt_new},
     {"nph", fix_nph_new},        {"langevin", fix_langevin_new}, {"enforce2d", fix_enforce2d_new},
-    {"qeq/reaxff", fix_qeq_new}, {"qeq/reax", fix_qeq_new},
+    {"qeq/reaxff", fix_qeq_new}, {"qeq/reax", fix_qeq_new},      {"shake", fix_shake_new},
+    {"rattle", fix_rattle_new},
 };
 
 double clock_progress(const Clock *clock) {

@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "base/words.h"
+#include "bonded/bonded.h"
 #include "comm/halo.h"
 #include "comm/locator.h"
 #include "system/force_term.h"
@@ -20,6 +21,7 @@ typedef struct {
     System *system;
     const Comm *comm;
     Log *log;
+    const Bonded *bonded;
     const Clock *clock; /* `step` is the one being taken */
     Side side;
     /* The latest forces' tally, summed over all ranks. A fix with `needs_virial` has a current
@@ -49,6 +51,8 @@ typedef enum {
 
 /* Any method but `destroy` may be NULL. All are collective, and fail on all ranks together. */
 typedef struct {
+    /* When the fix is defined, and before all else in each run. Any rank may hold any atom. */
+    bool (*survey)(Fix *fix, const FixStep *step);
     /* At the start of each run, once the forces are known. Fixes go in the script's order. */
     bool (*setup)(Fix *fix, const FixStep *step);
     void (*stage[FIX_STAGE_COUNT])(Fix *fix, const FixStep *step);
@@ -57,6 +61,8 @@ typedef struct {
     /* Once atoms have new indices and ghosts, and before their forces are computed: after each
      * rebuild, before `setup`, and when the tuner has remade the lists, perhaps on another side. */
     bool (*after_rebuild)(Fix *fix, const FixStep *step);
+    /* Before output and at the end of a run: fails if a stage has recorded a fault. */
+    bool (*check)(Fix *fix, const FixStep *step);
     /* The energy given to the fix's reservoirs so far, for `ecouple`. */
     double (*reservoir_energy)(Fix *fix, const FixStep *step);
     void (*destroy)(Fix *fix); /* frees the fix, but not its id */

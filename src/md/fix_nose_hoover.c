@@ -90,8 +90,8 @@ static bool setup(Fix *fix, const FixStep *step) {
     const double *sums = array_read(&nose_hoover->measured, HOST);
     NoseHooverState *state = array_modify(&nose_hoover->state, HOST);
     state->kinetic = kinetic_tensor(sums);
-    state->degrees_of_freedom = kinetic_degrees_of_freedom(
-        system_box(step->system, HOST)->dimension, sums[KINETIC_ATOM_COUNT]);
+    state->degrees_of_freedom =
+        kinetic_degrees_of_freedom(system_box(step->system, HOST)->dimension, sums);
     if (has_thermostat(settings))
         state->thermostat.drag = settings->drag / settings->temperature.damping;
     else if (settings->barostat_temperature == 0)

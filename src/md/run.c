@@ -67,17 +67,24 @@ static bool any_needs_per_atom(const Run *run) {
     return false;
 }
 
+static bool check_state(Run *run) {
+    TRY(sanity_check(run->simulation));
+    for (Fix *fix = run->simulation->fixes; fix; fix = fix->next)
+        TRY(!fix->methods->check || fix->methods->check(fix, &run->fix_step));
+    return true;
+}
+
 static bool observe(Run *run, TallyLevel level, const bool *due) {
     bool checked = false;
     for (int k = 0; k < run->observer_count; k++) {
         if (!due[k])
             continue;
         timer_enter(&run->simulation->statistics.timer, PHASE_OUTPUT);
-        TRY(checked || sanity_check(run->simulation));
+        TRY(checked || check_state(run));
         checked = true;
         TRY(run->observers[k]->observe(run->observers[k], run->simulation));
     }
-    return checked || level < TALLY_ENERGY || sanity_check(run->simulation);
+    return checked || level < TALLY_ENERGY || check_state(run);
 }
 
 static bool take_step(Run *run) {
@@ -132,6 +139,8 @@ static bool set_up(Run *run) {
     TRY(decomposition_choose(&simulation->decomposition, system_box(system, HOST),
                              simulation->processors, simulation->comm->rank,
                              simulation->comm->size));
+    for (Fix *fix = simulation->fixes; fix; fix = fix->next)
+        TRY(simulation_survey(simulation, fix));
     TRY(forces_init(&run->forces, simulation));
     TRY(forces_begin(&run->forces, tuner_first_knobs(simulation, run->forces.needs.cutoff)));
     run->fix_step = forces_fix_step(&run->forces, TALLY_ENERGY);

@@ -34,9 +34,15 @@ FixStep simulation_fix_step(Simulation *simulation) {
     return (FixStep){.system = &simulation->system,
                      .comm = simulation->comm,
                      .log = simulation->log,
+                     .bonded = simulation->bonded,
                      .clock = &simulation->clock,
                      .side = simulation->placement.atoms,
                      .tally = &simulation->tally};
+}
+
+bool simulation_survey(Simulation *simulation, Fix *fix) {
+    FixStep step = simulation_fix_step(simulation);
+    return !fix->methods->survey || fix->methods->survey(fix, &step);
 }
 
 PairContext simulation_pair_context(Simulation *simulation) {

@@ -97,5 +97,7 @@ bool simulation_wrap_atoms(Simulation *simulation);
 
 /* What a fix's methods are called with. */
 FixStep simulation_fix_step(Simulation *simulation);
+/* Calls the fix's `survey`, if it has one. */
+bool simulation_survey(Simulation *simulation, Fix *fix);
 PairContext simulation_pair_context(Simulation *simulation);
 double simulation_time(const Simulation *simulation);

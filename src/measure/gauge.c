@@ -72,8 +72,9 @@ const Motion *gauge_motion(Gauge *gauge) {
     comm_sum(simulation->comm, motion->sums, KINETIC_SIZE);
 
     const Box *box = system_box(&simulation->system, HOST);
-    double atom_count = gauge->running ? gauge->atoms_at_start : motion->sums[KINETIC_ATOM_COUNT];
-    motion->degrees_of_freedom = kinetic_degrees_of_freedom(box->dimension, atom_count);
+    if (gauge->running)
+        motion->sums[KINETIC_ATOM_COUNT] = gauge->atoms_at_start;
+    motion->degrees_of_freedom = kinetic_degrees_of_freedom(box->dimension, motion->sums);
     motion->volume = box_volume(box);
     return motion;
 }

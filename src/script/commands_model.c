@@ -49,7 +49,8 @@ static bool fix(Script *script, Words *words) {
     TRY(report_has_style(words_peek(words))
             ? report_new(id, group, words, &script->simulation, &made)
             : fix_new(id, group, words, &script->simulation.system, &made));
-    return fix_list_add(&script->simulation.fixes, made);
+    return fix_list_add(&script->simulation.fixes, made) &&
+           simulation_survey(&script->simulation, made);
 }
 
 static bool unfix(Script *script, Words *words) {

@@ -134,8 +134,7 @@ static double temperature_of(System *system, const Comm *comm, GroupMask group) 
     kinetic_sum(system, group, HOST, &array);
     comm_sum_array(comm, &array);
     const double *sums = array_read(&array, HOST);
-    double freedom =
-        kinetic_degrees_of_freedom(system_box(system, HOST)->dimension, sums[KINETIC_ATOM_COUNT]);
+    double freedom = kinetic_degrees_of_freedom(system_box(system, HOST)->dimension, sums);
     double temperature = kinetic_temperature(sums, freedom, system->units->boltzmann);
     array_release(&array);
     return temperature;

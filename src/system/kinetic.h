@@ -4,7 +4,7 @@
 #include "system/system.h"
 
 /* The slots of a kinetic sum: first TENSOR_SIZE for the sum of m v (x) v, in energy units. */
-enum { KINETIC_ATOM_COUNT = TENSOR_SIZE, KINETIC_SIZE };
+enum { KINETIC_ATOM_COUNT = TENSOR_SIZE, KINETIC_CONSTRAINT_COUNT, KINETIC_SIZE };
 
 /* Sums over the owned atoms of this rank into `sums`, which becomes KINETIC_SIZE doubles on `side`.
  * comm_sum_array completes it. */
@@ -27,9 +27,9 @@ PHYSICS double kinetic_trace(const double *sums) {
     return sums[XX] + sums[YY] + sums[ZZ];
 }
 
-/* Of `atom_count` atoms whose centre of mass is at rest; never negative. */
-PHYSICS double kinetic_degrees_of_freedom(int dimension, double atom_count) {
-    return atom_count > 1 ? dimension * (atom_count - 1) : 0;
+/* Of the summed atoms, whose centre of mass is at rest; never negative. */
+PHYSICS double kinetic_degrees_of_freedom(int dimension, const double *sums) {
+    return fmax(dimension * (sums[KINETIC_ATOM_COUNT] - 1) - sums[KINETIC_CONSTRAINT_COUNT], 0);
 }
 
 /* 0 without degrees of freedom. */

@@ -16,6 +16,8 @@ struct System {
     bool has_box;
     Atoms atoms;
     Topology topology;
+    /* A constraint fix's column of ints: how many constraints each atom counts for. Else NULL. */
+    Array *constraints;
 };
 
 /* `system` must not move afterwards. */

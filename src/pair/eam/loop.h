@@ -64,10 +64,8 @@ PHYSICS Both eam_densities(const EamLoopArgs *a, const EamPair *pair) {
 }
 
 PHYSICS SplineValue pair_potential_at(const EamLoopArgs *a, const EamPair *pair) {
-    Both element = pair->element;
-    Mask rises = mask_below(pair->near, element.own, element.other);
-    real high = real_select(rises, element.other, element.own);
-    real low = real_select(rises, element.own, element.other);
+    real high = real_max(pair->element.own, pair->element.other);
+    real low = real_min(pair->element.own, pair->element.other);
     SplineValue r_phi = spline_at(&a->pair, R(0.5) * high * (high + R(1)) + low, pair->place);
     real phi = r_phi.value * pair->inverse_distance;
     SplineValue result = {phi, (r_phi.slope - phi) * pair->inverse_distance};

@@ -58,12 +58,11 @@ static int drop_unused_files(Eam *self, int type_count) {
 
 static bool assign_funcfl(Eam *self, const PairContext *context, Words *words) {
     System *system = context->system;
-    int first[2], last[2];
+    TypePairs pairs;
     const char *name = NULL;
-    for (int k = 0; k < 2; k++)
-        TRY(words_type_range(words, system, ATOM_TYPES, &first[k], &last[k]));
+    TRY(type_pairs_read(words, system, &pairs));
     TRY(words_text(words, "the potential file", &name) && words_end(words));
-    int low = int_max(first[0], first[1]), high = int_min(last[0], last[1]);
+    int low = int_max(pairs.first_i, pairs.first_j), high = int_min(pairs.last_i, pairs.last_j);
     if (low > high)
         return FAIL("pair style eam takes a file for each type with itself, and mixes the rest");
     int file = drop_unused_files(self, system->atoms.type_count);
@@ -114,15 +113,32 @@ static bool set_coefficients(Pair *pair, const PairContext *context, Words *word
     return (pair->style == EAM_FUNCFL ? assign_funcfl : assign_setfl)((Eam *)pair, context, words);
 }
 
+/* In a hybrid, a type that the style does not serve with itself takes no part. */
+static int element_in_use(const Eam *self, int type) {
+    return pair_serves(&self->base, type, type) ? self->element_of[type - 1] : NO_ELEMENT;
+}
+
+static bool check_types(const Eam *self, int type_count) {
+    const Pair *pair = &self->base;
+    for (int i = 1; i <= type_count; i++) {
+        if (pair->style == EAM_FUNCFL && pair_serves(pair, i, i) &&
+            self->element_of[i - 1] == NO_ELEMENT)
+            return FAIL("atom type %d has no potential file; give 'pair_coeff %d %d FILE'", i, i,
+                        i);
+        for (int j = 1; j < i && element_in_use(self, i) != NO_ELEMENT; j++)
+            if (element_in_use(self, j) != NO_ELEMENT && !pair_serves(pair, i, j))
+                return FAIL("pair style %s has the types %d and %d, and so must have their pair",
+                            pair->style_name, j, i);
+    }
+    return true;
+}
+
 static bool check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
     const Eam *self = (const Eam *)pair;
     if (file_count(self) == 0)
         return FAIL("pair style %s has no potential file; give one with pair_coeff",
                     pair->style_name);
-    for (int t = 1; pair->style == EAM_FUNCFL && t <= run->system->atoms.type_count; t++)
-        if (self->element_of[t - 1] == NO_ELEMENT)
-            return FAIL("atom type %d has no potential file; give 'pair_coeff %d %d FILE'", t, t,
-                        t);
+    TRY(check_types(self, run->system->atoms.type_count));
     double cutoff = 0;
     for (int k = 0; k < MOST_EAM_ELEMENTS; k++)
         cutoff = fmax(cutoff, self->files[k].cutoff);
@@ -133,29 +149,32 @@ static bool check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
     return true;
 }
 
-static bool add_term(const EamModel *model, const int *element_of, const PairRun *run,
-                     ForceTerms *terms) {
-    terms->at[terms->count++] =
-        FOR_PRECISION(make_eam_term, run->precision)(model, element_of, run);
-    return true;
-}
-
-static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
-    const Eam *self = (const Eam *)pair;
-    if (pair->style != EAM_FUNCFL)
-        return add_term(&self->files[0], self->element_of, run, terms);
+/* Mixes the files that are in use, and turns `element_of` from files into elements. */
+static bool mix_files(const Eam *self, int type_count, int *element_of, EamModel *mixed) {
     const EamModel *files[MOST_EAM_ELEMENTS];
-    int element_of_file[MOST_EAM_ELEMENTS], element_of[MOST_ATOM_TYPES], count = 0;
+    int element_of_file[MOST_EAM_ELEMENTS], count = 0;
     for (int k = 0; k < MOST_EAM_ELEMENTS; k++) {
         element_of_file[k] = count;
         if (self->files[k].element_count > 0)
             files[count++] = &self->files[k];
     }
-    for (int t = 0; t < MOST_ATOM_TYPES; t++)
-        element_of[t] =
-            self->element_of[t] == NO_ELEMENT ? NO_ELEMENT : element_of_file[self->element_of[t]];
-    EamModel mixed;
-    bool ok = eam_model_mix(&mixed, files, count) && add_term(&mixed, element_of, run, terms);
+    for (int t = 0; t < type_count; t++)
+        if (element_of[t] != NO_ELEMENT)
+            element_of[t] = element_of_file[element_of[t]];
+    return eam_model_mix(mixed, files, count);
+}
+
+static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
+    const Eam *self = (const Eam *)pair;
+    int type_count = run->system->atoms.type_count, element_of[MOST_ATOM_TYPES];
+    for (int t = 0; t < type_count; t++)
+        element_of[t] = element_in_use(self, t + 1);
+    EamModel mixed = {0};
+    bool mixes = pair->style == EAM_FUNCFL;
+    bool ok = !mixes || mix_files(self, type_count, element_of, &mixed);
+    if (ok)
+        terms->at[terms->count++] = FOR_PRECISION(make_eam_term, run->precision)(
+            mixes ? &mixed : &self->files[0], element_of, run);
     eam_model_release(&mixed);
     return ok;
 }

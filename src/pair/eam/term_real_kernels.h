@@ -4,6 +4,7 @@
 
 #include "accel/kernel.h"
 #include "pair/eam/loop.h"
+#include "pair/site.h"
 
 PHYSICS EamPair row_pair(const EamLoopArgs *a, int i, int j, RealVector *apart) {
     const Site *sites = (const Site *)a->sites;

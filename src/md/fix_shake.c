@@ -1,0 +1,299 @@
+/* fix shake and fix rattle. As in LAMMPS, they add the forces that make the next drift end on the
+ * constraints, so any integrator can follow them. RATTLE also changes the velocities, so that the
+ * second kick leaves none along a constraint. */
+#include "accel/sort.h"
+#include "base/fields.h"
+#include "base/memory.h"
+#include "md/constraints.h"
+#include "md/fix_shake_kernels.h"
+#include "md/fix_styles.h"
+
+#include <inttypes.h>
+
+/* Rounding leaves lengths this uncertain. */
+static const double LEAST_TOLERANCE = 1e-14;
+/* Three atoms this close to a line cannot be held by forces along their edges. */
+static const double LEAST_ANGLE_SINE = 1e-3;
+
+typedef struct {
+    Fix fix;
+    ShakeLimits limits;
+    int report_interval; /* read, but statistics would break the thermo table */
+    bool rattles, is_described;
+    Constraints constraints;
+    Array bond_length, angle_cosine; /* by type; empty until a run needs them */
+    Array place, clusters, fault, virial;
+    Array forecasts, changes; /* on several ranks */
+} Shake;
+
+static bool survey(Fix *fix, const FixStep *step) {
+    Shake *shake = (Shake *)fix;
+    TRY(constraints_find(&shake->constraints, step->comm, fix->group) ||
+        FAIL_AT("fix %s", fix->style));
+    if (!shake->is_described)
+        constraints_describe(&shake->constraints, step->comm, step->log);
+    shake->is_described = true;
+    array_reset(&shake->bond_length, 0);
+    array_zero(&shake->fault, HOST);
+    return true;
+}
+
+static bool load_angle(const Bonded *bonded, int type, double *cosine) {
+    double angle = 0;
+    TRY(bonded_equilibrium(bonded, ANGLES, type, &angle));
+    *cosine = cos(angle);
+    return fabs(sin(angle)) > LEAST_ANGLE_SINE ||
+           FAIL("angle type %d is straight, and cannot be constrained", type);
+}
+
+static bool load_length(const Bonded *bonded, int type, double *length) {
+    TRY(bonded_equilibrium(bonded, BONDS, type, length));
+    return *length > 0 || FAIL("bond type %d has no length, and cannot be constrained", type);
+}
+
+static double *by_type(Array *array, const System *system, TermKind kind) {
+    array_reset(array, (size_t)type_count_of(system, kind) + 1);
+    return array_zero(array, HOST);
+}
+
+/* Looks up every type, since clusters change ranks. Only those in use must have a value. */
+static bool load_geometry(Shake *shake, const FixStep *step) {
+    System *system = step->system;
+    double *length = by_type(&shake->bond_length, system, BONDS);
+    double *cosine = by_type(&shake->angle_cosine, system, ANGLES);
+    for (int type = 1; type <= type_count_of(system, BONDS); type++)
+        if (!load_length(step->bonded, type, &length[type]))
+            length[type] = NAN;
+    for (int type = 1; type <= type_count_of(system, ANGLES); type++)
+        if (!load_angle(step->bonded, type, &cosine[type]))
+            cosine[type] = NAN;
+
+    TopologyView topology = topology_view(system, HOST);
+    const Ties *ties = array_read(&shake->constraints.ties, HOST);
+    for (int i = 0; i < system->atoms.count; i++) {
+        int angle = ties[i].holds_angle;
+        TRY(!isnan(cosine[angle]) || load_angle(step->bonded, angle, &cosine[angle]));
+        for (int k = 0; k < MOST_TIES && ties[i].partner[k] != 0; k++) {
+            int bond = bond_type_to(&topology, i, ties[i].partner[k]);
+            TRY(!isnan(length[bond]) || load_length(step->bonded, bond, &length[bond]));
+        }
+    }
+    return true;
+}
+
+static bool report_fault(Shake *shake) {
+    int fault = 0;
+    array_peek(&shake->fault, 0, 1, &fault);
+    if (fault == 0)
+        return true;
+    Cluster cluster;
+    array_peek(&shake->clusters, (size_t)fault - 1, 1, &cluster);
+    char others[MOST_TIES * sizeof " and 9223372036854775807"] = "";
+    for (int k = 0, used = 0; k < cluster.satellites; k++)
+        used += snprintf(others + used, sizeof others - (size_t)used, "%s %" PRId64,
+                         k + 1 < cluster.satellites ? "," : " and", cluster.id + cluster.offset[k]);
+    return FAIL("fix %s: the constraints on atoms %" PRId64 "%s did not converge; look for "
+                "overlapping atoms or too long a timestep%s",
+                shake->fix.style, cluster.id, others,
+                cluster.is_isosceles ? "" : ", or allow more iterations");
+}
+
+static bool check(Fix *fix, const FixStep *step) {
+    return comm_agree(step->comm, report_fault((Shake *)fix));
+}
+
+static void list_clusters(Shake *shake, const FixStep *step) {
+    Atoms *atoms = &step->system->atoms;
+    Side side = step->side;
+    array_reset(&shake->place, (size_t)atoms->count + 1);
+    ListClustersArgs list = {.ties = array_read(&shake->constraints.ties, side),
+                             .constraints = array_read(&shake->constraints.counts, side),
+                             .place = array_overwrite(&shake->place, side),
+                             .topology = topology_view(step->system, side),
+                             .locator = locator_view(step->locator),
+                             .type = array_read(&atoms->type, side),
+                             .mass = array_read(&atoms->mass, side),
+                             .bond_length = array_read(&shake->bond_length, side),
+                             .angle_cosine = array_read(&shake->angle_cosine, side)};
+    mark_cluster_launch(side, atoms->count, &list);
+    scan_counts(side, &shake->place);
+    int count = 0;
+    array_peek(&shake->place, (size_t)atoms->count, 1, &count);
+    array_reset(&shake->clusters, (size_t)count);
+    list.clusters = array_overwrite(&shake->clusters, side);
+    list_cluster_launch(side, atoms->count, &list);
+}
+
+static bool after_rebuild(Fix *fix, const FixStep *step) {
+    Shake *shake = (Shake *)fix;
+    if (shake->bond_length.count == 0)
+        TRY(comm_agree(step->comm, load_geometry(shake, step)) || FAIL_AT("fix %s", fix->style));
+    TRY(check(fix, step));
+    if (step->locator)
+        list_clusters(shake, step);
+    else
+        array_reset(&shake->clusters, 0);
+    return true;
+}
+
+static bool spans_ranks(const FixStep *step) {
+    return step->comm->size > 1 && step->locator;
+}
+
+/* Gives the ghosts their owners' forecasts, and has the pulls collected for their owners. */
+static void share_forecasts(Shake *shake, const FixStep *step, HoldArgs *hold) {
+    Atoms *atoms = &step->system->atoms;
+    Side side = step->side;
+    array_reset(&shake->forecasts, (size_t)atoms->count + (size_t)atoms->ghost_count);
+    forecast_atom_launch(side, atoms->count,
+                         &(ForecastArgs){hold->forecast, array_read(&atoms->type, side),
+                                         array_read(&atoms->mass, side),
+                                         array_overwrite(&shake->forecasts, side)});
+    halo_forward(step->halo, side, &shake->forecasts);
+    hold->forecasts = array_read(&shake->forecasts, side);
+    array_reset(&shake->changes, shake->forecasts.count);
+    hold->target = array_zero(&shake->changes, side);
+}
+
+/* The arguments for changing `target`, from a Forecast with these weights. */
+static HoldArgs begin_hold(Shake *shake, const FixStep *step, Array *target, double velocity_weight,
+                           double force_weight) {
+    Atoms *atoms = &step->system->atoms;
+    Side side = step->side;
+    HoldArgs hold = {.clusters = array_read(&shake->clusters, side),
+                     .box = system_box(step->system, side),
+                     .position = array_read(&atoms->position, side),
+                     .forecast = {array_read(&atoms->velocity, side),
+                                  array_read(&atoms->force, side), velocity_weight, force_weight},
+                     .limits = shake->limits,
+                     .target = array_modify(target, side),
+                     .fault = array_modify(&shake->fault, side)};
+    if (spans_ranks(step))
+        share_forecasts(shake, step, &hold);
+    return hold;
+}
+
+static void end_hold(Shake *shake, const FixStep *step, Array *target) {
+    if (!spans_ranks(step))
+        return;
+    halo_return(step->halo, step->side, &shake->changes);
+    add_constraint_change_launch(step->side, step->system->atoms.count,
+                                 &(AddChangeArgs){array_read(&shake->changes, step->side),
+                                                  array_modify(target, step->side)});
+}
+
+/* The velocity per force over mass that this many half kicks give. */
+static double kick_weight(const FixStep *step, int half_kicks) {
+    return half_kicks * step->clock->timestep / 2 * step->system->units->acceleration_per_force;
+}
+
+static void correct_positions(Shake *shake, const FixStep *step) {
+    Array *position = &step->system->atoms.position;
+    HoldArgs hold = begin_hold(shake, step, position, 0, 0);
+    shake_cluster_launch(step->side, (int)shake->clusters.count, &hold);
+    end_hold(shake, step, position);
+    if (spans_ranks(step))
+        halo_forward_positions(step->halo);
+}
+
+/* So that there is no velocity along a constraint after the kicks. */
+static void correct_velocities(Shake *shake, const FixStep *step, int half_kicks) {
+    Array *velocity = &step->system->atoms.velocity;
+    HoldArgs hold = begin_hold(shake, step, velocity, 1, kick_weight(step, half_kicks));
+    rattle_cluster_launch(step->side, (int)shake->clusters.count, &hold);
+    end_hold(shake, step, velocity);
+}
+
+/* So that the constraints hold after the kicks and a drift. */
+static void add_forces(Shake *shake, const FixStep *step, int half_kicks) {
+    double timestep = step->clock->timestep, weight = timestep * kick_weight(step, half_kicks);
+    if (weight == 0)
+        return;
+    Array *force = &step->system->atoms.force;
+    HoldArgs hold = begin_hold(shake, step, force, timestep, weight);
+    hold.force_per_pull = 1 / weight;
+    int count = (int)shake->clusters.count;
+    if (step->level == TALLY_FORCES) {
+        shake_cluster_launch(step->side, count, &hold);
+    } else {
+        shake_and_tally_launch(step->side, count, &hold,
+                               array_overwrite(&shake->virial, step->side));
+        fix_add_virial(step, &shake->virial);
+    }
+    end_hold(shake, step, force);
+}
+
+static bool setup(Fix *fix, const FixStep *step) {
+    Shake *shake = (Shake *)fix;
+    correct_positions(shake, step);
+    if (shake->rattles)
+        correct_velocities(shake, step, 0);
+    add_forces(shake, step, 1);
+    return check(fix, step);
+}
+
+/* Under SHAKE the forces serve this step's second kick, and the next step's first. */
+static void after_forces(Fix *fix, const FixStep *step) {
+    Shake *shake = (Shake *)fix;
+    if (shake->rattles)
+        correct_velocities(shake, step, 1);
+    else
+        add_forces(shake, step, 2);
+}
+
+static void end_step(Fix *fix, const FixStep *step) {
+    if (((Shake *)fix)->rattles)
+        add_forces((Shake *)fix, step, 1);
+}
+
+static void destroy(Fix *fix) {
+    Shake *shake = (Shake *)fix;
+    Array *arrays[] = {&shake->bond_length, &shake->angle_cosine, &shake->place,
+                       &shake->clusters,    &shake->fault,        &shake->virial,
+                       &shake->forecasts,   &shake->changes};
+    for (int k = 0; k < COUNT_OF(arrays); k++)
+        array_release(arrays[k]);
+    constraints_release(&shake->constraints);
+    free(shake);
+}
+
+static const FixMethods methods = {
+    .survey = survey,
+    .setup = setup,
+    .stage = {[FIX_AFTER_FORCES] = after_forces, [FIX_END_STEP] = end_step},
+    .after_rebuild = after_rebuild,
+    .check = check,
+    .destroy = destroy};
+
+static bool construct(Words *words, System *system, bool rattles, Fix **fix) {
+    static const Field values[] = {
+        {"the tolerance", FIELD_NON_NEGATIVE, AT(Shake, limits.tolerance)},
+        {"the number of iterations", FIELD_NATURAL, AT(Shake, limits.iterations)},
+        {"the interval of statistics", FIELD_COUNT, AT(Shake, report_interval)},
+    };
+    Shake *shake = NEW(Shake);
+    *shake = (Shake){.fix = {.methods = &methods, .ties = &shake->constraints.ties},
+                     .rattles = rattles,
+                     .bond_length = ARRAY_OF(double, "constrained lengths"),
+                     .angle_cosine = ARRAY_OF(double, "constrained angles"),
+                     .place = ARRAY_OF(int, "cluster places"),
+                     .clusters = ARRAY_OF(Cluster, "clusters"),
+                     .fault = ARRAY_OF(int, "constraint fault"),
+                     .virial = ARRAY_OF(double, "constraint virial"),
+                     .forecasts = ARRAY_OF(vec3, "constraint forecasts"),
+                     .changes = ARRAY_OF(vec3, "constraint changes")};
+    array_reset(&shake->fault, 1);
+    array_reset(&shake->virial, TENSOR_SIZE);
+    *fix = &shake->fix;
+    TRY(fields_read_values(words, values, COUNT_OF(values), shake));
+    shake->limits.tolerance = fmax(shake->limits.tolerance, LEAST_TOLERANCE);
+    return constraints_read(&shake->constraints, words, system);
+}
+
+bool fix_shake_new(Words *words, System *system, Fix **fix) {
+    return construct(words, system, false, fix);
+}
+
+bool fix_rattle_new(Words *words, System *system, Fix **fix) {
+    return construct(words, system, true, fix);
+}
