@@ -11,6 +11,8 @@ typedef struct {
 typedef struct {
     bool skips_coefficients;
     bool lists_all_pairs; /* PairIJ Coeffs instead of Pair Coeffs */
+    bool skips_labels;
+    int uses_labels; /* 1: atoms and terms name their types by label, where all types have one */
 } WriteDataOptions;
 
 /* What a file held that the system does not show. */

@@ -188,7 +188,7 @@ bool data_file_read(Simulation *simulation, const char *path, ReadDataOptions op
                      .file.header.box = *system_box(system, HOST),
                      .atoms = {.system = system, .comm = simulation->comm}};
     list_sections(&reader);
-    TRY(data_rows_open(&reader.file.rows, simulation->comm, path));
+    TRY(data_rows_open(&reader.file.rows, simulation->comm, "data file", path));
     system->has_box = data_rows_close(&reader.file.rows, read_file(&reader)) &&
                       (data_atoms_commit(&reader.atoms) || FAIL_AT("%s", path));
     if (system->has_box && comm_max_int64(simulation->comm, reader.atoms.dropped_image_flags))

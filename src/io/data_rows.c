@@ -7,9 +7,9 @@
 enum { CHUNK_BYTES = 1 << 20, LONGEST_QUOTE = 80 };
 static const char spaces[] = " \t\f\v";
 
-bool data_rows_open(DataRows *rows, const Comm *comm, const char *path) {
+bool data_rows_open(DataRows *rows, const Comm *comm, const char *what, const char *path) {
     *rows = (DataRows){.path = path, .comm = comm, .comment = "", .line = 1};
-    return comm_agree(comm, comm->rank != 0 || lines_open(&rows->lines, "data file", path));
+    return comm_agree(comm, comm->rank != 0 || lines_open(&rows->lines, what, path));
 }
 
 static void reserve(DataRows *rows, size_t size) {

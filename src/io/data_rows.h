@@ -24,8 +24,8 @@ typedef struct {
     int word_capacity;
 } DataRows;
 
-/* Before the first row. After a failure there is nothing to close. */
-bool data_rows_open(DataRows *rows, const Comm *comm, const char *path);
+/* Before the first row. `what` is as in "data file". After a failure there is nothing to close. */
+bool data_rows_open(DataRows *rows, const Comm *comm, const char *what, const char *path);
 bool data_rows_next(DataRows *rows);
 /* Whether all ranks were `ok`. If not, the message begins with the file and the line. */
 bool data_rows_close(DataRows *rows, bool ok);

@@ -2,9 +2,12 @@
 #include "io/data_file.h"
 
 #include "base/memory.h"
+#include "io/data_write_terms.h"
 #include "io/text_file.h"
+#include "system/atom_style.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Writes a line of numbers that `ending` follows. */
 static void write_numbers(FILE *stream, const double *values, int count, const char *ending) {
@@ -24,8 +27,14 @@ static void write_header(FILE *stream, Simulation *simulation) {
     fprintf(stream,
             "LAMMPS data file via write_data, duomd %s, timestep = %" PRId64 ", units = %s\n\n",
             DUOMD_VERSION, simulation->clock.step, system->units->name);
-    fprintf(stream, "%" PRId64 " atoms\n%d atom types\n\n", system->atoms.total,
+    fprintf(stream, "%" PRId64 " atoms\n%d atom types\n", system->atoms.total,
             system->atoms.type_count);
+    const Topology *topology = &system->topology;
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        if (topology->type_count[kind] > 0)
+            fprintf(stream, "%" PRId64 " %ss\n%d %s types\n", topology->total[kind],
+                    kind_names[kind], topology->type_count[kind], kind_names[kind]);
+    fputc('\n', stream);
     for (int axis = 0; axis < 3; axis++)
         write_numbers(stream, (double[]){box->lo.at[axis], box->hi.at[axis]}, 2, bounds[axis]);
     if (box->triclinic)
@@ -61,7 +70,8 @@ static bool write_pair_coefficients(FILE *stream, const Simulation *simulation,
     return true;
 }
 
-/* `names` ends with NULL. Collective; `file` is open on rank 0 alone. */
+/* `names` ends with NULL, and "element" stands for the type's label. Collective; `file` is open on
+ * rank 0 alone. */
 static bool write_atom_section(TextFile *file, Simulation *simulation, const char *title,
                                const char *const *names) {
     Selection selection = selection_of(GROUP_ALL, names);
@@ -73,7 +83,8 @@ static bool write_atom_section(TextFile *file, Simulation *simulation, const cha
                  snapshot_take(&snapshot, simulation, &selection);
     if (snapshot.atom_count > 0) {
         fprintf(file->stream, "\n%s\n\n", title);
-        text_file_write_atoms(file, &snapshot, &layout, NULL);
+        text_file_write_atoms(file, &snapshot, &layout,
+                              simulation->system.topology.labels[ATOM_TYPES].of_type);
     }
     snapshot_release(&snapshot);
     layout_release(&layout);
@@ -81,19 +92,36 @@ static bool write_atom_section(TextFile *file, Simulation *simulation, const cha
     return taken;
 }
 
+static bool write_atoms(TextFile *file, Simulation *simulation, WriteDataOptions options) {
+    static const char *const place[] = {"x", "y", "z", "ix", "iy", "iz", NULL};
+    const System *system = &simulation->system;
+    const char *names[4 + COUNT_OF(place)] = {"id"}, **next = names + 1;
+    if (system->atoms.has_molecules)
+        *next++ = "mol";
+    *next++ = options.uses_labels && data_has_all_labels(system, ATOM_TYPES) ? "element" : "type";
+    if (system->atoms.has_charge)
+        *next++ = "q";
+    memcpy(next, place, sizeof place);
+    char *title = memory_printf("Atoms # %s", atom_style_name(system));
+    bool written = write_atom_section(file, simulation, title, names);
+    free(title);
+    return written;
+}
+
 static bool write_sections(TextFile *file, Simulation *simulation, WriteDataOptions options) {
-    static const char *const atomic[] = {"id", "type", "x", "y", "z", "ix", "iy", "iz", NULL};
-    static const char *const charge[] = {"id", "type", "q", "x", "y", "z", "ix", "iy", "iz", NULL};
     static const char *const velocity[] = {"id", "vx", "vy", "vz", NULL};
-    Atoms *atoms = &simulation->system.atoms;
     if (file->stream) {
         write_header(file->stream, simulation);
-        write_masses(file->stream, atoms);
+        if (!options.skips_labels)
+            data_write_labels(file->stream, &simulation->system);
+        write_masses(file->stream, &simulation->system.atoms);
         write_pair_coefficients(file->stream, simulation, options);
+        if (!options.skips_coefficients)
+            data_write_bonded_coefficients(file->stream, simulation);
     }
-    TRY(atoms->has_charge ? write_atom_section(file, simulation, "Atoms # charge", charge)
-                          : write_atom_section(file, simulation, "Atoms # atomic", atomic));
-    return write_atom_section(file, simulation, "Velocities", velocity);
+    TRY(write_atoms(file, simulation, options));
+    TRY(write_atom_section(file, simulation, "Velocities", velocity));
+    return data_write_terms(file->stream, simulation, options);
 }
 
 bool data_file_write(Simulation *simulation, const char *name, WriteDataOptions options) {

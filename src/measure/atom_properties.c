@@ -74,8 +74,8 @@ static Sources fetch_sources(AtomQuantity quantity, Array *array, System *system
     Sources from = {.box = system_box(system, HOST), .rank = rank};
     if (quantity == ATOM_ID || quantity == ATOM_MOLECULE)
         from.id = array_read(quantity == ATOM_ID ? &atoms->id : &atoms->molecule, HOST);
-    if (quantity == ATOM_TYPE || quantity == ATOM_MASS)
-        from.type = array_read(&atoms->type, HOST);
+    if (quantity >= ATOM_TYPE && quantity <= ATOM_MASS)
+        from.type = array_read(quantity == ATOM_PATTERN ? &atoms->pattern : &atoms->type, HOST);
     if (quantity == ATOM_MASS || quantity == ATOM_CHARGE)
         from.number = array_read(quantity == ATOM_MASS ? &atoms->mass : &atoms->charge, HOST);
     if (quantity >= ATOM_POSITION && quantity <= ATOM_SCALED_UNWRAPPED)
@@ -97,6 +97,7 @@ static double value_of(AtomQuantity quantity, int axis, const Sources *from, int
     case ATOM_MOLECULE:
         return (double)from->id[i];
     case ATOM_TYPE:
+    case ATOM_PATTERN:
         return from->type[i];
     case ATOM_MASS:
         return from->number[from->type[i]];

@@ -9,6 +9,7 @@ typedef enum {
     ATOM_ID,
     ATOM_MOLECULE,
     ATOM_TYPE,
+    ATOM_PATTERN,
     ATOM_MASS,
     ATOM_CHARGE,
     ATOM_POSITION,

@@ -105,7 +105,9 @@ static bool replicate_system(Script *script, Words *words) {
     ivec3 copies;
     for (int axis = 0; axis < 3; axis++)
         TRY(words_int(words, "the number of copies", 1, INT_MAX, &copies.at[axis]));
+    bool ignores_images = words_accept(words, "bond/periodic");
     words_accept(words, "bbox"); /* only picks one of LAMMPS's algorithms */
+    ignores_images |= words_accept(words, "bond/periodic");
     TRY(words_end(words));
     log_printf(simulation->log,
                "Replication is creating a %dx%dx%d = %.0f times larger system...\n", copies.x,
@@ -114,7 +116,7 @@ static bool replicate_system(Script *script, Words *words) {
         if (copies.at[axis] > 1 && !box_is_periodic(system_box(&simulation->system, HOST), axis))
             log_warn(simulation->log, "replicating along %c, which is not periodic", "xyz"[axis]);
     double started = wall_seconds();
-    TRY(replicate(&simulation->system, simulation->comm, copies));
+    TRY(replicate(&simulation->system, simulation->comm, simulation->log, copies, ignores_images));
     script_log_box(script, "  ");
     TRY(script_log_grid(script));
     log_printf(simulation->log, "  %" PRId64 " atoms\n", simulation->system.atoms.total);
@@ -161,7 +163,7 @@ static const Command commands[] = {
      "ID block|prism XLO XHI YLO YHI ZLO ZHI [XY XZ YZ] [side in|out] [units lattice|box]"},
     {"create_box", create_box, ANY_TIME,
      "TYPES REGION [KIND/types N]... [extra/KIND/per/atom N]..."},
-    {"replicate", replicate_system, AFTER_BOX, "NX NY NZ"},
+    {"replicate", replicate_system, AFTER_BOX, "NX NY NZ [bbox] [bond/periodic]"},
     {"processors", processors, BEFORE_BOX, "PX|* PY|* PZ|*"},
 };
 const CommandTable box_commands = {commands, COUNT_OF(commands)};

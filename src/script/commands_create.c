@@ -4,7 +4,10 @@
 #include "base/fields.h"
 #include "base/memory.h"
 #include "base/park_miller.h"
+#include "base/ranmar.h"
 #include "setup/create_atoms.h"
+#include "setup/molecule.h"
+#include "setup/room.h"
 
 #include <inttypes.h>
 
@@ -15,7 +18,8 @@ static const char *const style_names[] = {"box", "region", "single", "random", N
 
 typedef struct {
     int *types; /* for each site of the lattice's basis */
-    int count, type_count;
+    int count;
+    const System *system;
 } Basis;
 
 typedef struct {
@@ -24,6 +28,8 @@ typedef struct {
     vec3 position;
     Basis basis;
     bool remap;
+    Stamp stamp; /* without a molecule for single atoms */
+    const Molecule *molecules;
     LengthUnit units;
 } Request;
 
@@ -31,11 +37,31 @@ static bool read_basis(Words *words, void *field) {
     Basis *basis = field;
     int site = 0;
     TRY(words_int(words, "the basis atom", 1, basis->count, &site));
-    return words_int(words, "atom type", 1, basis->type_count, &basis->types[site - 1]);
+    return words_type(words, basis->system, ATOM_TYPES, &basis->types[site - 1]);
+}
+
+static bool read_molecule(Words *words, void *context) {
+    Request *request = context;
+    const char *id = NULL;
+    TRY(words_text(words, "molecule ID", &id));
+    request->stamp.molecule = molecules_find(request->molecules, id);
+    if (!request->stamp.molecule)
+        return FAIL("there is no molecule '%s'; define it with 'molecule %s FILE'", id, id);
+    return words_int(words, "seed", 1, LARGEST_RANMAR_SEED, &request->stamp.seed);
+}
+
+static bool read_rotation(Words *words, void *field) {
+    static const Field values[] = {{"angle", FIELD_NUMBER, AT(Stamp, degrees)},
+                                   {"axis", FIELD_NUMBER, AT(Stamp, axis), .repeat = 3}};
+    Stamp *stamp = field;
+    TRY(fields_read_values(words, values, COUNT_OF(values), stamp));
+    return isnormal(vec3_norm(stamp->axis)) || FAIL("the axis of rotation needs a length above 0");
 }
 
 static const Field keywords[] = {
     {"basis", FIELD_CUSTOM, AT(Request, basis), .parse = read_basis},
+    {"mol", FIELD_CUSTOM, .parse = read_molecule},
+    {"rotate", FIELD_CUSTOM, AT(Request, stamp), .parse = read_rotation},
     {"remap", FIELD_FLAG, AT(Request, remap)},
     {"units", FIELD_CHOICE, AT(Request, units), .choices = length_unit_names},
     {"maxtry", FIELD_NATURAL, AT(Request, scatter.most_tries)},
@@ -60,7 +86,14 @@ static bool read_style_values(Script *script, Words *words, Request *request) {
 
 static bool read_request(Script *script, Words *words, Request *request) {
     Basis *basis = &request->basis;
-    TRY(words_int(words, "atom type", 1, basis->type_count, &request->scatter.type));
+    /* With a molecule the number is added to its types, so it may be 0 or below. */
+    int64_t number = 0;
+    if (text_to_int64(words_peek(words), &number))
+        TRY(words_int(words, "atom type", -MOST_TERM_TYPES, basis->system->atoms.type_count,
+                      &request->scatter.type));
+    else
+        TRY(words_type(words, basis->system, ATOM_TYPES, &request->scatter.type));
+    request->stamp.type_offset = request->scatter.type;
     for (int site = 0; site < basis->count; site++)
         basis->types[site] = request->scatter.type;
     TRY(words_choice(words, "create_atoms style", style_names, &request->style));
@@ -71,10 +104,13 @@ static bool read_request(Script *script, Words *words, Request *request) {
     TRY(fields_read_keywords(words, "create_atoms keyword", keywords, COUNT_OF(keywords), request));
     for (int axis = 0; axis < 3 && request->units == LATTICE_UNITS; axis++)
         request->position.at[axis] *= script->lattice.spacing.at[axis];
-    return true;
+    if (request->stamp.molecule)
+        return molecule_check(&request->stamp, &script->simulation.system);
+    return request->scatter.type >= 1 ||
+           FAIL("atom type must be at least 1, not %d", request->scatter.type);
 }
 
-static bool build(Script *script, const Request *request) {
+static bool create_points(Script *script, const Request *request) {
     System *system = &script->simulation.system;
     const Comm *comm = script->simulation.comm;
     switch (request->style) {
@@ -89,14 +125,35 @@ static bool build(Script *script, const Request *request) {
     }
 }
 
+static bool build(Script *script, const Request *request) {
+    Simulation *simulation = &script->simulation;
+    System *system = &simulation->system;
+    const Molecule *molecule = request->stamp.molecule;
+    if (!molecule)
+        return create_points(script, request);
+    if (molecule->has_charges && !system->atoms.has_charge)
+        log_warn(simulation->log,
+                 "the charges of molecule %s are not used, as the atom style has none",
+                 molecule->id);
+    if (molecule->has_masses)
+        log_warn(simulation->log,
+                 "the Masses section of molecule %s is not used, as masses go by type",
+                 molecule->id);
+    int first = system->atoms.count;
+    int64_t first_id = room_largest_id(system, simulation->comm) + 1;
+    return create_points(script, request) &&
+           molecule_stamp(&request->stamp, system, simulation->comm, first, first_id);
+}
+
 static void report(Script *script, const Request *request, int64_t created, double seconds) {
     Log *log = script->simulation.log;
     if (request->style == STYLE_SINGLE && created == 0)
         log_warn(log, "no atom was created, since the position is outside the box");
-    if (created < request->scatter.count)
-        log_warn(log,
-                 "only %" PRId64 " of %" PRId64 " atoms found a place; a larger maxtry may help",
-                 created, request->scatter.count);
+    const Molecule *molecule = request->stamp.molecule;
+    int64_t placed = molecule ? created / molecule->atom_count : created;
+    if (placed < request->scatter.count)
+        log_warn(log, "only %" PRId64 " of %" PRId64 " %s found a place; a larger maxtry may help",
+                 placed, request->scatter.count, molecule ? "molecules" : "atoms");
     log_printf(log, "Created %" PRId64 " atoms\n  using %s units", created,
                length_unit_names[request->units]);
     script_log_box(script, " in ");
@@ -109,7 +166,8 @@ static bool create_atoms(Script *script, Words *words) {
     Request request = {.scatter.most_tries = DEFAULT_TRIES,
                        .basis = {.types = memory_zeroed((size_t)site_count, sizeof(int)),
                                  .count = site_count,
-                                 .type_count = atoms->type_count}};
+                                 .system = &script->simulation.system},
+                       .molecules = script->molecules};
     int64_t before = atoms->total;
     double started = wall_seconds();
     bool ok = read_request(script, words, &request) && build(script, &request);

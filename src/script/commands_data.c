@@ -16,7 +16,7 @@ static bool read_pair_listing(Words *words, void *lists_all_pairs) {
     return true;
 }
 
-/* For keywords that leave out what duomd's data files never have. */
+/* For a keyword that leaves out what duomd's data files never have. */
 static bool read_nothing(Words *words, void *field) {
     (void)words, (void)field;
     return true;
@@ -60,11 +60,13 @@ static bool run_read_data(Script *script, Words *words) {
 }
 
 static bool run_write_data(Script *script, Words *words) {
+    static const char *const type_forms[] = {"numeric", "labels", NULL};
     static const Field fields[] = {
         {"nocoeff", FIELD_SWITCH, AT(WriteDataOptions, skips_coefficients)},
         {"pair", FIELD_CUSTOM, AT(WriteDataOptions, lists_all_pairs), .parse = read_pair_listing},
         {"nofix", FIELD_CUSTOM, .parse = read_nothing},
-        {"nolabelmap", FIELD_CUSTOM, .parse = read_nothing},
+        {"nolabelmap", FIELD_SWITCH, AT(WriteDataOptions, skips_labels)},
+        {"types", FIELD_CHOICE, AT(WriteDataOptions, uses_labels), .choices = type_forms},
     };
     WriteDataOptions options = {0};
     const char *name = NULL;
@@ -76,7 +78,8 @@ static bool run_write_data(Script *script, Words *words) {
 static const Command commands[] = {
     {"read_data", run_read_data, ANY_TIME,
      "file [nocoeff] [extra/KIND/types N]... [extra/KIND/per/atom N]..."},
-    {"write_data", run_write_data, AFTER_BOX, "file [nocoeff] [pair ii|ij]"},
+    {"write_data", run_write_data, AFTER_BOX,
+     "file [nocoeff] [nolabelmap] [pair ii|ij] [types numeric|labels]"},
 };
 
 const CommandTable data_commands = {commands, COUNT_OF(commands)};

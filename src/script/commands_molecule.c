@@ -1,8 +1,11 @@
 /* Commands about molecules: their special pairs, the labels of types, and templates. */
 #include "script/commands.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
+#include "io/molecule_file.h"
 
+#include <limits.h>
 #include <string.h>
 
 static bool read_factors(Words *words, double factors[SPECIAL_LEVELS]) {
@@ -66,7 +69,49 @@ static bool labelmap(Script *script, Words *words) {
     return true;
 }
 
+/* Those of atoms come first, and then the others in their order. */
+static bool read_all_offsets(Words *words, void *field) {
+    int *offset = field;
+    for (int k = 0; k < TYPE_KINDS; k++)
+        TRY(words_int(words, "offset", 0, INT_MAX, &offset[(ATOM_TYPES + k) % TYPE_KINDS]));
+    return true;
+}
+
+static bool molecule(Script *script, Words *words) {
+    static const Field keywords[] = {
+        {"offset", FIELD_CUSTOM, AT(MoleculeOptions, offset), .parse = read_all_offsets},
+        {"toff", FIELD_COUNT, AT(MoleculeOptions, offset[ATOM_TYPES])},
+        {"boff", FIELD_COUNT, AT(MoleculeOptions, offset[BONDS])},
+        {"aoff", FIELD_COUNT, AT(MoleculeOptions, offset[ANGLES])},
+        {"doff", FIELD_COUNT, AT(MoleculeOptions, offset[DIHEDRALS])},
+        {"ioff", FIELD_COUNT, AT(MoleculeOptions, offset[IMPROPERS])},
+        {"scale", FIELD_POSITIVE, AT(MoleculeOptions, scale)}};
+    Simulation *simulation = &script->simulation;
+    MoleculeOptions options = {.scale = 1};
+    const char *id = NULL, *path = NULL;
+    TRY(script_read_id(words, "molecule ID", &id));
+    TRY(words_text(words, "file name", &path));
+    if (!fields_read_keywords(words, "molecule keyword", keywords, COUNT_OF(keywords), &options))
+        return FAIL("%s (a template has one file)", error_message());
+    if (molecules_find(script->molecules, id))
+        return FAIL("there is already a molecule '%s'", id);
+    Molecule *made = NEW(Molecule);
+    if (!molecule_file_read(made, &simulation->system, simulation->comm, path, options)) {
+        molecules_free(made);
+        return false;
+    }
+    made->id = memory_text(id);
+    made->next = script->molecules;
+    script->molecules = made;
+    log_printf(simulation->log, "Read molecule template %s:\n  %d atoms\n", id, made->atom_count);
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        log_printf(simulation->log, "  %d %ss\n", made->terms.count[kind], kind_names[kind]);
+    return true;
+}
+
 static const Command commands[] = {
+    {"molecule", molecule, ANY_TIME,
+     "ID FILE [offset T B A D I] [toff|boff|aoff|doff|ioff N]... [scale FACTOR]"},
     {"special_bonds", special_bonds, ANY_TIME,
      "(amber|charmm|dreiding|fene | lj|coul|lj/coul W12 W13 W14 | angle|dihedral yes|no)..."},
     {"labelmap", labelmap, AFTER_BOX, "atom|bond|angle|dihedral|improper (TYPE LABEL)... | clear"},

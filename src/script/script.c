@@ -7,6 +7,7 @@
 #include "script/source.h"
 #include "script/syntax.h"
 #include "script/variables.h"
+#include "setup/molecule.h"
 #include "system/groups.h"
 
 #include <string.h>
@@ -33,6 +34,7 @@ void script_release(Script *script) {
     output_free(script->output);
     while (script->regions)
         region_remove(&script->regions, script->regions->id);
+    molecules_free(script->molecules);
     lattice_release(&script->lattice);
     groups_release(script->groups);
     free(script->groups);

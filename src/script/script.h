@@ -21,6 +21,7 @@ struct Script {
     struct Reports *reports; /* borrowed; may be NULL */
     Lattice lattice;
     Region *regions;
+    struct Molecule *molecules; /* templates */
     Echo echo;
     bool running; /* during a run, and not between two */
     /* If set, the first `run` ends the script instead of running, and leaves its number of steps in

@@ -1,7 +1,9 @@
 #include "setup/replicate.h"
 
 #include "base/error.h"
+#include "setup/bonding.h"
 #include "setup/cell.h"
+#include "setup/crossings.h"
 #include "setup/room.h"
 
 #include <string.h>
@@ -58,26 +60,55 @@ static void place_copies(Atoms *atoms, int original, ivec3 copies, const Box *ol
     }
 }
 
-bool replicate(System *system, const Comm *comm, ivec3 copies) {
+static double count_of(ivec3 copies) {
+    return (double)copies.x * copies.y * copies.z;
+}
+
+static bool copy_atoms(System *system, const Comm *comm, ivec3 copies) {
     Atoms *atoms = &system->atoms;
     Box old_box = *system_box(system, HOST), box = enlarged(old_box, copies);
-    if (box.dimension == 2 && copies.z != 1)
-        return FAIL("in two dimensions there can be only 1 copy along z");
-    double factor = (double)copies.x * copies.y * copies.z;
-    TRY(room_check(comm, factor * (double)atoms->total));
-    int64_t largest_id = room_largest_id(system, comm),
-            largest_molecule = room_largest_molecule(system, comm);
-    if (factor * (double)largest_id >= (double)INT64_MAX)
+    int64_t largest_id = room_largest_id(system, comm);
+    int64_t largest_molecule = room_largest_molecule(system, comm);
+    if (count_of(copies) * fmax((double)largest_id, (double)largest_molecule) >= (double)INT64_MAX)
         return FAIL("the atom IDs of the copies would not fit in 63 bits");
 
     int original = atoms->count;
-    TRY(room_append(system, comm, (int64_t)((factor - 1) * original)));
+    TRY(room_append(system, comm, (int64_t)((count_of(copies) - 1) * original)));
     if (original > 0) {
         repeat_columns(atoms, original);
         place_copies(atoms, original, copies, &old_box, &box, largest_id, largest_molecule);
     }
-    for (int kind = 0; kind < TERM_KINDS; kind++)
-        system->topology.total[kind] *= (int64_t)factor;
     *system_modify_box(system, HOST) = box;
     return true;
+}
+
+/* Patterns hold offsets, so the copies of whole molecules keep theirs. */
+static bool copy_whole_molecules(System *system, const Comm *comm, ivec3 copies) {
+    bonding_deal_atoms(system, comm);
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        system->topology.total[kind] *= (int64_t)count_of(copies);
+    return copy_atoms(system, comm, copies);
+}
+
+bool replicate(System *system, const Comm *comm, Log *log, ivec3 copies, bool ignores_images) {
+    if (system_box(system, HOST)->dimension == 2 && copies.z != 1)
+        return FAIL("in two dimensions there can be only 1 copy along z");
+    TRY(room_check(comm, count_of(copies) * (double)system->atoms.total));
+    if (ignores_images)
+        array_zero(&system->atoms.image, HOST);
+    if (!topology_has_terms(&system->topology))
+        return copy_atoms(system, comm, copies);
+
+    Crossings crossings;
+    TRY(bonding_collect_atoms(system, comm));
+    bool ok = comm_agree(comm, crossings_trace(&crossings, system, copies, !ignores_images));
+    if (ok && crossings.repaired > 0)
+        log_warn(log, "the image flags of %d atoms disagreed with their bonds, and were rebuilt",
+                 crossings.repaired);
+    if (ok && comm_max_int64(comm, crossings.wraps_around))
+        ok = copy_atoms(system, comm, copies) && bonding_connect(system, comm, &crossings.terms);
+    else if (ok)
+        ok = copy_whole_molecules(system, comm, copies);
+    term_lists_release(&crossings.terms);
+    return ok;
 }
