@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/philox.h"
 #include "io/snapshot.h"
+#include "pair/reaxff/qeq.h"
 
 enum { NUDGE_SEED = 1 };
 static const double NUDGE_PER_CUTOFF = 0.01; /* the width of the range of displacements */
@@ -37,19 +38,51 @@ static Fix *idle_copies(const Fix *fixes) {
     return copies;
 }
 
-/* The forces of the force field alone, without those of a bath, in order of atom id. */
-static bool take_forces(Simulation *simulation, Snapshot *forces) {
-    Fix *fixes = simulation->fixes;
-    simulation->fixes = idle_copies(fixes);
-    bool computed = simulation_run(simulation, 0, NULL, 0);
-    free(simulation->fixes);
-    simulation->fixes = fixes;
-    TRY(computed);
+/* A run's first and last steps tally energies, and do so in kernels of their own. The step between
+ * them has the kernels that were timed. */
+enum { PLAIN_STEP = 1, LAST_STEP = 2 };
 
+typedef struct {
+    Observer observer;
+    Snapshot *forces;
+} ForceTaker;
+
+static bool begin(Observer *observer, Simulation *simulation) {
+    (void)observer;
+    (void)simulation;
+    return true;
+}
+
+static bool is_due(Observer *observer, const Simulation *simulation) {
+    (void)observer;
+    return simulation->clock.step == PLAIN_STEP;
+}
+
+static bool observe(Observer *observer, Simulation *simulation) {
     Selection all = selection_of(GROUP_ALL, (const char *const[]){"fx", "fy", "fz", NULL});
-    bool taken = snapshot_take(forces, simulation, &all);
+    bool taken = snapshot_take(((ForceTaker *)observer)->forces, simulation, &all);
     selection_release(&all);
     return taken;
+}
+
+/* The forces of the force field alone, without those of a bath, in order of atom id. The run starts
+ * at step 0, on which charges are equilibrated whatever their interval. */
+static bool take_forces(Simulation *simulation, Snapshot *forces) {
+    ForceTaker taker = {{.begin = begin, .is_due = is_due, .observe = observe}, forces};
+    Fix *fixes = simulation->fixes;
+    simulation->fixes = idle_copies(fixes);
+    simulation->clock.step = 0;
+    bool taken = simulation_run(simulation, LAST_STEP, (Observer *[]){&taker.observer}, 1);
+    free(simulation->fixes);
+    simulation->fixes = fixes;
+    return taken;
+}
+
+/* The atoms have jumped, and now stand still, so no trend of their charges goes on. */
+static void forget_charges(const Simulation *simulation) {
+    for (const Fix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->qeq)
+            qeq_forget(fix->qeq);
 }
 
 static double relative_rms_difference(const Snapshot *forces, const Snapshot *reference) {
@@ -66,12 +99,13 @@ static double relative_rms_difference(const Snapshot *forces, const Snapshot *re
 bool compare_forces(Simulation *simulation, double *difference) {
     Snapshot forces = {0}, reference = {0};
     nudge_atoms(simulation);
-    TRY(take_forces(simulation, &forces));
+    forget_charges(simulation);
+    bool ok = take_forces(simulation, &forces);
     placement_set_mode(&simulation->placement, MODE_CPU);
     simulation->placement.precision = PRECISION_DOUBLE;
     simulation->placement.tune = false;
-    bool ok = take_forces(simulation, &reference);
-    *difference = relative_rms_difference(&forces, &reference);
+    ok = ok && take_forces(simulation, &reference);
+    *difference = ok ? relative_rms_difference(&forces, &reference) : NAN;
     snapshot_release(&reference);
     snapshot_release(&forces);
     return ok;

@@ -4,6 +4,7 @@
 #include "md/simulation.h"
 
 /* The relative RMS difference is known on rank 0, and is NaN if there are no forces. This moves the
- * atoms a little, and leaves the simulation in the cpu mode. Collective; all ranks fail together.
+ * atoms a little, resets the step, and leaves the simulation in the cpu mode. Collective; all ranks
+ * fail together.
  */
 bool compare_forces(Simulation *simulation, double *difference);

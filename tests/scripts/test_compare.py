@@ -45,6 +45,19 @@ kspace_style pppm 1e-4
 velocity all create 1000 7
 fix move all npt temp 1000 1000 100 iso 1 1 1000
 """
+REACTIVE = """
+units real
+atom_style charge
+lattice bcc 2.6
+region cell block 0 2 0 2 0 2
+create_box 2 cell
+create_atoms 1 box basis 2 2
+mass * 14
+pair_style reaxff NULL
+pair_coeff * * ffield.reax.cho C O
+fix charges all qeq/reaxff ${interval} 0 10 1e-6 reaxff
+fix species all reaxff/species 1 1 1 species.txt
+"""
 MOVE = "fix move all nve\n"
 RUN = "run 10\n"
 
@@ -122,6 +135,14 @@ class CompareTest(unittest.TestCase):
             self.assertAlmostEqual(row["speedup"] * seconds / rows[0]["seconds_per_step"], 1)
             self.assertAlmostEqual(row["time_per_day"] * seconds, 1e-6 * 86400)
             self.assertTrue(0 < row["force_difference"] < 1e-4, row)
+
+    def test_reactive_forces_agree_to_rounding(self) -> None:
+        for interval in ("1", "1000"):
+            options = ["--precision", "double", "-var", "interval", interval]
+            _, report = self.compare([STAND_IN], REACTIVE + MOVE + RUN, *options)
+            for row in report["rows"][1:]:
+                self.assertTrue(0 < row["force_difference"] < 1e-12, row)
+        self.assertEqual(self.files(), {})
 
     def test_overlap_is_judged_at_one_tuned_cutoff(self) -> None:
         _, report = self.compare([STAND_IN], SALT + RUN, "--tune", "on")

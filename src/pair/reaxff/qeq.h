@@ -44,6 +44,11 @@ void qeq_release(Qeq *qeq);
 /* Sets `types`, from the force field or the file. Collective. */
 bool qeq_load_types(Qeq *qeq, const ReaxModel *model, const PairContext *context);
 
+/* Makes the next solve start from zero charges. */
+static inline void qeq_forget(Qeq *qeq) {
+    qeq->remembered = 0;
+}
+
 static inline double qeq_cutoff(const Qeq *qeq) {
     return qeq->taper_end;
 }
