@@ -44,7 +44,7 @@ typedef struct {
 } Valence;
 
 /* What a summing kernel adds up: the virial, and then the energies of terms.h up to REAX_VDW. */
-enum { BONDED_ENERGIES = TENSOR_SIZE, BONDED_SUM_COUNT = BONDED_ENERGIES + REAX_VDW };
+enum { BONDED_ENERGIES = TENSOR_SIZE, BONDED_SUM_COUNT = BONDED_ENERGIES + (int)REAX_VDW };
 
 typedef struct {
     ReaxModel model;             /* without the nonbonded table */
