@@ -33,7 +33,7 @@ PHYSICS void note_hydrogen_bond(const Network *n, const Bridge *b, HydrogenBondE
                                 vec3 by_arm, double *sums) {
     vec3 arm = vec3_scale(b->length, b->to_acceptor);
     vec3 by_direction = vec3_scale(e.by_cosine, b->to_acceptor);
-    sums[BONDED_ENERGIES + REAX_HBOND] += e.energy;
+    sums[BONDED_ENERGIES + (int)REAX_HBOND] += e.energy;
     add_virial(sums, arm, by_arm);
     n->end_slopes[b->end].by_order.whole += e.by_order;
     add_turning_slope(n, b->end, by_direction);
