@@ -94,11 +94,11 @@ void scan_counts(Side side, Array *values) {
 void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int offset,
                         int *starts) {
     BucketArgs arguments = {.keys = array_read(keys, side),
-                            .starts = starts,
                             .key_count = (int)keys->count,
                             .bucket_count = bucket_count,
                             .shift = shift,
                             .offset = offset};
+    arguments.starts = starts;
     if (side == HOST)
         mark_buckets_launch(side, arguments.key_count + 1, &arguments);
     else

@@ -81,7 +81,7 @@ typedef struct {
 static void print_atom(Block *block, const double *values, const Layout *layout,
                        char *const *elements) {
     size_t longest_line = (size_t)layout->count * (LONGEST_VALUE + 1) + 1;
-    if (block->length + longest_line > block->capacity) {
+    if (!block->text || block->length + longest_line > block->capacity) {
         block->capacity = 2 * (block->length + longest_line);
         block->text = memory_resize(block->text, block->capacity, 1);
     }

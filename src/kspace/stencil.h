@@ -20,7 +20,7 @@ enum { STENCIL_LANES = 8 }; /* a vector that holds the longest stencil; spare we
     }
 #define ORDER_CASE(value, statement)                                                               \
     case value: {                                                                                  \
-        enum { ORDER = value };                                                                    \
+        enum { ORDER = (value) };                                                                  \
         statement;                                                                                 \
         break;                                                                                     \
     }

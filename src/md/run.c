@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <omp.h>
+#include <string.h>
 #include <time.h>
 
 typedef struct {
@@ -82,6 +83,7 @@ static bool observe(Run *run, TallyLevel level, const bool *due) {
 
 static bool take_step(Run *run) {
     bool due[run->observer_count + 1];
+    memset(due, 0, sizeof due);
     run->simulation->clock.step++;
     Demand demand = plan_step(run, due);
 
