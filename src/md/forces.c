@@ -94,7 +94,7 @@ static bool make_terms(Forces *forces, Log *log) {
         pair->g_ewald = forces->kspace.g_ewald;
         pair->ewald_cutoff = forces->kspace.cutoff;
     }
-    /* The pair's terms are first, since they alone give the ghosts forces. */
+    /* The pair's terms are first, since they set the forces on the ghosts too. */
     ForceTerms *terms = &simulation->terms;
     bool made = neighborhood->cutoff == 0 || pair_add_terms(simulation->pair, pair, terms);
     if (kspace_term) {

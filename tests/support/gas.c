@@ -63,7 +63,12 @@ bool gas_add_fix(Gas *gas, const char *id, GroupMask group, const char *command)
 }
 
 static FixStep fix_step(Gas *gas) {
-    return (FixStep){&gas->system, &gas->comm, &gas->log, &gas->clock, HOST, &gas->tally};
+    return (FixStep){.system = &gas->system,
+                     .comm = &gas->comm,
+                     .log = &gas->log,
+                     .clock = &gas->clock,
+                     .side = HOST,
+                     .tally = &gas->tally};
 }
 
 static void apply_field(Gas *gas) {

@@ -196,6 +196,7 @@ ForceTerm *VARIANT(make_eam_term)(const EamModel *model, const int *element_of,
     array_reset(&term->tally, EAM_TALLY_SIZE);
     array_reset(&term->unused_tally, EAM_TALLY_SIZE);
     WITH_PRECISION(site_list_init)(&term->sites, run->grid, run->list_kind, run->side, 1, 0);
+    term->sites.list.keeps_scaled_pairs = true;
     load_model(term, model, element_of, run->system->atoms.type_count);
     return &term->base;
 }

@@ -131,6 +131,10 @@ static bool check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
 }
 
 static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
+    if (run->grid->exclusions)
+        return FAIL(
+            "pair style reaxff cannot leave pairs out; use 'neigh_modify exclude none', and "
+            "with bonds 'special_bonds lj/coul 1 1 1'");
     ReaxRun reax = {.model = reax_model_of(pair),
                     .system = run->system,
                     .comm = run->comm,
