@@ -274,6 +274,8 @@ bool bonded_make_rows(const Bonded *bonded, const System *system, TermKind kind,
         TRY(find_entry(bonded, kind, type, &entry));
         const BondedPotential *potential = entry->style->potential;
         row[type] = entry->row;
+        if (potential->derive)
+            potential->derive(&row[type].as);
         row[type].one_four_weight = coefficient(entry, potential->one_four_weight);
         row[type].shifts_one_four = potential->shifts_one_four;
         traits->has_forces |= row[type].form != NO_FORM;

@@ -53,6 +53,7 @@ typedef struct {
 
 typedef struct {
     CoefficientSet sets[MOST_COEFFICIENT_SETS];
+    void (*derive)(void *coefficients); /* sets the members that no field does; may be NULL */
     /* Names of fields of the first set; NULL if there is none. */
     const char *equilibrium;     /* the length or angle at which a constraint holds the term */
     const char *one_four_weight; /* of a CHARMM pair term between the first atom and the last */

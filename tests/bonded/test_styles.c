@@ -290,6 +290,19 @@ TEST(faulty_coefficients_are_refused) {
     }
 }
 
+TEST(coefficients_survive_a_data_file) {
+    Interpreter *interpreter = molecule_at(places, HOST);
+    interpreter_say(interpreter, "improper_style class2\nimproper_coeff 1 7.5 10\n"
+                                 "improper_coeff 1 aa 1 2 -3 100 110 120\nwrite_data out.data\n");
+    interpreter_free(interpreter);
+    interpreter = interpreter_new();
+    interpreter_say(interpreter, "atom_style full\npair_style lj/charmm/coul/charmm 4 5\n"
+                                 "improper_style class2\nread_data out.data\nrun 0\n");
+    const double *tally = array_read(&interpreter->script.simulation.tally, HOST);
+    assert_near(tally[ENERGY_IMPROPER], class2_improper(places), 1e-11);
+    interpreter_free(interpreter);
+}
+
 TEST(style_zero_keeps_an_equilibrium_unless_it_ignores_coefficients) {
     Interpreter *interpreter = molecule_at(places, HOST);
     const Bonded *bonded = interpreter->script.simulation.bonded;
@@ -308,6 +321,7 @@ int main(void) {
         cmocka_unit_test(atoms_in_line_have_finite_forces),
         ON_TARGETS(a_long_fene_bond_warns_and_then_stops_the_run),
         cmocka_unit_test(faulty_coefficients_are_refused),
+        cmocka_unit_test(coefficients_survive_a_data_file),
         cmocka_unit_test(style_zero_keeps_an_equilibrium_unless_it_ignores_coefficients),
     };
     return cmocka_run_group_tests(tests, interpreter_start, interpreter_finish);
