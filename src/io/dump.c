@@ -93,6 +93,27 @@ static void use_default_elements(Dump *dump) {
             dump->style == STYLE_XYZ ? memory_printf("%d", type) : memory_text("C");
 }
 
+static bool has_column(const Dump *dump, const char *name) {
+    for (int c = 0; c < dump->selection.count; c++)
+        if (strcmp(dump->frame.layout.columns[c].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A frame has one name for each type, so labels take the place of elements. */
+static bool use_labels(Dump *dump, const System *system) {
+    if (has_column(dump, "element"))
+        return FAIL("a dump cannot have both the columns element and typelabel");
+    for (int type = 1; type <= system->atoms.type_count; type++) {
+        const char *label = label_of(system, ATOM_TYPES, type);
+        if (!label)
+            return FAIL("the column typelabel needs a label for atom type %d; see labelmap", type);
+        free(dump->frame.elements[type]);
+        dump->frame.elements[type] = memory_text(label);
+    }
+    return true;
+}
+
 static bool read_elements(Words *words, void *field) {
     char **elements = *(char ***)field;
     for (int type = 1; elements[type]; type++) {
@@ -217,6 +238,7 @@ static bool advance(Dump *dump, const Comm *comm) {
 }
 
 static bool start_run(Dump *dump, Simulation *simulation) {
+    TRY(!has_column(dump, "typelabel") || use_labels(dump, &simulation->system));
     const Comm *comm = simulation->comm;
     int64_t step = simulation->clock.step, every = dump->schedule.every;
     TRY(layout_resolve(&dump->frame.layout, format_of("%d"), format_of("%g")));

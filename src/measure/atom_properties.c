@@ -10,6 +10,7 @@ static const AtomProperty properties[] = {
     {"mol", VALUE_INTEGER, ATOM_MOLECULE, .axis = 0},
     {"type", VALUE_INTEGER, ATOM_TYPE, .axis = 0},
     {"element", VALUE_ELEMENT, ATOM_TYPE, .axis = 0},
+    {"typelabel", VALUE_ELEMENT, ATOM_TYPE, .axis = 0},
     {"mass", VALUE_REAL, ATOM_MASS, .axis = 0},
     {"q", VALUE_REAL, ATOM_CHARGE, .axis = 0},
     {"x", VALUE_REAL, ATOM_POSITION, .axis = 0},
