@@ -92,7 +92,7 @@ TEST(a_bad_section_is_refused_with_its_line) {
 
 TEST(a_bad_atom_is_refused_with_its_line) {
     assert_refused(read_text(HEADER "Atoms\n1 1 1 1 1\n"), ":8: this row has 5 columns");
-    assert_refused(read_text(HEADER "Atoms\n1 3 0 1 1 1\n"), ":8: the atom type must be at most");
+    assert_refused(read_text(HEADER "Atoms\n1 3 0 1 1 1\n"), ":8: atom type must be at most");
     assert_refused(read_text(HEADER "Atoms\n1 1 0 1,5 1 1\n"), ":8: x must be a number");
     assert_refused(read_text(HEADER "Atoms\n1 1 0 1 1 1\n1 1 0 2 2 2\n"), "already used on line 8");
     assert_refused(read_text(HEADER ATOMS "Velocities\n3 0 0 0\n"),
