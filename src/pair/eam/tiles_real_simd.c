@@ -27,6 +27,25 @@ PHYSICS void store_row_sums(const RowAtoms *atoms, ForceCluster *sums) {
         add_quad_sums(&sums->axis[0][v * QUADS], atoms[v].sum.x, atoms[v].sum.y, atoms[v].sum.z);
 }
 
+/* Copies the row's tiles that have a pair within the cutoff, and returns their end. Look-ups cost
+ * so much that this pays. Each tile is written out, and the next overwrites it if it has none. */
+PHYSICS Tile *keep_near_tiles(const EamLoopArgs *a, int row, const RowAtoms *atoms, Tile *near) {
+    const Tile *tile = row_tiles(&a->list, row);
+    for (const Tile *end = tile + a->list.lengths[row]; tile < end; tile++) {
+        const SiteCluster *other = (const SiteCluster *)a->sites + tile->cluster;
+        unsigned in_range = 0;
+        UNROLL(4)
+        for (int v = 0; v < TILE_VECTORS; v++)
+            in_range |= mask_to_bits(
+                mask_below(mask_from_bits(tile->mask >> (v * LANES)),
+                           length_squared(cluster_difference(atoms[v].position, other)),
+                           real_of(a->cutoff_squared)));
+        *near = *tile;
+        near += in_range != 0;
+    }
+    return near;
+}
+
 /* The pairs in vector v of a tile. */
 PHYSICS EamPair tile_pairs(const EamLoopArgs *a, const RowAtoms *atoms, Tile tile, int v,
                            RealVector *apart) {
@@ -38,8 +57,8 @@ PHYSICS EamPair tile_pairs(const EamLoopArgs *a, const RowAtoms *atoms, Tile til
 PHYSICS void sum_row_densities(const EamLoopArgs *a, int row, ForceCluster *restrict sums) {
     RowAtoms atoms[TILE_VECTORS];
     load_row_atoms(a, row, false, atoms);
-    const Tile *tile = row_tiles(&a->list, row);
-    for (const Tile *end = tile + a->list.lengths[row]; tile < end; tile++) {
+    Tile near[a->list.room + 1];
+    for (const Tile *tile = near, *end = keep_near_tiles(a, row, atoms, near); tile < end; tile++) {
         real given = real_of(0);
         for (int v = 0; v < TILE_VECTORS; v++) {
             RealVector apart;
@@ -67,8 +86,8 @@ PHYSICS void sum_row(const EamLoopArgs *a, AtomSum sum, int row, ForceCluster *r
                      real *tally) {
     RowAtoms atoms[TILE_VECTORS];
     load_row_atoms(a, row, true, atoms);
-    const Tile *tile = row_tiles(&a->list, row);
-    for (const Tile *end = tile + a->list.lengths[row]; tile < end; tile++) {
+    Tile near[a->list.room + 1];
+    for (const Tile *tile = near, *end = keep_near_tiles(a, row, atoms, near); tile < end; tile++) {
         RealVector given = {{0}, {0}, {0}};
         for (int v = 0; v < TILE_VECTORS; v++) {
             RealVector apart;
