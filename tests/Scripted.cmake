@@ -28,7 +28,7 @@ endfunction()
 set(all lammps invariant)
 # Between them these use every kind of force kernel, list, halo and integrator.
 set(few invariant lammps/lj-melt lammps/buckingham-oxide lammps/triclinic-npt lammps/thin-box
-  lammps/shrink-wrap lammps/two-dimensions)
+  lammps/shrink-wrap lammps/two-dimensions lammps/tip4p-water)
 
 foreach(precision double mixed)
   set(in_precision OPTIONS --precision ${precision})

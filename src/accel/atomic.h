@@ -4,6 +4,8 @@
 
 #include "base/portable.h"
 
+/* NOLINTBEGIN(readability-non-const-parameter): the check does not see the builtins write. */
+
 /* Stores `value` if the place holds `expected`. Returns what it held. */
 PHYSICS int atomic_replace(int *place, int expected, int value) {
 #ifdef __CUDA_ARCH__
@@ -30,6 +32,8 @@ PHYSICS void atomic_clear_bits(unsigned *place, unsigned bits) {
     __atomic_fetch_and(place, ~bits, __ATOMIC_RELAXED);
 #endif
 }
+
+/* NOLINTEND(readability-non-const-parameter) */
 
 /* For bits that only this item changes, in a word whose other bits may be changing. */
 PHYSICS unsigned atomic_read_bits(const unsigned *place) {
