@@ -26,9 +26,11 @@ typedef struct {
     vec3 at[MOST_TIES];
 } Arms;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a name
 #define FOR_TIES(k)                                                                                \
     UNROLL(3)                                                                                      \
     for (int k = 0; k < MOST_TIES; k++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 PHYSICS bool cluster_has_constraint(const Cluster *cluster, int k) {
     return k < cluster->satellites || cluster->is_triangle;

@@ -29,7 +29,7 @@ PHYSICS double kinetic_trace(const double *sums) {
 
 /* Of the summed atoms, whose centre of mass is at rest; never negative. */
 PHYSICS double kinetic_degrees_of_freedom(int dimension, const double *sums) {
-    return fmax(dimension * (sums[KINETIC_ATOM_COUNT] - 1) - sums[KINETIC_CONSTRAINT_COUNT], 0);
+    return fmax(dimension * (sums[KINETIC_ATOM_COUNT] - 1) - sums[KINETIC_CONSTRAINT_COUNT], 0.0);
 }
 
 /* 0 without degrees of freedom. */
