@@ -78,7 +78,7 @@ PHYSICS void add_bonded_values(const AddBondedArgs *a, int atom) {
 }
 KERNEL(add_bonded_values, AddBondedArgs)
 
-PHYSICS void add_bonded_tally(const AddBondedArgs *a, int only_item) {
+PHYSICS void add_reax_bonded_tally(const AddBondedArgs *a, int only_item) {
     (void)only_item;
     for (int row = 0; row < a->rows; row++) {
         const double *sums = a->from + (size_t)row * BONDED_SUM_COUNT;
@@ -90,4 +90,4 @@ PHYSICS void add_bonded_tally(const AddBondedArgs *a, int only_item) {
         }
     }
 }
-KERNEL(add_bonded_tally, AddBondedArgs)
+KERNEL(add_reax_bonded_tally, AddBondedArgs)

@@ -168,10 +168,10 @@ static void finish(ForceTerm *base, const ForceStep *step) {
     add_values(side, &term->atom_energy, step->atom_energy);
     add_values(side, &term->atom_virial, step->atom_virial);
     if (step->level > TALLY_FORCES)
-        add_bonded_tally_launch(side, 1,
-                                &(AddBondedArgs){.from = array_read(&term->sums, side),
-                                                 .to = array_modify(step->tally, side),
-                                                 .rows = SUM_ROWS});
+        add_reax_bonded_tally_launch(side, 1,
+                                     &(AddBondedArgs){.from = array_read(&term->sums, side),
+                                                      .to = array_modify(step->tally, side),
+                                                      .rows = SUM_ROWS});
 }
 
 static bool refresh(ForceTerm *base, const ForceStep *step) {
