@@ -116,8 +116,8 @@ TEST(a_bad_atom_is_refused_with_its_line) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_written_file_reads_back_digit_for_digit, set_up,
-        cmocka_unit_test_setup_teardown(a_tilted_box_reads_back, set_up,
                                         tear_down),
+        cmocka_unit_test_setup_teardown(a_tilted_box_reads_back, set_up, tear_down),
         cmocka_unit_test_setup_teardown(remarks_blank_rows_and_any_order_are_accepted, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(every_velocity_of_a_long_file_finds_its_atom, set_up,

@@ -140,7 +140,8 @@ TEST_ON_TARGETS(a_box_thinner_than_the_halo_equals_its_replicas) {
     for (int k = 0; k < 2; k++)
         rigs[k] =
             bonded_rig_new(side, ivec3_of(3, 2, 2), SPACING, WITH_EVERYTHING & ~WITH_HYDROGEN_BOND);
-    assert_true(replicate(rigs[1]->system, &rigs[1]->box->comm, ivec3_of(1, 3, 2)));
+    assert_true(replicate(rigs[1]->system, &rigs[1]->box->comm, &rigs[1]->box->log,
+                          ivec3_of(1, 3, 2), false));
     assert_true(bonded_rig_rebuild(rigs[0]) && bonded_rig_rebuild(rigs[1]));
     for (int term = 0; term < REAX_VDW; term++)
         assert_near(bonded_rig_tally(rigs[1], PAIR_TERMS + term),

@@ -81,7 +81,7 @@ TEST(faults_are_named) {
         {"include absent", "in:1: cannot open script 'absent'"},
         {"print a file /dev/full", "No space"},
         {"log /dev/full\nprint a", "log file"},
-        {"neigh_modify exclude type 1 2", "'exclude'"},
+        {"neigh_modify include all\n", "'include'"},
         {"run_style respa 2 2", "'respa'"},
     };
     for (int i = 0; i < COUNT_OF(refusals); i++)
