@@ -87,7 +87,7 @@ static bool begin_pair_coefficients(void *context, const DataSection *section) {
         return true;
     if (!pair)
         return fail_without_style("pair");
-    if (!pair_has_printable_coefficients(pair))
+    if (!pair_reads_data_files(pair))
         return FAIL("pair style %s takes no coefficients from a data file; add the keyword nocoeff",
                     pair_style_name(pair));
     check_style_hint(reader, "pair", pair_style_name(pair));

@@ -33,7 +33,7 @@ static bool describe_pair_run(Simulation *simulation, PairRun *run) {
     for (const Fix *fix = simulation->fixes; fix; fix = fix->next) {
         if (!fix->qeq)
             continue;
-        if (!pair_has_style(simulation->pair, "reaxff"))
+        if (!pair_find(simulation->pair, "reaxff"))
             return FAIL("fix %s needs pair style reaxff", fix->style);
         if (run->qeq)
             return FAIL("fix '%s' is the second to equilibrate charges; unfix one of them",

@@ -1,5 +1,5 @@
-/* `compute pair`: the pair style's energy, and its own breakdown of it. As in LAMMPS, the group is
- * ignored, and neither the tail nor the long-range energy is included. */
+/* `compute pair`: the energy of the pair style or of a sub-style, and its own breakdown of it. As
+ * in LAMMPS, the group is ignored, and neither the tail nor the long-range energy is included. */
 #include "measure/compute.h"
 
 #include "base/memory.h"
@@ -14,15 +14,11 @@ typedef struct {
     Compute base;
     char style[STYLE_NAME_SIZE];
     int part;
+    int slot; /* in the tally; see pair_watch() */
 } PairCompute;
 
-static bool check_style(const Pair *pair, const char *style) {
-    return pair_has_style(pair, style) ||
-           FAIL("the pair style is %s, not %s", pair ? pair_style_name(pair) : "none", style);
-}
-
 static bool read_tally(const PairCompute *self, Gauge *gauge, const double **tally) {
-    if (!check_style(gauge->simulation->pair, self->style))
+    if (!pair_is_watched(gauge->simulation->pair, self->style, self->slot))
         return FAIL_AT("compute '%s'", self->base.id);
     TRY(gauge_check_tally(gauge, TALLY_ENERGY, self->base.id));
     *tally = array_read(&gauge->simulation->tally, HOST);
@@ -33,8 +29,8 @@ static bool measure_energy(Compute *compute, Gauge *gauge, double *value) {
     const PairCompute *self = (PairCompute *)compute;
     const double *tally = NULL;
     TRY(read_tally(self, gauge, &tally));
-    *value = (self->part == PART_COULOMB ? 0 : tally[ENERGY_VDW]) +
-             (self->part == PART_VDW ? 0 : tally[ENERGY_COULOMB]);
+    *value = (self->part == PART_COULOMB ? 0 : tally[self->slot]) +
+             (self->part == PART_VDW ? 0 : tally[self->slot + 1]);
     return true;
 }
 
@@ -48,13 +44,14 @@ static bool measure_terms(Compute *compute, Gauge *gauge, double *values) {
 bool compute_pair_new(Words *words, Simulation *simulation, Compute **compute) {
     static const ComputeMethods methods = {.scalar = measure_energy, .vector = measure_terms};
     static const char *const parts[] = {"epair", "evdwl", "ecoul", NULL};
-    const char *style = NULL;
-    TRY(words_text(words, "the pair style", &style));
-    TRY(check_style(simulation->pair, style));
+    const char *style = words_peek(words);
+    const Pair *watched = NULL;
+    int slot = 0;
+    TRY(pair_watch(simulation->pair, words, &watched, &slot));
     PairCompute *self = NEW(PairCompute);
-    self->base = (Compute){.methods = &methods,
-                           .vector_size = pair_energy_term_count(simulation->pair),
-                           .is_extensive = true};
+    self->base = (Compute){
+        .methods = &methods, .vector_size = pair_energy_term_count(watched), .is_extensive = true};
+    self->slot = slot;
     snprintf(self->style, sizeof self->style, "%s", style);
     *compute = &self->base;
     return words_left(words) == 0 || words_choice(words, "energy", parts, &self->part);

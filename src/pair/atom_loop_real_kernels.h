@@ -37,7 +37,7 @@ PHYSICS RealVector sum_atom_row(PairStyle style, TallyLevel level, bool one_type
                 load_row(style, level, a, own_rows + site_type(style, a, other, j), row);
             force = real_vector_add(force, interact(style, level, a, a->ewald.terms, j != i,
                                                     site_difference(own, other),
-                                                    own.charge * other.charge, row, tally));
+                                                    own.charge * other.charge, row, 1, tally));
         }
     }
     return force;

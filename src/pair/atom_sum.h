@@ -13,11 +13,6 @@ typedef enum {
     SUM_KINDS
 } AtomSum;
 
-PHYSICS RealVector real_vector_scale(real factor, RealVector v) {
-    RealVector scaled = {factor * v.x, factor * v.y, factor * v.z};
-    return scaled;
-}
-
 /* One atom's half of a pair's energy or virial. */
 PHYSICS RealVector half_share(AtomSum sum, real energy, RealVector apart, RealVector force) {
     RealVector alone = {energy, real_of(0), real_of(0)};

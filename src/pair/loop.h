@@ -37,6 +37,7 @@ enum { PAIR_TALLY_SIZE = CUTOFF_TIES + 1 };
 typedef struct {
     ListView list;
     int atom_count;          /* that get forces: with the ghosts, unless the list is LIST_ATOMS */
+    int owned_count;         /* with LIST_TILES in a full shell, else 0; see tally_weight() */
     const void *sites;       /* padded */
     const scalar_int *types; /* from 0, padded */
     /* The values of the rows that differ between types, in pieces of four; see row_index_of(). Each
@@ -93,6 +94,11 @@ PHYSICS RealVector real_vector_add(RealVector a, RealVector b) {
     return sum;
 }
 
+PHYSICS RealVector real_vector_scale(real factor, RealVector v) {
+    RealVector product = {factor * v.x, factor * v.y, factor * v.z};
+    return product;
+}
+
 /* In double it is rounded as LAMMPS rounds it, which decides for a pair that is at the cutoff. */
 PHYSICS real length_squared(RealVector quanta) {
     return (real_square(quanta.x) + real_square(quanta.y) + real_square(quanta.z)) *
@@ -125,16 +131,17 @@ PHYSICS void tally_virial(RealVector apart, RealVector force, real *tally) {
 }
 
 /* The force on atom i from atom j, where `apart` is i minus j. Style and level must be constants.
+ * The pair counts in the tally with `weight`.
  */
 PHYSICS RealVector interact(PairStyle style, TallyLevel level, const PairLoopArgs *a,
                             int ewald_terms, Mask listed, RealVector apart, real charges,
-                            const real *row, real *tally) {
+                            const real *row, real weight, real *tally) {
     Distance distance = distance_of(style, length_squared(apart));
     Mask in_vdw = mask_below(listed, distance.squared, row[ROW_VDW_CUTOFF]);
     PairTerm vdw = style_potential(style, distance, row + ROW_PARAMETERS, a->splines);
     real force_over_r = real_keep(in_vdw, vdw.force_over_r);
     if (level == TALLY_ENERGY)
-        tally[ENERGY_VDW] += real_keep(in_vdw, vdw.energy + row[row_shift_index(style)]);
+        tally[ENERGY_VDW] += weight * real_keep(in_vdw, vdw.energy + row[row_shift_index(style)]);
 
     CoulombKind kind = style_traits(style).coulomb;
     if (kind != COULOMB_NONE) {
@@ -143,7 +150,7 @@ PHYSICS RealVector interact(PairStyle style, TallyLevel level, const PairLoopArg
                                         &a->ewald, ewald_terms);
         force_over_r += real_keep(in_coulomb, coulomb.force_over_r);
         if (level == TALLY_ENERGY)
-            tally[ENERGY_COULOMB] += real_keep(in_coulomb, coulomb.energy);
+            tally[ENERGY_COULOMB] += weight * real_keep(in_coulomb, coulomb.energy);
     }
     if (level == TALLY_ENERGY && SCALAR_IS_FLOAT) {
         tally[CUTOFF_TIES] += count_ties(listed, distance.squared, row[ROW_VDW_CUTOFF]);
@@ -152,7 +159,7 @@ PHYSICS RealVector interact(PairStyle style, TallyLevel level, const PairLoopArg
     }
     RealVector force = {apart.x * force_over_r, apart.y * force_over_r, apart.z * force_over_r};
     if (level >= TALLY_VIRIAL)
-        tally_virial(apart, force, tally);
+        tally_virial(apart, real_vector_scale(weight, force), tally);
     return force;
 }
 

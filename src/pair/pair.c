@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "pair/eam/model.h"
+#include "pair/hybrid/hybrid.h"
 #include "pair/styles.h"
 
 #include <string.h>
@@ -19,6 +20,10 @@ static const struct {
               {"eam", &eam_family, EAM_FUNCFL},
               {"eam/alloy", &eam_family, EAM_SETFL},
               {"eam/fs", &eam_family, EAM_FINNIS_SINCLAIR},
+              {"table", &table_family, 0},
+              {"zero", &zero_family, 0},
+              {"hybrid", &hybrid_family, HYBRID_EXCLUSIVE},
+              {"hybrid/overlay", &hybrid_family, HYBRID_OVERLAY},
               PAIR_STYLES(PAIRWISE)};
 
 static bool is_style(const Pair *pair, int row) {
@@ -86,14 +91,14 @@ bool pair_modify(Pair *pair, Words *words) {
         {"table", FIELD_CUSTOM, .parse = skip_table_setting},
         {"tabinner", FIELD_CUSTOM, .parse = skip_table_setting},
     };
+    if (pair->family->modify)
+        return pair->family->modify(pair, words);
     return fields_read_keywords(words, "pair_modify keyword", keywords, COUNT_OF(keywords), pair);
 }
 
 void pair_free(Pair *pair) {
-    if (!pair)
-        return;
-    pair->family->release(pair);
-    free(pair->serves);
+    if (pair && pair->family->release)
+        pair->family->release(pair);
     free(pair);
 }
 
@@ -106,6 +111,18 @@ bool pair_has_style(const Pair *pair, const char *name) {
         if (strcmp(styles[row].name, name) == 0)
             return is_style(pair, row);
     return false;
+}
+
+bool pair_is_style_name(const char *name) {
+    for (int row = 0; row < COUNT_OF(styles); row++)
+        if (strcmp(styles[row].name, name) == 0)
+            return true;
+    return false;
+}
+
+bool pair_lacks(int type_i, int type_j, const char *remark) {
+    return FAIL("no pair coefficients for types %d and %d%s; give them with 'pair_coeff %d %d ...'",
+                type_i, type_j, remark, type_i, type_j);
 }
 
 bool pair_needs_kspace(const Pair *pair) {
@@ -131,7 +148,14 @@ int pair_energy_term_count(const Pair *pair) {
 }
 
 bool pair_tallies_per_atom(const Pair *pair) {
+    for (int m = 0; m < hybrid_member_count(pair); m++)
+        if (!pair_tallies_per_atom(((const Hybrid *)pair)->members[m]))
+            return false;
     return pair->family->tallies_per_atom;
+}
+
+bool pair_reads_data_files(const Pair *pair) {
+    return pair->family->reads_data_files || pair->family->print_coefficients;
 }
 
 bool pair_has_printable_coefficients(const Pair *pair) {

@@ -35,6 +35,14 @@ bool pair_needs_kspace(const Pair *pair);
 double pair_coulomb_cutoff(const Pair *pair);
 /* Whether the style wants System.has_charmm_constant. `pair` may be NULL. */
 bool pair_has_charmm_constant(const Pair *pair);
+/* The style of that name, or the first such sub-style of a hybrid, or NULL. `pair` may be NULL. */
+const Pair *pair_find(const Pair *pair, const char *name);
+/* Takes the name of the style, or of a sub-style with its number if it is repeated. Gives that, and
+ * the slot of the tally with its van der Waals energy, which the Coulomb energy follows. A
+ * sub-style fills them from the next run on. `pair` may be NULL. */
+bool pair_watch(Pair *pair, Words *words, const Pair **watched, int *slot);
+/* Fails unless the style of that name still fills that slot. `pair` may be NULL. */
+bool pair_is_watched(const Pair *pair, const char *name, int slot);
 /* How many of the tally's PAIR_TERMS the style fills. */
 int pair_energy_term_count(const Pair *pair);
 /* Whether the style's terms fill ForceStep.atom_energy and .atom_virial. */
@@ -52,6 +60,7 @@ typedef struct {
  * own if the style is lj/charmmfsw. */
 bool pair_one_four(const Pair *pair, int type_i, int type_j, OneFour *one_four);
 
+bool pair_reads_data_files(const Pair *pair);
 /* False for a style that takes its coefficients from a file. */
 bool pair_has_printable_coefficients(const Pair *pair);
 /* Prints the coefficients of a pair of types as `pair_coeff` takes them, each after a space, mixed

@@ -127,11 +127,6 @@ static const Coefficients *given_for(const Pair *pair, int type_i, int type_j) {
     return found && found->given ? found : NULL;
 }
 
-static bool lacks(int type_i, int type_j, const char *remark) {
-    return FAIL("no pair coefficients for types %d and %d%s; give them with 'pair_coeff %d %d ...'",
-                type_i, type_j, remark, type_i, type_j);
-}
-
 bool pair_coefficients(const Pair *pair, int type_i, int type_j, Coefficients *coefficients) {
     const Coefficients *given = given_for(pair, type_i, type_j);
     if (given) {
@@ -140,10 +135,10 @@ bool pair_coefficients(const Pair *pair, int type_i, int type_j, Coefficients *c
     }
     const Coefficients *a = given_for(pair, type_i, type_i), *b = given_for(pair, type_j, type_j);
     if (!a || !b)
-        return lacks(a ? type_j : type_i, a ? type_j : type_i, "");
+        return pair_lacks(a ? type_j : type_i, a ? type_j : type_i, "");
     const Potential *potential = pair_potential(pair);
     if (has_vdw(pair) && !potential->mix)
-        return lacks(type_i, type_j, ", and this style does not mix them");
+        return pair_lacks(type_i, type_j, ", and this style does not mix them");
 
     *coefficients =
         (Coefficients){.vdw_cutoff = a->vdw_cutoff, .coulomb_cutoff = a->coulomb_cutoff};
@@ -155,7 +150,7 @@ bool pair_coefficients(const Pair *pair, int type_i, int type_j, Coefficients *c
         potential->mix(a->values, b->values, pair->mix, coefficients->values);
     for (int k = 0; k < potential->coefficient_count; k++)
         if (!isfinite(coefficients->values[k]))
-            return lacks(type_i, type_j, ", and their own cannot be mixed");
+            return pair_lacks(type_i, type_j, ", and their own cannot be mixed");
     return true;
 }
 

@@ -7,6 +7,9 @@
 /* An interval's values in the array of splines: two cubics, each from its constant term up. */
 enum { SPLINE_FORCE_OVER_R = 0, SPLINE_ENERGY = 4, SPLINE_VALUES = 8 };
 
+/* In all. Loops index them with floats, which count exactly up to 2^24. */
+enum { MOST_TABLE_INTERVALS = 4000000 };
+
 /* Interval 0 of the array is not a number. It serves pairs that are closer than their table starts,
  * so that they stop the run. */
 enum { TABLE_START /* r^2 */, TABLE_DENSITY, TABLE_FIRST, TABLE_LAST, table_parameter_count };

@@ -20,7 +20,8 @@ typedef struct {
     Halo *halo;
     Locator *locator; /* NULL unless the system has bonds or other terms */
     ListKind list_kind;
-    double list_cutoff; /* the longest cutoff and the skin */
+    bool has_full_shell; /* whether a many-body sub-style gave a hybrid all its ghosts */
+    double list_cutoff;  /* the longest cutoff and the skin */
     /* The split with kspace. The cutoff may be longer than the script's. */
     double g_ewald, ewald_cutoff;
 } PairRun;

@@ -12,7 +12,8 @@ typedef struct {
     ForceTerm base;
     PairModel model; /* without its rows and splines */
     SiteList sites;
-    PairLoopArgs loop; /* the parts that are fixed for the run or until the next rebuild */
+    bool has_full_shell; /* then each rank has all the forces on its own atoms */
+    PairLoopArgs loop;   /* the parts that are fixed for the run or until the next rebuild */
     Array pieces, splines, forces, tally;
 } PairForces;
 
@@ -21,7 +22,9 @@ static bool refresh(ForceTerm *term, const ForceStep *step) {
     const Atoms *atoms = &step->system->atoms;
     WITH_PRECISION(site_list_refresh)(&pair->sites, step->atom_side);
     pair->loop.atom_count =
-        atoms->count + (pair->sites.list.kind == LIST_ATOMS ? 0 : atoms->ghost_count);
+        atoms->count +
+        (pair->sites.list.kind == LIST_ATOMS || pair->has_full_shell ? 0 : atoms->ghost_count);
+    pair->loop.owned_count = pair->has_full_shell ? atoms->count : 0;
     array_reset(&pair->forces, 3 * (size_t)padded_count(pair->loop.atom_count));
     return true;
 }
@@ -32,8 +35,10 @@ static void prepare(ForceTerm *term, const ForceStep *step) {
 
 static void run_tiles(PairForces *pair, TallyLevel level) {
     const PairLoopArgs *loop = &pair->loop;
+    /* Only the loop that tallies everything weighs its pairs. */
+    TallyLevel served = pair->has_full_shell && level == TALLY_VIRIAL ? TALLY_ENERGY : level;
     TileJob job = {.work = FOR_THIS_ISA(run_tile_loop),
-                   .arguments = &(TileLoopArgs){pair->model.style, level, loop},
+                   .arguments = &(TileLoopArgs){pair->model.style, served, loop},
                    .forces = loop->forces,
                    .atom_count = loop->atom_count,
                    .tally = loop->tally,
@@ -160,6 +165,7 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     PairForces *pair = NEW(PairForces);
     *pair = (PairForces){.base = {run->side, PHASE_PAIR, refresh, prepare, start, finish, destroy},
                          .model = *model,
+                         .has_full_shell = run->has_full_shell,
                          .pieces = ARRAY_OF(scalar, "pair parameters"),
                          .splines = ARRAY_OF(scalar, "pair tables"),
                          .forces = ARRAY_OF(scalar, "pair forces"),

@@ -66,9 +66,13 @@ PHYSICS RealVector run_vector(PairStyle style, TallyLevel level, bool few_types,
     look_up(piece_count(style, level), few_types, atoms, a->types + (size_t)cluster * CLUSTER_SIZE,
             values);
     assemble_row(style, level, a, values, row);
+    real weight = level == TALLY_ENERGY && a->owned_count > 0
+                      ? tally_weight(a->owned_count, cluster)
+                      : real_of(1);
     RealVector apart = cluster_difference(atoms->position, other);
-    RealVector force = interact(style, level, a, a->ewald.terms, listed, apart,
-                                atoms->charge * real_repeat_quad(other->charge), row, tally);
+    RealVector force =
+        interact(style, level, a, a->ewald.terms, listed, apart,
+                 atoms->charge * real_repeat_quad(other->charge), row, weight, tally);
     atoms->force = real_vector_add(atoms->force, force);
     return force;
 }

@@ -47,7 +47,7 @@ static __device__ __forceinline__ RealVector run_tile(const PairLoopArgs &a, int
         real row[MOST_ROW_VALUES];
         load_row(style, level, &a, atom.first_row + other_type, row);
         RealVector force = interact(style, level, &a, ewald_terms, true, apart,
-                                    atom.site.charge * other.charge, row, tally);
+                                    atom.site.charge * other.charge, row, 1, tally);
         atom.force = real_vector_add(atom.force, force);
         exerted = real_vector_add(exerted, force);
     }

@@ -11,7 +11,7 @@
 /* What a step needs besides forces. Each level includes the one before. */
 typedef enum { TALLY_FORCES, TALLY_VIRIAL, TALLY_ENERGY } TallyLevel;
 
-enum { PAIR_TERM_COUNT = 14 };
+enum { PAIR_TERM_COUNT = 14, MOST_SUB_STYLES = 16 };
 
 /* The slots of a tally, an array of doubles. The virial is the sum of r (x) f, an energy. */
 enum {
@@ -26,7 +26,9 @@ enum {
     ENERGY_DIHEDRAL,
     ENERGY_IMPROPER,
     PAIR_TERMS, /* a pair style's own breakdown of ENERGY_VDW and ENERGY_COULOMB */
-    TALLY_SIZE = PAIR_TERMS + PAIR_TERM_COUNT
+    /* Those two energies again, for each sub-style of a hybrid that a compute asks about. */
+    SUB_STYLE_ENERGIES = PAIR_TERMS + PAIR_TERM_COUNT,
+    TALLY_SIZE = SUB_STYLE_ENERGIES + 2 * MOST_SUB_STYLES
 };
 
 /* Adds an array of doubles to the leading slots of a tally. */

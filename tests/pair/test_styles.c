@@ -7,25 +7,95 @@
 #include "support/random_box.h"
 #include "support/target.h"
 
-static const double VDW_CUTOFF = 2.5, COULOMB_CUTOFF = 3;
+static const double INNER_CUTOFF = 1.8, VDW_CUTOFF = 2.5, COULOMB_CUTOFF = 3;
 
-/* `c` is the three coefficients of a pair of types, of which a style takes the first few. */
-static double lj_energy(const double *c, double r) {
-    return 4 * c[0] * (pow(c[1] / r, 12) - pow(c[1] / r, 6));
+enum { CASE_COEFFICIENTS = 5 };
+
+/* An energy is wanted at `r`, for a pair that is at `pair`, which decides where formulas branch.
+ * `c` is the coefficients of its types, of which a style takes the first few. */
+typedef struct {
+    double r, pair, c[CASE_COEFFICIENTS];
+} Probe;
+
+static double lj_energy(Probe p) {
+    return 4 * p.c[0] * (pow(p.c[1] / p.r, 12) - pow(p.c[1] / p.r, 6));
 }
 
-static double buck_energy(const double *c, double r) {
-    return c[0] * exp(-r / c[1]) - c[2] / pow(r, 6);
+static double buck_energy(Probe p) {
+    return p.c[0] * exp(-p.r / p.c[1]) - p.c[2] / pow(p.r, 6);
+}
+
+static double charmm_switch(double r, double pair, double outer) {
+    double a = INNER_CUTOFF * INNER_CUTOFF, b = outer * outer;
+    return pair < INNER_CUTOFF ? 1 : pow(b - r * r, 2) * (b + 2 * r * r - 3 * a) / pow(b - a, 3);
+}
+
+static double charmm_energy(Probe p) {
+    return charmm_switch(p.r, p.pair, VDW_CUTOFF) * lj_energy(p);
+}
+
+static double switched_power(double r, int n) {
+    double a = pow(INNER_CUTOFF, n), b = pow(VDW_CUTOFF, n);
+    return r < INNER_CUTOFF ? pow(r, -2 * n) - 1 / (a * b)
+                            : b / (b - a) * pow(pow(r, -n) - 1 / b, 2);
+}
+
+/* Its force is not the gradient, so away from the pair this follows the force. */
+static double charmmfsw_energy(Probe p) {
+    Probe own = {p.pair, p.pair, {p.c[0], p.c[1]}};
+    return 4 * p.c[0] *
+               (pow(p.c[1], 12) * switched_power(p.pair, 6) -
+                pow(p.c[1], 6) * switched_power(p.pair, 3)) +
+           charmm_switch(p.pair, p.pair, VDW_CUTOFF) * (lj_energy(p) - lj_energy(own));
+}
+
+static double class2_energy(Probe p) {
+    return p.c[0] * (2 * pow(p.c[1] / p.r, 9) - 3 * pow(p.c[1] / p.r, 6));
+}
+
+static double born_energy(Probe p) {
+    return p.c[0] * exp((p.c[2] - p.r) / p.c[1]) - p.c[3] / pow(p.r, 6) + p.c[4] / pow(p.r, 8);
+}
+
+static double morse_energy(Probe p) {
+    return p.c[0] * (exp(-2 * p.c[1] * (p.r - p.c[2])) - 2 * exp(-p.c[1] * (p.r - p.c[2])));
+}
+
+static double soft_energy(Probe p) {
+    return p.c[0] * (1 + cos(M_PI * p.r / VDW_CUTOFF));
+}
+
+/* The unswitched energy, or its first or second derivative. */
+static double bare_zbl(const double *z, double r, int order) {
+    static const double terms[][2] = {
+        {0.18175, 3.19980}, {0.50986, 0.94229}, {0.28022, 0.40290}, {0.02817, 0.20162}};
+    double sum = 0;
+    for (int k = 0; k < COUNT_OF(terms); k++) {
+        double rate = terms[k][1] * (pow(z[0], 0.23) + pow(z[1], 0.23)) / 0.46850;
+        double factors[] = {1, -(rate + 1 / r), pow(rate + 1 / r, 2) + 1 / (r * r)};
+        sum += factors[order] * terms[k][0] * exp(-rate * r);
+    }
+    return z[0] * z[1] * sum / r;
+}
+
+static double zbl_energy(Probe p) {
+    double width = VDW_CUTOFF - INNER_CUTOFF,
+           t = p.pair < INNER_CUTOFF ? 0 : (p.r - INNER_CUTOFF) / width;
+    double first = bare_zbl(p.c, VDW_CUTOFF, 1) * width,
+           second = bare_zbl(p.c, VDW_CUTOFF, 2) * width * width;
+    return bare_zbl(p.c, p.r, 0) - bare_zbl(p.c, VDW_CUTOFF, 0) + first / 2 - second / 12 +
+           (second - 3 * first) * pow(t, 3) / 3 + (2 * first - second) * pow(t, 4) / 4;
 }
 
 typedef struct {
     const char *style; /* with its cutoffs */
-    double (*vdw_energy)(const double *c, double r);
+    double (*vdw_energy)(Probe probe);
     int coefficient_count;
     CoulombKind coulomb;
-    double coefficients[3], g_ewald;
+    double coefficients[CASE_COEFFICIENTS], g_ewald;
 } StyleCase;
 
+/* In the order of PAIR_STYLES. */
 static const StyleCase cases[] = {
     {"lj/cut 2.5", lj_energy, 2, COULOMB_NONE, {0.8, 0.9}, 0},
     {"lj/cut/coul/cut 2.5 3", lj_energy, 2, COULOMB_CUT, {0.8, 0.9}, 0},
@@ -35,8 +105,19 @@ static const StyleCase cases[] = {
     {"buck/coul/long 2.5 3", buck_energy, 3, COULOMB_LONG, {900, 0.17, 1.5}, 2.2},
     {"coul/cut 3", NULL, 0, COULOMB_CUT, {0}, 0},
     {"coul/long 3", NULL, 0, COULOMB_LONG, {0}, 1.2},
+    {"coul/dsf 0.5 3", NULL, 0, COULOMB_DSF, {0}, 0.5},
+    {"lj/charmm/coul/charmm 1.8 2.5 1.8 3", charmm_energy, 2, COULOMB_SWITCHED, {0.8, 0.9}, 0},
+    {"lj/charmm/coul/long 1.8 2.5 3", charmm_energy, 4, COULOMB_LONG, {0.8, 0.9, 0.1, 0.2}, 1},
+    {"lj/charmmfsw/coul/long 1.8 2.5 3", charmmfsw_energy, 2, COULOMB_LONG, {0.8, 0.9}, 1},
+    {"lj/class2 2.5", class2_energy, 2, COULOMB_NONE, {0.8, 1}, 0},
+    {"lj/class2/coul/cut 2.5 3", class2_energy, 2, COULOMB_CUT, {0.8, 1}, 0},
+    {"lj/class2/coul/long 2.5 3", class2_energy, 2, COULOMB_LONG, {0.8, 1}, 1},
+    {"born/coul/long 2.5 3", born_energy, 5, COULOMB_LONG, {2, 0.17, 1, 1.5, 0.4}, 1},
+    {"morse 2.5", morse_energy, 3, COULOMB_NONE, {0.8, 2, 1}, 0},
+    {"soft 2.5", soft_energy, 1, COULOMB_NONE, {0.8}, 0},
+    {"zbl 1.8 2.5", zbl_energy, 2, COULOMB_NONE, {6, 8}, 0},
 };
-_Static_assert(COUNT_OF(cases) == PAIR_STYLE_COUNT, "each style has a case");
+_Static_assert(COUNT_OF(cases) == STYLE_ID(table, NONE), "each style with a formula has a case");
 
 static double coefficient_of(const StyleCase *style, int k, int type_i, int type_j) {
     return style->coefficients[k] *
@@ -65,15 +146,32 @@ typedef struct {
     double tally[TALLY_SIZE];
 } Sum;
 
+static double dsf_slope(double g) {
+    double r = COULOMB_CUTOFF;
+    return erfc(g * r) / (r * r) + M_2_SQRTPI * g * exp(-g * g * r * r) / r;
+}
+
+static double dsf_shift(double g, double r) {
+    return dsf_slope(g) * (r - COULOMB_CUTOFF) - erfc(g * COULOMB_CUTOFF) / COULOMB_CUTOFF;
+}
+
+/* Of two unit charges. A switch is frozen at the pair, as its slope is no part of the force. */
+static double coulomb_energy(const StyleCase *style, Probe p) {
+    double energy = erfc(style->g_ewald * p.r) / p.r;
+    if (style->coulomb == COULOMB_SWITCHED)
+        return energy * charmm_switch(p.pair, p.pair, COULOMB_CUTOFF);
+    return style->coulomb == COULOMB_DSF ? energy + dsf_shift(style->g_ewald, p.r) : energy;
+}
+
 /* The cutoffs are judged at `r`, and the energy at r + step. */
 static double pair_energy(const Sum *sum, int slot, int i, int j, double r, double step) {
     const StyleCase *style = sum->style;
-    double c[3], at = r + step;
-    for (int k = 0; k < 3; k++)
-        c[k] = coefficient_of(style, k, sum->type[i], sum->type[j]);
+    Probe probe = {.r = r + step, .pair = r};
+    for (int k = 0; k < style->coefficient_count; k++)
+        probe.c[k] = coefficient_of(style, k, sum->type[i], sum->type[j]);
     if (slot == ENERGY_VDW)
-        return style->vdw_energy && r < VDW_CUTOFF ? style->vdw_energy(c, at) : 0;
-    return style->coulomb ? sum->charge[i] * sum->charge[j] * erfc(style->g_ewald * at) / at : 0;
+        return style->vdw_energy && r < VDW_CUTOFF ? style->vdw_energy(probe) : 0;
+    return style->coulomb ? sum->charge[i] * sum->charge[j] * coulomb_energy(style, probe) : 0;
 }
 
 static void add_pair(void *context, int i, int j, vec3 apart) {
@@ -147,6 +245,9 @@ static void check_loop(RandomBox *box, const StyleCase *style, ListKind kind) {
                memory_zeroed((size_t)atoms->count, sizeof(vec3)),
                {0}};
     visit_all_pairs(&simulation->system, COULOMB_CUTOFF, add_pair, &sum);
+    for (int i = 0; style->coulomb == COULOMB_DSF && i < atoms->count; i++)
+        sum.tally[ENERGY_COULOMB] += (dsf_shift(style->g_ewald, 0) - M_2_SQRTPI * style->g_ewald) /
+                                     2 * pow(sum.charge[i], 2);
 
     PairRun run = {.system = &simulation->system,
                    .comm = &box->comm,
@@ -178,6 +279,9 @@ static void check_styles(Side side, int type_count) {
                             .offset = 1000};
     for (const StyleCase *style = cases; style < cases + COUNT_OF(cases); style++)
         for (Precision precision = PRECISION_MIXED; precision <= PRECISION_DOUBLE; precision++) {
+            if (type_count <= 4 &&
+                style_traits((PairStyle)(style - cases)).loops != LOOPS_FEW_TYPES)
+                continue; /* it has one loop for any number of types */
             RandomBox *box = random_box_new(shape, side, precision);
             set_style(box, style);
             check_loop(box, style, LIST_ATOMS);

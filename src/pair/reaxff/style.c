@@ -108,7 +108,8 @@ static bool set_coefficients(Pair *pair, const PairContext *context, Words *word
 }
 
 const ReaxModel *reax_model_of(const Pair *pair) {
-    if (!pair || pair->family != &reaxff_family)
+    pair = pair_find(pair, "reaxff");
+    if (!pair)
         return NULL;
     const ReaxModel *model = &((const Reaxff *)pair)->model;
     return model->type_count > 0 ? model : NULL;
@@ -123,6 +124,12 @@ static bool check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
     if (((const Reaxff *)pair)->options.needs_qeq && !run->qeq)
         return FAIL("pair style reaxff needs charge equilibration; add 'fix ID all qeq/reaxff 1 0 "
                     "10 1e-6 reaxff', or keep the charges fixed with 'checkqeq no'");
+    FOR_TYPE_PAIRS (i, j, all_type_pairs(run->system))
+        if (pair->assignments &&
+            pair_serves(pair, i, j) == (model->types[i - 1].is_null || model->types[j - 1].is_null))
+            return FAIL("ReaxFF must serve all pairs of the types that have elements, and no "
+                        "others; see types %d and %d",
+                        i, j);
     /* A bond's order depends on its partner's own bonds, which reach twice as far. */
     double bonded = fmax(2 * model->control.bond_cutoff, model->control.hbond_cutoff);
     double nonbonded = fmax(model->globals.taper_end, run->qeq ? qeq_cutoff(run->qeq) : 0);

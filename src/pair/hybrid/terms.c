@@ -1,0 +1,91 @@
+/* A hybrid's force terms: as few as will do. */
+#include "pair/hybrid/hybrid.h"
+
+#include "pair/hybrid/merge.h"
+#include "pair/hybrid/watch.h"
+
+static bool check_assignments(const Hybrid *self, const System *system) {
+    Assignment used = 0;
+    FOR_TYPE_PAIRS (i, j, all_type_pairs(system)) {
+        Assignment assignment = self->assignments ? assignment_of(self->assignments, i, j) : 0;
+        if (!assignment)
+            return pair_lacks(i, j,
+                              i == j ? "" : ", and they do not share a sub-style to mix them");
+        used |= assignment;
+    }
+    for (int m = 0; m < self->count; m++)
+        if (!(used >> m & 1))
+            return FAIL("sub-style %s serves no pair of types; name it in a 'pair_coeff', or take "
+                        "it out of 'pair_style'",
+                        self->members[m]->style_name);
+    return true;
+}
+
+bool hybrid_check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
+    const Hybrid *self = (const Hybrid *)pair;
+    TRY(check_assignments(self, run->system));
+    for (int m = 0; m < self->count; m++) {
+        const Pair *member = self->members[m];
+        PairNeeds own;
+        if (!pair_check(member, run, &own))
+            return FAIL_AT("sub-style %s", member->style_name);
+        if (own.water.oxygen_type != 0 && needs->water.oxygen_type != 0)
+            return FAIL("a hybrid may have only one TIP4P sub-style");
+        if (own.water.oxygen_type != 0)
+            needs->water = own.water;
+        needs->cutoff = fmax(needs->cutoff, own.cutoff);
+        needs->is_many_body |= own.is_many_body;
+    }
+    return true;
+}
+
+static bool add_member_terms(const Pair *member, const PairRun *run, ForceTerms *terms) {
+    int first = terms->count;
+    TRY(pair_add_terms(member, run, terms));
+    for (int t = first; member->is_watched && t < terms->count; t++)
+        terms->at[t] = watch_term(terms->at[t], sub_style_slot(member->member));
+    return true;
+}
+
+static bool can_merge(const Pair *member) {
+    return member->family->make_model && !member->is_watched;
+}
+
+static void add_merged_terms(const Hybrid *self, const PairRun *run, ForceTerms *terms) {
+    PairModel models[MOST_SUB_STYLES];
+    int count = 0;
+    for (int m = 0; m < self->count; m++) {
+        if (!can_merge(self->members[m]))
+            continue;
+        self->members[m]->family->make_model(self->members[m], run, &models[count]);
+        int into = 0;
+        while (into < count && !model_merge(&models[into], &models[count], run))
+            into++;
+        if (into < count)
+            model_release(&models[count]);
+        else
+            count++;
+    }
+    for (int k = 0; k < count; k++) {
+        model_add_terms(&models[k], run, terms);
+        model_release(&models[k]);
+    }
+}
+
+/* Many-body terms go first, since the first term sets the ghosts' forces and only they have any. */
+bool hybrid_add_terms(const Pair *pair, const PairRun *shared_run, ForceTerms *terms) {
+    const Hybrid *self = (const Hybrid *)pair;
+    PairRun run = *shared_run;
+    PairNeeds needs[MOST_SUB_STYLES];
+    for (int m = 0; m < self->count; m++) {
+        TRY(pair_check(self->members[m], &run, &needs[m]));
+        run.has_full_shell |= needs[m].is_many_body;
+    }
+    for (int m = 0; m < self->count; m++)
+        TRY(!needs[m].is_many_body || add_member_terms(self->members[m], &run, terms));
+    add_merged_terms(self, &run, terms);
+    for (int m = 0; m < self->count; m++)
+        if (!needs[m].is_many_body && !can_merge(self->members[m]))
+            TRY(add_member_terms(self->members[m], &run, terms));
+    return true;
+}
