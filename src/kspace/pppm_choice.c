@@ -21,15 +21,17 @@ static bool check_size(vec3 points, int ranks) {
         points.x, points.y, points.z, MOST_MESH_POINTS_ON_AXIS, MOST_MESH_POINTS_PER_RANK);
 }
 
-/* One more than is needed, unless the first guess will do. */
+/* The first guess if a spacing of 1 / g will do. Otherwise one more than the least count above the
+ * guess that will. */
 static double ik_points_on_axis(const Problem *problem, const PppmChoice *choice, int axis) {
     double g = choice->g_ewald, length = problem_lengths(problem).at[axis];
     double points = floor(length * g) + 1;
     if (estimate_ik_axis(problem, g, choice->order, axis, 1 / g) <= problem->accuracy)
         return points;
-    while (points <= MOST_MESH_POINTS_ON_AXIS &&
-           estimate_ik_axis(problem, g, choice->order, axis, length / points) > problem->accuracy)
+    do
         points++;
+    while (points <= MOST_MESH_POINTS_ON_AXIS &&
+           estimate_ik_axis(problem, g, choice->order, axis, length / points) > problem->accuracy);
     return points + 1;
 }
 
