@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
+
 #define DESCRIBE(name, potential, coulomb, loops) &potential##_potential,
 static const Potential *const potentials[] = {PAIR_STYLES(DESCRIBE)};
 
@@ -22,12 +24,17 @@ static void release(Pair *pair) {
     free(((Pairwise *)pair)->coefficients);
 }
 
+/* A name is no cutoff: in a hybrid, it begins the next sub-style. */
+static bool cutoff_follows(const Words *words) {
+    return words_left(words) > 0 && !isalpha((unsigned char)words_peek(words)[0]);
+}
+
 /* Reads the cutoffs that are wanted. A style with both may give one for the two. */
 static bool read_cutoffs(Words *words, bool with_vdw, bool with_coulomb, double *vdw,
                          double *coulomb) {
     if (with_vdw)
         TRY(words_non_negative(words, "the cutoff", vdw));
-    if (with_coulomb && with_vdw && words_left(words) == 0)
+    if (with_coulomb && with_vdw && !cutoff_follows(words))
         *coulomb = *vdw;
     else if (with_coulomb)
         TRY(words_non_negative(words, "the Coulomb cutoff", coulomb));
@@ -49,7 +56,7 @@ static bool read_switched_cutoffs(Pairwise *self, Words *words) {
         return true;
     self->inner_coulomb_cutoff = self->inner_cutoff;
     pair->coulomb_cutoff = self->vdw_cutoff;
-    if (words_left(words) == 0)
+    if (!cutoff_follows(words))
         return true;
     return coulomb_kind(pair) == COULOMB_SWITCHED
                ? read_switch(words, &self->inner_coulomb_cutoff, &pair->coulomb_cutoff)
