@@ -90,9 +90,11 @@ static inline TypePairs all_type_pairs(const System *system) {
     return (TypePairs){1, system->atoms.type_count, 1, system->atoms.type_count};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares two names
 #define FOR_TYPE_PAIRS(i, j, pairs)                                                                \
     for (int i = (pairs).first_i; i <= (pairs).last_i; i++)                                        \
         for (int j = int_max(i, (pairs).first_j); j <= (pairs).last_j; j++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define LACKS_ONE_FOUR "the weights of CHARMM dihedrals need one of the lj/charmm pair styles"
 

@@ -9,6 +9,7 @@
 static const Potential *const potentials[] = {PAIR_STYLES(DESCRIBE)};
 
 const Potential *pair_potential(const Pair *pair) {
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): never the table's style
     return potentials[pair->style];
 }
 
