@@ -6,7 +6,7 @@
 #include "base/output_file.h"
 #include "cli/options.h"
 #include "comm/probe.h"
-#include "script/output.h"
+#include "script/running.h"
 
 #include <omp.h>
 #include <string.h>
@@ -64,9 +64,9 @@ static Timing time_kernel(const KernelModel *model, TraceSpans trace) {
 static bool take_steps(Bench *bench, Script *script) {
     if (script->held_steps < 0)
         return FAIL("the script has no run command");
-    TRY(output_run(script, script->held_steps, NULL));
+    TRY(running_take_steps(script, (RunPlan){.steps = script->held_steps}, NULL));
     Trace *trace = trace_start(MOST_SPANS);
-    bool ok = output_run(script, TIMED_STEPS, NULL) &&
+    bool ok = running_take_steps(script, (RunPlan){.steps = TIMED_STEPS}, NULL) &&
               inventory_take(&bench->inventory, &script->simulation, TIMED_BUILDS);
     trace_stop(trace);
     for (int k = 0; ok && k < MODEL_COUNT; k++)

@@ -72,7 +72,9 @@ static bool take_forces(Simulation *simulation, Snapshot *forces) {
     Fix *fixes = simulation->fixes;
     simulation->fixes = idle_copies(fixes);
     simulation->clock.step = 0;
-    bool taken = simulation_run(simulation, LAST_STEP, (Observer *[]){&taker.observer}, 1);
+    bool taken = simulation_run(simulation, &(RunPlan){.steps = LAST_STEP,
+                                                       .observers = (Observer *[]){&taker.observer},
+                                                       .observer_count = 1});
     free(simulation->fixes);
     simulation->fixes = fixes;
     return taken;

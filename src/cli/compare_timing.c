@@ -1,7 +1,7 @@
 #include "cli/compare_timing.h"
 
 #include "cli/compare_forces.h"
-#include "script/output.h"
+#include "script/running.h"
 
 /* Each stretch has as many steps as fit in its seconds, between its fewest and its most. */
 enum {
@@ -29,7 +29,7 @@ static int steps_within(double seconds, double step_seconds, int fewest, int mos
 /* `step_seconds` is the same on all ranks, and leaves out the steps that the tuner used. */
 static bool run_and_estimate(Script *script, int steps, double *step_seconds) {
     const RunStatistics *statistics = &script->simulation.statistics;
-    TRY(output_run(script, steps, NULL));
+    TRY(running_take_steps(script, (RunPlan){.steps = steps}, NULL));
     if (statistics->steady_steps > 0)
         *step_seconds = statistics->steady_seconds / (double)statistics->steady_steps;
     comm_max(script->simulation.comm, step_seconds, 1);
@@ -137,7 +137,8 @@ static bool time_steps(Script *script, const TimingPlan *plan, Contender *conten
                        .start_step = start,
                        .stop_step = start + plan->steps};
     keep_tuning(&script->simulation, &plan->tuning);
-    TRY(output_run(script, plan->warm_up_steps + plan->steps + 1, &watch.observer));
+    TRY(running_take_steps(script, (RunPlan){.steps = plan->warm_up_steps + plan->steps + 1},
+                           &watch.observer));
     record(&watch, contender);
     return true;
 }
@@ -147,7 +148,7 @@ static bool trace_a_step(Script *script, const TimingPlan *plan, Timeline *timel
     Simulation *simulation = &script->simulation;
     keep_tuning(simulation, &plan->tuning);
     Trace *trace = trace_start(MOST_TRACED_SPANS);
-    bool ok = output_run(script, plan->traced_steps, NULL);
+    bool ok = running_take_steps(script, (RunPlan){.steps = plan->traced_steps}, NULL);
     trace_stop(trace);
     if (ok)
         *timeline =

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "io/dump_text.h"
 #include "io/schedule.h"
-#include "measure/compute.h"
+#include "measure/reference.h"
 
 #include <string.h>
 
@@ -54,19 +54,23 @@ static void use_standard_columns(Dump *dump) {
     dump->frame.layout.keeps_line_spacing = true;
 }
 
-/* The property stands in until a frame is measured. */
-static void add_computed_column(void *context, const char *name, const Compute *compute) {
-    Dump *dump = context;
-    AtomProperty property = atom_property_of_array(name, NULL, 0);
-    add_column(dump, &property);
-    dump->observer.needs_per_atom |= compute->needs_atom_tally;
+/* The properties stand in until a frame is measured. */
+static bool read_measured_columns(Dump *dump, Words *words) {
+    References references = {0};
+    TRY(references_read(&references, words, SHAPE_PER_ATOM, dump->gauge));
+    for (int k = 0; k < references.count; k++) {
+        AtomProperty property = atom_property_of_array(references.names[k], NULL, 0);
+        add_column(dump, &property);
+    }
+    dump->observer.needs =
+        demand_join(dump->observer.needs, references_demand(&references, dump->gauge));
+    references_release(&references);
+    return true;
 }
 
 static bool read_column(Dump *dump, Words *words) {
-    const char *reference = NULL;
-    if (compute_is_reference(words_peek(words)))
-        return words_text(words, "column", &reference) &&
-               compute_expand(dump->gauge, reference, COMPUTE_PER_ATOM, add_computed_column, dump);
+    if (reference_is(words_peek(words)))
+        return read_measured_columns(dump, words);
     const AtomProperty *property = NULL;
     TRY(atom_property_read(words, &dump->gauge->simulation->system.atoms, &property));
     add_column(dump, property);
@@ -213,7 +217,8 @@ static bool measure_computed_columns(Dump *dump) {
     for (int c = 0; c < dump->selection.count; c++) {
         AtomProperty *property = &dump->selection.properties[c];
         if (property->quantity == ATOM_IN_ARRAY)
-            TRY(compute_atom_property(dump->gauge, dump->frame.layout.columns[c].name, property));
+            TRY(reference_per_atom(dump->gauge, dump->frame.layout.columns[c].name, GROUP_ALL, NULL,
+                                   property));
     }
     return true;
 }
@@ -279,7 +284,7 @@ static bool read_arguments(Dump *dump, Words *words) {
 
 bool dump_new(const char *id, GroupMask group, Words *words, Gauge *gauge, Dump **dump) {
     *dump = NEW(Dump);
-    **dump = (Dump){.observer = {begin, is_due, observe, .needs = TALLY_FORCES},
+    **dump = (Dump){.observer = {begin, is_due, observe, .needs = {0}},
                     .gauge = gauge,
                     .id = memory_text(id),
                     .selection = {.group = group},

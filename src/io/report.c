@@ -1,22 +1,10 @@
 #include "io/report.h"
 
 #include "base/memory.h"
+#include "measure/gauge.h"
 #include "pair/reaxff/style.h"
 
 #include <string.h>
-
-static const struct {
-    const char *name;
-    ReportConstructor *construct;
-} styles[] = {{"reaxff/bonds", report_bonds_new},
-              {"reaxff/species", report_species_new},
-              {"reax/c/bonds", report_bonds_new},
-              {"reax/c/species", report_species_new}};
-
-bool report_has_style(const char *name) {
-    static const char family[] = "reax";
-    return strncmp(name, family, strlen(family)) == 0;
-}
 
 static Report *report_of(Observer *observer) {
     return (Report *)((char *)observer - offsetof(Report, observer));
@@ -41,21 +29,32 @@ static bool begin(Observer *observer, Simulation *simulation) {
     return !is_due(observer, simulation) || observe(observer, simulation);
 }
 
-bool report_new(const char *id, GroupMask group, Words *words, Simulation *simulation, Fix **fix) {
-    int style = 0;
+static bool construct(ReportConstructor *style, Words *words, const FixStep *step, Fix **fix) {
     Report *report = NULL;
-    TRY(WORDS_ROW(words, "fix style", styles, &style));
-    if (!styles[style].construct(words, simulation, &report) || !words_end(words)) {
-        fix_free(&report->fix);
-        return FAIL_AT("fix %s", styles[style].name);
-    }
-    report->observer = (Observer){begin, is_due, observe, .needs = TALLY_FORCES};
+    bool made = style(words, step->scope->gauge->simulation, &report);
+    report->observer = (Observer){begin, is_due, observe, .needs = {0}};
     report->recorded_step = -1;
     *fix = &report->fix;
     (*fix)->observer = &report->observer;
-    fix_identify(*fix, id, group, styles[style].name);
-    return true;
+    return made;
 }
+
+static bool bonds_new(Words *words, const FixStep *step, Fix **fix) {
+    return construct(report_bonds_new, words, step, fix);
+}
+
+static bool species_new(Words *words, const FixStep *step, Fix **fix) {
+    return construct(report_species_new, words, step, fix);
+}
+
+static const char species_usage[] = "EVERY REPEAT FREQUENCY FILE [KEYWORD VALUE...]...";
+
+const FixStyle report_fixes[] = {
+    {"reaxff/bonds", bonds_new, "EVERY FILE", "Writes each atom's bonds and their orders."},
+    {"reaxff/species", species_new, species_usage, "Writes how many there are of each molecule."},
+    {"reax/c/bonds", bonds_new, "EVERY FILE", "The old name of reaxff/bonds."},
+    {"reax/c/species", species_new, species_usage, "The old name of reaxff/species."},
+    {0}};
 
 BondTable report_bond_table(Simulation *simulation, double least_order) {
     return reax_bond_table(simulation->terms.at[REAX_BONDED_TERM], least_order);

@@ -5,10 +5,7 @@
 #include "pair/reaxff/bond_table.h"
 #include "pair/reaxff/model.h"
 
-/* Whether a fix style is a report's, or a slip for one. */
-bool report_has_style(const char *name);
-/* As fix_new. The fix has an observer. Collective. */
-bool report_new(const char *id, GroupMask group, Words *words, Simulation *simulation, Fix **fix);
+extern const FixStyle report_fixes[];
 
 /* The rest is for the reports' own files. */
 

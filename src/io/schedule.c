@@ -24,7 +24,8 @@ void schedule_release(Schedule *schedule) {
 static bool ask_variable(Schedule *schedule, const Gauge *gauge) {
     const Clock *clock = &gauge->simulation->clock;
     double step = 0;
-    TRY(gauge->variables.evaluate(gauge->variables.context, schedule->variable, &step));
+    TRY(gauge->simulation->scope.variables.evaluate(gauge->simulation->scope.variables.context,
+                                                    schedule->variable, &step));
     if (!(floor(step) > (double)clock->step))
         return FAIL("v_%s must give a step for output after step %" PRId64 ", not %.15g",
                     schedule->variable, clock->step, step);

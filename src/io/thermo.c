@@ -5,8 +5,8 @@
 #include "io/layout.h"
 #include "io/schedule.h"
 #include "io/summary.h"
-#include "measure/compute.h"
 #include "measure/keywords.h"
+#include "measure/reference.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,7 +19,7 @@ enum { INTEGER_WIDTH = 11, REAL_WIDTH = 14, VALUES_PER_MULTI_LINE = 3 };
 /* So that a screen or log behind a pipe keeps up, at no cost to a fast run. */
 static const double SECONDS_BETWEEN_FLUSHES = 1;
 
-/* Where a column's value comes from. Without a keyword, the column is named v_NAME or c_ID. */
+/* Where a column's value comes from. Without a keyword, the column is named by a reference. */
 typedef struct {
     const Keyword *keyword;
     double value; /* on the latest row */
@@ -52,23 +52,18 @@ static void add_column(Table *table, const Keyword *keyword, const char *name) {
     table->sources[table->layout.count - 1] = (Source){.keyword = keyword};
 }
 
-static void add_computed_column(void *table, const char *name, const Compute *compute) {
-    (void)compute;
-    add_column(table, NULL, name);
-}
-
 static bool read_column(Table *table, Gauge *gauge, Words *words) {
-    const char *name = words_peek(words);
-    const Keyword *keyword = NULL;
-    if (strncmp(name, "f_", 2) == 0)
-        return FAIL("thermo column '%s': duomd has no columns from fixes", name);
-    bool is_computed = compute_is_reference(name);
-    TRY(is_computed || strncmp(name, "v_", 2) == 0 ? words_text(words, "column", &name)
-                                                   : keyword_read(words, &keyword));
-    if (is_computed)
-        TRY(compute_expand(gauge, name, COMPUTE_GLOBAL, add_computed_column, table));
-    else
-        add_column(table, keyword, name);
+    if (reference_is(words_peek(words))) {
+        References references = {0};
+        TRY(references_read(&references, words, SHAPE_SCALAR, gauge));
+        for (int k = 0; k < references.count; k++)
+            add_column(table, NULL, references.names[k]);
+        references_release(&references);
+    } else {
+        const Keyword *keyword = NULL;
+        TRY(keyword_read(words, &keyword));
+        add_column(table, keyword, keyword->name);
+    }
     table->chosen_count = table->layout.count;
     return true;
 }
@@ -152,9 +147,10 @@ bool thermo_is_per_atom(const Thermo *thermo) {
 static bool measure_column(Source *source, const char *name, Gauge *gauge) {
     if (source->keyword)
         return keyword_value(source->keyword, gauge, &source->value);
-    if (compute_is_reference(name))
-        return compute_value(gauge, name, true, &source->value);
-    return gauge->variables.evaluate(gauge->variables.context, name + 2, &source->value);
+    TRY(reference_scalar(gauge, name, &source->value));
+    if (reference_is_extensive(gauge, name))
+        source->value = gauge_normalize(gauge, source->value);
+    return true;
 }
 
 static bool measure_row(Thermo *thermo) {
@@ -231,6 +227,10 @@ static bool begin(Observer *observer, Simulation *simulation) {
     if (!layout_resolve(&table->layout, format_of(integer_formats[table->line]),
                         format_of(real_formats[table->line])))
         return FAIL_AT("thermo_modify format");
+    observer->needs = (Demand){.level = TALLY_ENERGY};
+    for (int c = 0; c < table->layout.count; c++)
+        observer->needs = demand_join(
+            observer->needs, reference_demand(thermo->gauge, table->layout.columns[c].name));
     TRY(measure_row(thermo));
     summary_print_memory(simulation);
     print_titles(table, simulation->log);
@@ -253,7 +253,7 @@ static bool observe(Observer *observer, Simulation *simulation) {
 
 Thermo *thermo_new(Gauge *gauge) {
     Thermo *thermo = NEW(Thermo);
-    thermo->observer = (Observer){begin, is_due, observe, .needs = TALLY_ENERGY};
+    thermo->observer = (Observer){begin, is_due, observe, .needs = {.level = TALLY_ENERGY}};
     thermo->gauge = gauge;
     use_standard_columns(&thermo->table, LINE_ONE);
     return thermo;

@@ -1,23 +1,12 @@
 #include "md/fix.h"
 
 #include "base/memory.h"
-#include "md/fix_styles.h"
 
 #include <string.h>
 
-static const struct {
-    const char *name;
-    FixConstructor *construct;
-} styles[] = {
-    {"nve", fix_nve_new},        {"nvt", fix_nvt_new},           {"npt", fix_npt_new},
-    {"nph", fix_nph_new},        {"langevin", fix_langevin_new}, {"enforce2d", fix_enforce2d_new},
-    {"qeq/reaxff", fix_qeq_new}, {"qeq/reax", fix_qeq_new},      {"shake", fix_shake_new},
-    {"rattle", fix_rattle_new},
-};
-
 double clock_progress(const Clock *clock) {
-    int64_t length = clock->last_step - clock->first_step;
-    return length > 0 ? (double)(clock->step - clock->first_step) / (double)length : 0;
+    int64_t length = clock->ramp_stop - clock->ramp_start;
+    return length > 0 ? (double)(clock->step - clock->ramp_start) / (double)length : 0;
 }
 
 void fix_add_virial(const FixStep *step, Array *virial) {
@@ -25,23 +14,18 @@ void fix_add_virial(const FixStep *step, Array *virial) {
     tally_add(step->tally, virial, step->side);
 }
 
-bool fix_new(const char *id, GroupMask group, Words *words, System *system, Fix **fix) {
-    int style = 0;
-    TRY(WORDS_ROW(words, "fix style", styles, &style));
+bool fix_new(const FixStyle *style, const char *id, GroupMask group, Words *words,
+             const FixStep *step, Fix **fix) {
     Fix *made = NULL;
-    if (!styles[style].construct(words, system, &made) || !words_end(words)) {
+    if (!style->construct(words, step, &made) || !words_end(words)) {
         fix_free(made);
-        return FAIL_AT("fix %s", styles[style].name);
+        return FAIL_AT("fix %s", style->name);
     }
-    fix_identify(made, id, group, styles[style].name);
+    made->style = style->name;
+    made->id = memory_text(id);
+    made->group = group;
     *fix = made;
     return true;
-}
-
-void fix_identify(Fix *fix, const char *id, GroupMask group, const char *style) {
-    fix->style = style;
-    fix->id = memory_text(id);
-    fix->group = group;
 }
 
 void fix_free(Fix *fix) {
@@ -73,10 +57,14 @@ bool fix_list_add(Fix **list, Fix *fix) {
 }
 
 bool fix_list_remove(Fix **list, const char *id) {
-    Fix **link = find_link(list, id), *fix = *link;
-    if (!fix)
-        return FAIL("there is no fix with the ID '%s'", id);
-    *link = fix->next;
+    Fix *fix = NULL;
+    TRY(fix_list_find(*list, id, &fix));
+    *find_link(list, id) = fix->next;
     fix_free(fix);
     return true;
+}
+
+bool fix_list_find(Fix *list, const char *id, Fix **fix) {
+    *fix = *find_link(&list, id);
+    return *fix || FAIL("there is no fix with the ID '%s'", id);
 }

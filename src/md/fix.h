@@ -6,28 +6,35 @@
 #include "bonded/bonded.h"
 #include "comm/halo.h"
 #include "comm/locator.h"
+#include "md/scope.h"
 #include "system/force_term.h"
 
 typedef struct {
     int64_t step;
-    int64_t first_step, last_step; /* of the current or latest run; ramps go between them */
+    int64_t first_step, last_step; /* of the current or latest run */
+    int64_t ramp_start, ramp_stop; /* the same, unless `run` was given `start` and `stop` */
     double timestep;
     /* The time was `time_origin` at `origin_step`, when the timestep or the step was last set. */
     double time_origin;
     int64_t origin_step;
 } Clock;
 
+/* How far ramps have come, from 0 at `ramp_start` to 1 at `ramp_stop`. */
+double clock_progress(const Clock *clock);
+
 typedef struct {
     System *system;
     const Comm *comm;
     Log *log;
     const Bonded *bonded;
+    const Scope *scope;
     const Clock *clock; /* `step` is the one being taken */
     Side side;
     /* The latest forces' tally, summed over all ranks. A fix with `needs_virial` has a current
      * virial in `setup`, `begin_step` and `end_step`. */
     Array *tally;
     /* The rest is set only during a run. */
+    bool minimizing;
     TallyLevel level; /* what this step tallies; TALLY_ENERGY in `setup` */
     /* The halo's functions work even where there are no ghosts. After the forces, the ghosts' items
      * of atoms.force have been returned, but not cleared. */
@@ -44,8 +51,10 @@ typedef struct Fix Fix;
 /* The points of a step, in order: */
 typedef enum {
     FIX_BEGIN_STEP,   /* first kick and drift */
+    FIX_AFTER_DRIFT,  /* may move atoms before the lists are checked */
     FIX_AFTER_FORCES, /* may change the forces */
     FIX_END_STEP,     /* second kick */
+    FIX_AFTER_STEP,   /* may scale velocities, change the box, or take a sample */
     FIX_STAGE_COUNT
 } FixStage;
 
@@ -55,7 +64,9 @@ typedef struct {
     bool (*survey)(Fix *fix, const FixStep *step);
     /* At the start of each run, once the forces are known. Fixes go in the script's order. */
     bool (*setup)(Fix *fix, const FixStep *step);
-    void (*stage[FIX_STAGE_COUNT])(Fix *fix, const FixStep *step);
+    /* Asked before each step is taken: what the fix will need of it. */
+    Demand (*demand)(Fix *fix, const FixStep *step);
+    bool (*stage[FIX_STAGE_COUNT])(Fix *fix, const FixStep *step);
     /* Just before atoms are wrapped for a rebuild: the place to flip a tilted box. */
     void (*before_rebuild)(Fix *fix, const FixStep *step);
     /* Once atoms have new indices and ghosts, and before their forces are computed: after each
@@ -65,6 +76,15 @@ typedef struct {
     bool (*check)(Fix *fix, const FixStep *step);
     /* The energy given to the fix's reservoirs so far, for `ecouple`. */
     double (*reservoir_energy)(Fix *fix, const FixStep *step);
+    /* f_ID and f_ID[i], summed over all ranks. `vector` sets `vector_size` values. */
+    double (*scalar)(Fix *fix, const FixStep *step);
+    void (*vector)(Fix *fix, const FixStep *step, double *values);
+    /* Takes a keyword of `fix_modify` and its values, or fails. */
+    bool (*modify)(Fix *fix, Words *words, const FixStep *step);
+    /* The fix's state for a restart file, the same on all ranks, and taking it back before the
+     * first run. `save` returns how many numbers there are; it is first called with NULL. */
+    int (*save)(Fix *fix, const FixStep *step, double *state);
+    bool (*restore)(Fix *fix, const FixStep *step, const double *state, int count);
     void (*destroy)(Fix *fix); /* frees the fix, but not its id */
 } FixMethods;
 
@@ -75,19 +95,40 @@ struct Fix {
     char *id;
     GroupMask group;
     bool integrates, needs_virial, changes_box;
+    bool minimizes; /* a minimiser calls its `setup`, FIX_AFTER_FORCES and FIX_AFTER_STEP too */
+    bool halts;     /* set in FIX_AFTER_STEP of a step that tallied energies: ends the run there */
+    int vector_size;
+    bool scalar_is_extensive, vector_is_extensive;
+    /* Whether `scalar` is a potential energy, and whether the fix can add to the virial; and
+     * whether `fix_modify` has these counted. */
+    bool has_energy, has_virial, counts_energy, counts_virial;
+    struct Compute *results; /* in place of `scalar` and `vector`; it is a part of the fix */
+    Array *kept;             /* a column of the atoms that restart files keep, or NULL */
     struct Qeq *qeq; /* for the pair style, if this fix equilibrates charges; the fix owns it */
     struct Observer *observer; /* if this fix writes output; it is a part of the fix */
     Array *ties;               /* if this fix constrains bonds: its column of bonded/ties.h */
     Fix *next;
 };
 
-/* Makes a fix from the words of the `fix` command, from the style's name on. */
-bool fix_new(const char *id, GroupMask group, Words *words, System *system, Fix **fix);
-/* Completes a fix that a constructor made. `style` is borrowed. */
-void fix_identify(Fix *fix, const char *id, GroupMask group, const char *style);
+/* Reads the words after the style's name, and sets *fix to a new fix with its methods and flags.
+ * The caller frees *fix if it is set, even after a failure. Collective. */
+typedef bool FixConstructor(Words *words, const FixStep *step, Fix **fix);
+
+/* A family of styles is an array of these that ends with one without a name. */
+typedef struct {
+    const char *name;
+    FixConstructor *construct;
+    const char *usage;   /* its arguments */
+    const char *summary; /* what it does, in one sentence */
+} FixStyle;
+
+/* Makes a fix from the words after the style's name. */
+bool fix_new(const FixStyle *style, const char *id, GroupMask group, Words *words,
+             const FixStep *step, Fix **fix);
 void fix_free(Fix *fix);
 
 /* Appends a fix to a list. One with the same id and style is replaced where it stands; with another
  * style the call fails and frees the new fix. */
 bool fix_list_add(Fix **list, Fix *fix);
 bool fix_list_remove(Fix **list, const char *id);
+bool fix_list_find(Fix *list, const char *id, Fix **fix);

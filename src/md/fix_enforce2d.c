@@ -3,16 +3,12 @@
 #include "md/fix_enforce2d_kernels.h"
 #include "md/fix_styles.h"
 
-static void after_forces(Fix *fix, const FixStep *step) {
+static bool after_forces(Fix *fix, const FixStep *step) {
     Atoms *atoms = &step->system->atoms;
     flatten_launch(step->side, atoms->count,
                    &(FlattenArgs){.members = members_of(atoms, fix->group, step->side),
                                   .velocity = array_modify(&atoms->velocity, step->side),
                                   .force = array_modify(&atoms->force, step->side)});
-}
-
-static bool setup(Fix *fix, const FixStep *step) {
-    after_forces(fix, step);
     return true;
 }
 
@@ -21,13 +17,13 @@ static void destroy(Fix *fix) {
 }
 
 static const FixMethods methods = {
-    .setup = setup, .stage = {[FIX_AFTER_FORCES] = after_forces}, .destroy = destroy};
+    .setup = after_forces, .stage = {[FIX_AFTER_FORCES] = after_forces}, .destroy = destroy};
 
-bool fix_enforce2d_new(Words *words, System *system, Fix **fix) {
+bool fix_enforce2d_new(Words *words, const FixStep *step, Fix **fix) {
     (void)words;
-    if (system_box(system, HOST)->dimension != 2)
+    if (system_box(step->system, HOST)->dimension != 2)
         return FAIL("the system has three dimensions; remove the fix, or use 'dimension 2'");
     *fix = NEW(Fix);
-    (*fix)->methods = &methods;
+    **fix = (Fix){.methods = &methods, .minimizes = true};
     return true;
 }

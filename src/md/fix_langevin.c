@@ -82,8 +82,9 @@ static bool setup(Fix *fix, const FixStep *step) {
     return true;
 }
 
-static void after_forces(Fix *fix, const FixStep *step) {
+static bool after_forces(Fix *fix, const FixStep *step) {
     act((Langevin *)fix, step, step->clock->timestep);
+    return true;
 }
 
 static double reservoir_energy(Fix *fix, const FixStep *step) {
@@ -146,11 +147,11 @@ static Langevin *langevin_new(System *system) {
     return bath;
 }
 
-bool fix_langevin_new(Words *words, System *system, Fix **fix) {
+bool fix_langevin_new(Words *words, const FixStep *step, Fix **fix) {
     if (strncmp(words_peek(words), "v_", 2) == 0)
         return FAIL("duomd cannot follow the variable '%s' as Tstart; give a number",
                     words_peek(words));
-    Langevin *bath = langevin_new(system);
+    Langevin *bath = langevin_new(step->system);
     *fix = &bath->fix;
     TRY(fields_read_values(words, values, COUNT_OF(values), bath));
     return fields_read_keywords(words, "keyword", keywords, COUNT_OF(keywords), bath);

@@ -128,7 +128,7 @@ static CoupledMotionArgs motion_arguments(NoseHoover *nose_hoover, const FixStep
                                .has_barostat = nose_hoover->settings.has_barostat};
 }
 
-static void begin_step(Fix *fix, const FixStep *step) {
+static bool begin_step(Fix *fix, const FixStep *step) {
     NoseHoover *nose_hoover = (NoseHoover *)fix;
     Atoms *atoms = &step->system->atoms;
     /* Other fixes move the other atoms, whose share of the pressure must be measured afresh. */
@@ -149,9 +149,10 @@ static void begin_step(Fix *fix, const FixStep *step) {
     CoupledMotionArgs motion = motion_arguments(nose_hoover, step);
     motion.position = array_modify(&atoms->position, step->side);
     scale_kick_and_drift_launch(step->side, atoms->count, &motion);
+    return true;
 }
 
-static void end_step(Fix *fix, const FixStep *step) {
+static bool end_step(Fix *fix, const FixStep *step) {
     NoseHoover *nose_hoover = (NoseHoover *)fix;
     int count = step->system->atoms.count;
     CoupledMotionArgs motion = motion_arguments(nose_hoover, step);
@@ -169,6 +170,7 @@ static void end_step(Fix *fix, const FixStep *step) {
         motion = motion_arguments(nose_hoover, step);
         apply_thermostat_launch(step->side, count, &motion);
     }
+    return true;
 }
 
 static void before_rebuild(Fix *fix, const FixStep *step) {
@@ -235,14 +237,14 @@ static bool construct(Words *words, System *system, bool thermostat, bool barost
     return true;
 }
 
-bool fix_nvt_new(Words *words, System *system, Fix **fix) {
-    return construct(words, system, true, false, fix);
+bool fix_nvt_new(Words *words, const FixStep *step, Fix **fix) {
+    return construct(words, step->system, true, false, fix);
 }
 
-bool fix_npt_new(Words *words, System *system, Fix **fix) {
-    return construct(words, system, true, true, fix);
+bool fix_npt_new(Words *words, const FixStep *step, Fix **fix) {
+    return construct(words, step->system, true, true, fix);
 }
 
-bool fix_nph_new(Words *words, System *system, Fix **fix) {
-    return construct(words, system, false, true, fix);
+bool fix_nph_new(Words *words, const FixStep *step, Fix **fix) {
+    return construct(words, step->system, false, true, fix);
 }

@@ -9,17 +9,19 @@ static bool setup(Fix *fix, const FixStep *step) {
     return true;
 }
 
-static void begin_step(Fix *fix, const FixStep *step) {
+static bool begin_step(Fix *fix, const FixStep *step) {
     Atoms *atoms = &step->system->atoms;
     kick_and_drift_launch(
         step->side, atoms->count,
         &(KickAndDriftArgs){.motion = integrator_motion((Integrator *)fix, step),
                             .position = array_modify(&atoms->position, step->side)});
+    return true;
 }
 
-static void end_step(Fix *fix, const FixStep *step) {
+static bool end_step(Fix *fix, const FixStep *step) {
     Motion motion = integrator_motion((Integrator *)fix, step);
     kick_launch(step->side, step->system->atoms.count, &motion);
+    return true;
 }
 
 static void destroy(Fix *fix) {
@@ -32,9 +34,9 @@ static const FixMethods methods = {
     .stage = {[FIX_BEGIN_STEP] = begin_step, [FIX_END_STEP] = end_step},
     .destroy = destroy};
 
-bool fix_nve_new(Words *words, System *system, Fix **fix) {
+bool fix_nve_new(Words *words, const FixStep *step, Fix **fix) {
     (void)words;
-    (void)system;
+    (void)step;
     Integrator *integrator = NEW(Integrator);
     integrator_init(integrator, &methods);
     *fix = &integrator->fix;

@@ -50,14 +50,15 @@ static void destroy(Fix *fix) {
 
 static const FixMethods methods = {.destroy = destroy};
 
-bool fix_qeq_new(Words *words, System *system, Fix **fix) {
+bool fix_qeq_new(Words *words, const FixStep *step, Fix **fix) {
+    System *system = step->system;
     if (!system->atoms.has_charge)
         return FAIL("the atoms have no charges; use 'atom_style charge'");
     if (system->atoms.column_count == MOST_ATOM_COLUMNS)
         return FAIL("too many fixes keep values for each atom; unfix some");
     FixQeq *made = NEW(FixQeq);
     Qeq *qeq = &made->qeq;
-    made->base = (Fix){.methods = &methods, .qeq = qeq};
+    made->base = (Fix){.methods = &methods, .minimizes = true, .qeq = qeq};
     *qeq = (Qeq){.most_iterations = DEFAULT_MOST_ITERATIONS, .group = &made->base.group};
     qeq_init(qeq, &system->atoms);
     *fix = &made->base;

@@ -233,17 +233,19 @@ static bool setup(Fix *fix, const FixStep *step) {
 }
 
 /* Under SHAKE the forces serve this step's second kick, and the next step's first. */
-static void after_forces(Fix *fix, const FixStep *step) {
+static bool after_forces(Fix *fix, const FixStep *step) {
     Shake *shake = (Shake *)fix;
     if (shake->rattles)
         correct_velocities(shake, step, 1);
     else
         add_forces(shake, step, 2);
+    return true;
 }
 
-static void end_step(Fix *fix, const FixStep *step) {
+static bool end_step(Fix *fix, const FixStep *step) {
     if (((Shake *)fix)->rattles)
         add_forces((Shake *)fix, step, 1);
+    return true;
 }
 
 static void destroy(Fix *fix) {
@@ -290,10 +292,10 @@ static bool construct(Words *words, System *system, bool rattles, Fix **fix) {
     return constraints_read(&shake->constraints, words, system);
 }
 
-bool fix_shake_new(Words *words, System *system, Fix **fix) {
-    return construct(words, system, false, fix);
+bool fix_shake_new(Words *words, const FixStep *step, Fix **fix) {
+    return construct(words, step->system, false, fix);
 }
 
-bool fix_rattle_new(Words *words, System *system, Fix **fix) {
-    return construct(words, system, true, fix);
+bool fix_rattle_new(Words *words, const FixStep *step, Fix **fix) {
+    return construct(words, step->system, true, fix);
 }

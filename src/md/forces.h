@@ -3,12 +3,6 @@
 
 #include "md/charge_sites.h"
 
-/* What a step needs besides forces. */
-typedef struct {
-    TallyLevel level;
-    bool per_atom; /* energies and virials; only at TALLY_ENERGY */
-} Demand;
-
 typedef struct {
     Simulation *simulation;
     Neighborhood neighborhood;

@@ -15,20 +15,24 @@ typedef struct {
     Forces forces;
     Tuner tuner;
     FixStep fix_step;
-    TallyLevel fixes_need;
-    Observer *const *observers;
-    int observer_count;
+    const RunPlan *plan;
     /* The tuner's last step, and when it was taken. */
     int64_t steady_step;
     double steady_since;
 } Run;
 
-static void run_fixes(Run *run, FixStage stage) {
-    for (Fix *fix = run->simulation->fixes; fix; fix = fix->next)
-        if (fix->methods->stage[stage]) {
-            timer_enter(&run->simulation->statistics.timer, PHASE_MODIFY);
-            fix->methods->stage[stage](fix, &run->fix_step);
-        }
+static bool run_fixes(Run *run, FixStage stage) {
+    Simulation *simulation = run->simulation;
+    for (Fix *fix = simulation->fixes; fix; fix = fix->next) {
+        if (!fix->methods->stage[stage])
+            continue;
+        timer_enter(&simulation->statistics.timer, PHASE_MODIFY);
+        simulation->revision++;
+        if (!fix->methods->stage[stage](fix, &run->fix_step))
+            return FAIL_AT("fix %s", fix->id);
+    }
+    simulation->revision++;
+    return true;
 }
 
 static bool update_lists(Run *run) {
@@ -46,26 +50,35 @@ static bool update_lists(Run *run) {
     return true;
 }
 
-/* Notes which observers want this step, and returns what they and the fixes need of it. */
-static Demand plan_step(Run *run, bool *due) {
-    const Clock *clock = &run->simulation->clock;
-    Demand demand = {.level = clock->step == clock->last_step ? TALLY_ENERGY : run->fixes_need};
-    for (int k = 0; k < run->observer_count; k++) {
-        Observer *observer = run->observers[k];
-        due[k] = observer->is_due(observer, run->simulation);
-        if (due[k] && observer->needs_per_atom)
-            demand = (Demand){TALLY_ENERGY, true};
-        else if (due[k] && observer->needs > demand.level)
-            demand.level = observer->needs;
-    }
-    return demand;
+static bool is_past_deadline(const Run *run) {
+    const Simulation *simulation = run->simulation;
+    int64_t taken = simulation->clock.step - simulation->clock.first_step;
+    if (run->plan->deadline == 0 || taken % run->plan->deadline_interval != 0)
+        return false;
+    bool is_past = wall_seconds() > run->plan->deadline;
+    comm_broadcast(simulation->comm, &is_past, sizeof is_past);
+    return is_past;
 }
 
-static bool any_needs_per_atom(const Run *run) {
-    for (int k = 0; k < run->observer_count; k++)
-        if (run->observers[k]->needs_per_atom)
-            return true;
-    return false;
+/* Notes which observers want this step, and returns what they and the fixes need of it. */
+static Demand plan_step(Run *run, bool *due) {
+    Simulation *simulation = run->simulation;
+    Demand demand = {0};
+    if (simulation->clock.step == simulation->clock.last_step)
+        demand = (Demand){TALLY_ENERGY, run->plan->per_atom_at_ends};
+    for (Fix *fix = simulation->fixes; fix; fix = fix->next) {
+        if (fix->needs_virial)
+            demand = demand_join(demand, (Demand){.level = TALLY_VIRIAL});
+        if (fix->methods->demand)
+            demand = demand_join(demand, fix->methods->demand(fix, &run->fix_step));
+    }
+    for (int k = 0; k < run->plan->observer_count; k++) {
+        Observer *observer = run->plan->observers[k];
+        due[k] = observer->is_due(observer, simulation);
+        if (due[k])
+            demand = demand_join(demand, observer->needs);
+    }
+    return demand;
 }
 
 static bool check_state(Run *run) {
@@ -77,29 +90,48 @@ static bool check_state(Run *run) {
 
 static bool observe(Run *run, TallyLevel level, const bool *due) {
     bool checked = false;
-    for (int k = 0; k < run->observer_count; k++) {
+    for (int k = 0; k < run->plan->observer_count; k++) {
         if (!due[k])
             continue;
         timer_enter(&run->simulation->statistics.timer, PHASE_OUTPUT);
         TRY(checked || check_state(run));
         checked = true;
-        TRY(run->observers[k]->observe(run->observers[k], run->simulation));
+        TRY(run->plan->observers[k]->observe(run->plan->observers[k], run->simulation));
     }
     return checked || level < TALLY_ENERGY || check_state(run);
 }
 
+/* If a fix asks for it, makes this step the last. */
+static bool is_halted(Run *run) {
+    bool halted = false;
+    for (Fix *fix = run->simulation->fixes; fix; fix = fix->next) {
+        halted |= fix->halts;
+        fix->halts = false;
+    }
+    if (halted)
+        run->simulation->clock.last_step = run->simulation->clock.step;
+    return halted;
+}
+
 static bool take_step(Run *run) {
-    bool due[run->observer_count + 1];
+    bool due[run->plan->observer_count + 1];
     memset(due, 0, sizeof due);
-    run->simulation->clock.step++;
+    Clock *clock = &run->simulation->clock;
+    clock->step++;
+    if (is_past_deadline(run))
+        clock->last_step = clock->step;
     Demand demand = plan_step(run, due);
     run->fix_step.level = demand.level;
 
-    run_fixes(run, FIX_BEGIN_STEP);
+    TRY(run_fixes(run, FIX_BEGIN_STEP));
+    TRY(run_fixes(run, FIX_AFTER_DRIFT));
     TRY(update_lists(run));
     TRY(forces_compute(&run->forces, demand));
-    run_fixes(run, FIX_AFTER_FORCES);
-    run_fixes(run, FIX_END_STEP);
+    TRY(run_fixes(run, FIX_AFTER_FORCES));
+    TRY(run_fixes(run, FIX_END_STEP));
+    TRY(run_fixes(run, FIX_AFTER_STEP));
+    if (is_halted(run))
+        plan_step(run, due);
     return observe(run, demand.level, due);
 }
 
@@ -148,16 +180,17 @@ static bool set_up(Run *run) {
     run->fix_step = forces_fix_step(&run->forces, TALLY_ENERGY);
     describe(run);
 
-    if (!forces_compute_first(&run->forces, any_needs_per_atom(run)) || !sanity_check(simulation))
+    if (!forces_compute_first(&run->forces, run->plan->per_atom_at_ends) ||
+        !sanity_check(simulation))
         return FAIL_AT("step %" PRId64, simulation->clock.step);
     for (Fix *fix = simulation->fixes; fix; fix = fix->next) {
+        simulation->revision++;
         TRY(!fix->methods->setup || fix->methods->setup(fix, &run->fix_step));
-        if (fix->needs_virial)
-            run->fixes_need = TALLY_VIRIAL;
     }
+    simulation->revision++;
     simulation->statistics.started = wall_seconds();
-    for (int k = 0; k < run->observer_count; k++)
-        TRY(run->observers[k]->begin(run->observers[k], simulation));
+    for (int k = 0; k < run->plan->observer_count; k++)
+        TRY(run->plan->observers[k]->begin(run->plan->observers[k], simulation));
     return true;
 }
 
@@ -200,15 +233,15 @@ static bool take_steps(Run *run) {
     return ok || FAIL_AT("step %" PRId64, simulation->clock.step);
 }
 
-bool simulation_run(Simulation *simulation, int64_t steps, Observer *const *observers,
-                    int observer_count) {
-    simulation->clock.first_step = simulation->clock.step;
-    simulation->clock.last_step = simulation->clock.step + steps;
+bool simulation_run(Simulation *simulation, const RunPlan *plan) {
+    Clock *clock = &simulation->clock;
+    bool has_ramp = plan->ramp_start != 0 || plan->ramp_stop != 0;
+    clock->first_step = clock->step;
+    clock->last_step = clock->step + plan->steps;
+    clock->ramp_start = has_ramp ? plan->ramp_start : clock->first_step;
+    clock->ramp_stop = has_ramp ? plan->ramp_stop : clock->last_step;
     simulation->statistics = (RunStatistics){0};
-    Run run = {.simulation = simulation,
-
-               .observers = observers,
-               .observer_count = observer_count};
+    Run run = {.simulation = simulation, .plan = plan};
     bool ok = set_up(&run) && take_steps(&run);
     forces_release(&run.forces);
     return ok;

@@ -35,6 +35,7 @@ FixStep simulation_fix_step(Simulation *simulation) {
                      .comm = simulation->comm,
                      .log = simulation->log,
                      .bonded = simulation->bonded,
+                     .scope = &simulation->scope,
                      .clock = &simulation->clock,
                      .side = simulation->placement.atoms,
                      .tally = &simulation->tally};
@@ -43,6 +44,15 @@ FixStep simulation_fix_step(Simulation *simulation) {
 bool simulation_survey(Simulation *simulation, Fix *fix) {
     FixStep step = simulation_fix_step(simulation);
     return !fix->methods->survey || fix->methods->survey(fix, &step);
+}
+
+double simulation_fix_energy(Simulation *simulation) {
+    FixStep step = simulation_fix_step(simulation);
+    double energy = 0;
+    for (Fix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->counts_energy)
+            energy += fix->methods->scalar(fix, &step);
+    return energy;
 }
 
 PairContext simulation_pair_context(Simulation *simulation) {

@@ -46,6 +46,7 @@ typedef struct {
     const Comm *comm;
     Log *log;
     Placement placement;
+    Scope scope;
 
     System system;
     Clock clock;
@@ -66,7 +67,9 @@ typedef struct {
     /* Each owned atom's energy and virial (see ForceStep), on the steps that an observer wants. */
     Array atom_energy, atom_virial;
     bool tallied_per_atom; /* on `tally_step` */
-    ForceTerms terms;      /* during a run */
+    /* Rises whenever a run may have changed atoms or box, so that what was measured is stale. */
+    uint64_t revision;
+    ForceTerms terms; /* during a run */
     Tuning tuning;
     RunStatistics statistics;
 } Simulation;
@@ -80,17 +83,27 @@ struct Observer {
     /* Asked once a step, before the step `clock.step` is taken: whether to be called after it. */
     bool (*is_due)(Observer *observer, const Simulation *simulation);
     bool (*observe)(Observer *observer, Simulation *simulation);
-    TallyLevel needs;
-    bool needs_per_atom; /* the simulation's atom_energy and atom_virial */
+    Demand needs; /* of a step that is due; `begin` may set it */
 };
 
 /* `simulation` must not move afterwards. The placement is open; it, `comm` and `log` outlive it. */
 void simulation_init(Simulation *simulation, const Comm *comm, Log *log, Placement placement);
 void simulation_release(Simulation *simulation);
 
-/* Takes `steps` steps; the last always tallies energies. Collective; all ranks fail together. */
-bool simulation_run(Simulation *simulation, int64_t steps, Observer *const *observers,
-                    int observer_count);
+typedef struct {
+    int64_t steps;
+    int64_t ramp_start, ramp_stop; /* if both are 0, ramps span the run */
+    Observer *const *observers;
+    int observer_count;
+    /* Whether the first and last steps tally each atom's share; they always tally energies. */
+    bool per_atom_at_ends;
+    double deadline;       /* by wall_seconds(); 0 for none */
+    int deadline_interval; /* steps between looks at the clock */
+} RunPlan;
+
+/* A run that a fix or the deadline ends early has its `last_step` brought forward. Collective; all
+ * ranks fail together. */
+bool simulation_run(Simulation *simulation, const RunPlan *plan);
 
 /* Wraps atoms into the box and refits its shrink-wrapped faces, as a run does first. Collective. */
 bool simulation_wrap_atoms(Simulation *simulation);
@@ -99,5 +112,7 @@ bool simulation_wrap_atoms(Simulation *simulation);
 FixStep simulation_fix_step(Simulation *simulation);
 /* Calls the fix's `survey`, if it has one. */
 bool simulation_survey(Simulation *simulation, Fix *fix);
+/* The potential energy of the fixes that count theirs. Collective. */
+double simulation_fix_energy(Simulation *simulation);
 PairContext simulation_pair_context(Simulation *simulation);
 double simulation_time(const Simulation *simulation);

@@ -58,77 +58,35 @@ bool atom_property_read(Words *words, const Atoms *atoms, const AtomProperty **p
            FAIL("the column q needs atom_style charge or full");
 }
 
-/* Only the arrays that one quantity is made from, so that no other is copied from a device. */
-typedef struct {
-    const Box *box;
-    const int64_t *id;
-    const int *type;
-    const double *number;
-    const vec3 *vector;
-    const ivec3 *image;
-    int rank;
-    size_t row_size; /* of `number`, for ATOM_IN_ARRAY */
-} Sources;
-
-static Sources fetch_sources(AtomQuantity quantity, Array *array, System *system, int rank) {
+AtomReader atom_property_reader(const AtomProperty *property, System *system, int rank, Side side) {
+    AtomQuantity quantity = property->quantity;
     Atoms *atoms = &system->atoms;
-    Sources from = {.box = system_box(system, HOST), .rank = rank};
+    AtomReader from = {.quantity = quantity, .axis = property->axis, .rank = rank};
+    if (quantity >= ATOM_SCALED && quantity <= ATOM_SCALED_UNWRAPPED)
+        from.box = system_box(system, side);
     if (quantity == ATOM_ID || quantity == ATOM_MOLECULE)
-        from.id = array_read(quantity == ATOM_ID ? &atoms->id : &atoms->molecule, HOST);
+        from.id = array_read(quantity == ATOM_ID ? &atoms->id : &atoms->molecule, side);
     if (quantity >= ATOM_TYPE && quantity <= ATOM_MASS)
-        from.type = array_read(quantity == ATOM_PATTERN ? &atoms->pattern : &atoms->type, HOST);
+        from.type = array_read(quantity == ATOM_PATTERN ? &atoms->pattern : &atoms->type, side);
     if (quantity == ATOM_MASS || quantity == ATOM_CHARGE)
-        from.number = array_read(quantity == ATOM_MASS ? &atoms->mass : &atoms->charge, HOST);
+        from.number = array_read(quantity == ATOM_MASS ? &atoms->mass : &atoms->charge, side);
     if (quantity >= ATOM_POSITION && quantity <= ATOM_SCALED_UNWRAPPED)
-        from.vector = array_read(&atoms->position, HOST);
+        from.vector = array_read(&atoms->position, side);
     if (quantity >= ATOM_UNWRAPPED && quantity <= ATOM_IMAGE)
-        from.image = array_read(&atoms->image, HOST);
+        from.image = array_read(&atoms->image, side);
     if (quantity == ATOM_VELOCITY || quantity == ATOM_FORCE)
-        from.vector = array_read(quantity == ATOM_FORCE ? &atoms->force : &atoms->velocity, HOST);
+        from.vector = array_read(quantity == ATOM_FORCE ? &atoms->force : &atoms->velocity, side);
     if (quantity == ATOM_IN_ARRAY) {
-        from.number = array_read(array, HOST);
-        from.row_size = array->item_size / sizeof(double);
+        from.number = array_read(property->array, side);
+        from.row_size = property->array->item_size / sizeof(double);
     }
     return from;
 }
 
-static double value_of(AtomQuantity quantity, int axis, const Sources *from, int i) {
-    switch (quantity) {
-    case ATOM_ID:
-    case ATOM_MOLECULE:
-        return (double)from->id[i];
-    case ATOM_TYPE:
-    case ATOM_PATTERN:
-        return from->type[i];
-    case ATOM_MASS:
-        return from->number[from->type[i]];
-    case ATOM_CHARGE:
-        return from->number[i];
-    case ATOM_SCALED:
-        return box_to_fractional(from->box, from->vector[i]).at[axis];
-    case ATOM_UNWRAPPED:
-        return box_unwrap(from->box, from->vector[i], from->image[i]).at[axis];
-    case ATOM_SCALED_UNWRAPPED:
-        return box_to_fractional(from->box, from->vector[i]).at[axis] + from->image[i].at[axis];
-    case ATOM_IMAGE:
-        return from->image[i].at[axis];
-    case ATOM_RANK:
-        return from->rank + axis;
-    case ATOM_IN_ARRAY:
-        return from->number[i * from->row_size + axis];
-    case ATOM_POSITION:
-    case ATOM_VELOCITY:
-    case ATOM_FORCE:
-        return from->vector[i].at[axis];
-    }
-    return NAN;
-}
-
 void atom_property_measure(const AtomProperty *property, System *system, int rank,
                            const int *indices, int count, double *values, size_t stride) {
-    AtomQuantity quantity = property->quantity;
-    Sources from = fetch_sources(quantity, property->array, system, rank);
+    AtomReader from = atom_property_reader(property, system, rank, HOST);
 #pragma omp parallel for
     for (int k = 0; k < count; k++)
-        values[k * stride] = value_of(quantity, property->axis, &from, indices[k]);
+        values[k * stride] = atom_read(&from, indices[k]);
 }

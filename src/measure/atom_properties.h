@@ -1,4 +1,4 @@
-/* The per-atom quantities that dumps and data files can name. They are read on the host. */
+/* The per-atom quantities that dumps, formulas and averages can name. */
 #pragma once
 
 #include "base/words.h"
@@ -38,6 +38,56 @@ AtomProperty atom_property_of_array(const char *name, Array *array, int column);
 /* Takes the name of a property that these atoms have. */
 bool atom_property_read(Words *words, const Atoms *atoms, const AtomProperty **property);
 
-/* Sets values[k * stride] to the property of the owned atom indices[k], for k below `count`. */
+/* A property as a kernel sees it. It has only the arrays that the quantity is made from. */
+typedef struct {
+    AtomQuantity quantity;
+    int axis;
+    const Box *box;
+    const int64_t *id;
+    const int *type;
+    const double *number;
+    const vec3 *vector;
+    const ivec3 *image;
+    int rank;
+    size_t row_size; /* of `number`, for ATOM_IN_ARRAY */
+} AtomReader;
+
+AtomReader atom_property_reader(const AtomProperty *property, System *system, int rank, Side side);
+
+PHYSICS double atom_read(const AtomReader *from, int i) {
+    int axis = from->axis;
+    switch (from->quantity) {
+    case ATOM_ID:
+    case ATOM_MOLECULE:
+        return (double)from->id[i];
+    case ATOM_TYPE:
+    case ATOM_PATTERN:
+        return from->type[i];
+    case ATOM_MASS:
+        return from->number[from->type[i]];
+    case ATOM_CHARGE:
+        return from->number[i];
+    case ATOM_SCALED:
+        return box_to_fractional(from->box, from->vector[i]).at[axis];
+    case ATOM_UNWRAPPED:
+        return box_unwrap(from->box, from->vector[i], from->image[i]).at[axis];
+    case ATOM_SCALED_UNWRAPPED:
+        return box_to_fractional(from->box, from->vector[i]).at[axis] + from->image[i].at[axis];
+    case ATOM_IMAGE:
+        return from->image[i].at[axis];
+    case ATOM_RANK:
+        return from->rank + axis;
+    case ATOM_IN_ARRAY:
+        return from->number[i * from->row_size + axis];
+    case ATOM_POSITION:
+    case ATOM_VELOCITY:
+    case ATOM_FORCE:
+        return from->vector[i].at[axis];
+    }
+    return NAN;
+}
+
+/* On the host, sets values[k * stride] to the property of the owned atom indices[k], for k below
+ * `count`. */
 void atom_property_measure(const AtomProperty *property, System *system, int rank,
                            const int *indices, int count, double *values, size_t stride);

@@ -4,142 +4,125 @@
 
 #include <string.h>
 
-static const char prefix[] = "c_";
-
-static const struct {
-    const char *name;
-    ComputeConstructor *construct;
-} styles[] = {{"pair", compute_pair_new},
-              {"pe/atom", compute_atom_energy_new},
-              {"stress/atom", compute_atom_stress_new}};
-
 /* The link that points to the compute with this id, or else the one that ends the list. */
-static Compute **find_link(Gauge *gauge, const char *id, size_t length) {
+static Compute **find_link(Gauge *gauge, const char *id) {
     Compute **link = &gauge->computes;
-    while (*link && (strlen((*link)->id) != length || strncmp((*link)->id, id, length) != 0))
+    while (*link && strcmp((*link)->id, id) != 0)
         link = &(*link)->next;
     return link;
 }
 
-bool compute_add(Gauge *gauge, const char *id, GroupMask group, Words *words) {
-    Compute **link = find_link(gauge, id, strlen(id)), *made = NULL;
-    int style = 0;
-    if (*link)
+bool compute_find(Gauge *gauge, const char *id, Compute **compute) {
+    *compute = *find_link(gauge, id);
+    return *compute || FAIL("there is no compute with the ID '%s'", id);
+}
+
+void compute_release(Compute *compute) {
+    if (compute->methods && compute->methods->release)
+        compute->methods->release(compute);
+    array_release(&compute->atom_values);
+    free(compute->scalar.values);
+    free(compute->vector.values);
+    free(compute->table.values);
+    free(compute->id);
+}
+
+static void compute_free(Compute *compute) {
+    if (compute)
+        compute_release(compute);
+    free(compute);
+}
+
+bool compute_add(Gauge *gauge, const ComputeStyle *style, const char *id, GroupMask group,
+                 Words *words) {
+    Compute *made = NULL;
+    if (*find_link(gauge, id))
         return FAIL("there is already a compute with the ID '%s'; uncompute it first", id);
-    TRY(WORDS_ROW(words, "compute style", styles, &style));
-    if (!styles[style].construct(words, gauge->simulation, &made) || !words_end(words)) {
-        free(made);
-        return FAIL_AT("compute %s", styles[style].name);
+    if (!style->construct(words, group, gauge, &made) || !words_end(words)) {
+        compute_free(made);
+        return FAIL_AT("compute %s", style->name);
     }
+    made->style = style->name;
     made->id = memory_text(id);
     made->group = group;
-    made->atom_values = (Array){.name = "computed values",
-                                .item_size = sizeof(double) * int_max(made->atom_columns, 1)};
-    *link = made;
+    *find_link(gauge, id) = made;
     return true;
 }
 
 bool compute_remove(Gauge *gauge, const char *id) {
-    Compute **link = find_link(gauge, id, strlen(id)), *compute = *link;
-    if (!compute)
-        return FAIL("there is no compute with the ID '%s'", id);
-    *link = compute->next;
-    array_release(&compute->atom_values);
-    free(compute->id);
-    free(compute);
+    Compute *compute = NULL;
+    TRY(compute_find(gauge, id, &compute));
+    *find_link(gauge, id) = compute->next;
+    compute_free(compute);
     return true;
 }
 
-bool compute_is_reference(const char *name) {
-    return strncmp(name, prefix, strlen(prefix)) == 0;
+Demand compute_demand(Compute *compute, Gauge *gauge) {
+    if (!compute->methods->demand || compute->is_busy)
+        return compute->needs;
+    compute->is_busy = true;
+    Demand demand = demand_join(compute->needs, compute->methods->demand(compute, gauge));
+    compute->is_busy = false;
+    return demand;
 }
 
-typedef struct {
-    Compute *compute;
-    int64_t first, last; /* 0 without an index */
-} Reference;
+/* Between runs any command may change the atoms, so nothing is kept. */
+static bool is_current(const Measured *measured, const Gauge *gauge) {
+    return gauge->running && measured->revision == gauge->simulation->revision &&
+           measured->revision > 0;
+}
 
-static bool read_indices(Reference *reference, const char *bracket, int size) {
-    size_t length = strlen(bracket);
-    if (size == 0)
-        return FAIL("compute '%s' takes no index here", reference->compute->id);
-    if (bracket[length - 1] != ']')
-        return FAIL("the index '%s' lacks its closing bracket", bracket);
-    char *range = memory_printf("%.*s", (int)length - 2, bracket + 1);
-    bool ok =
-        words_range(&(Words){&range, 1, 0}, "the index", size, &reference->first, &reference->last);
-    free(range);
+static bool begin_measuring(Compute *compute, const Gauge *gauge) {
+    if (compute->is_busy)
+        return FAIL("compute '%s' depends on itself: the definitions are circular", compute->id);
+    TRY(gauge_check_demand(gauge, compute->needs, compute->id));
+    compute->is_busy = true;
+    return true;
+}
+
+static bool end_measuring(Compute *compute, const Gauge *gauge, Measured *measured, bool ok) {
+    compute->is_busy = false;
+    measured->revision = ok && gauge->running ? gauge->simulation->revision : 0;
     return ok;
 }
 
-static bool resolve(Gauge *gauge, const char *name, ComputeScope scope, Reference *reference) {
-    const char *id = name + strlen(prefix);
-    size_t length = strcspn(id, "[");
-    Compute *compute = *find_link(gauge, id, length);
-    *reference = (Reference){.compute = compute};
-    if (!compute)
-        return FAIL("there is no compute with the ID '%.*s'", (int)length, id);
-    const ComputeMethods *methods = compute->methods;
-    bool is_global = scope == COMPUTE_GLOBAL;
-    if (is_global ? !methods->scalar && !methods->vector : !methods->per_atom)
-        return FAIL("compute '%s' has no %s values", compute->id,
-                    is_global ? "global" : "per-atom");
-    int size = is_global ? compute->vector_size : compute->atom_columns;
-    if (id[length] == '[')
-        return read_indices(reference, id + length, size);
-    bool needs_index = is_global ? !methods->scalar : size > 0;
-    return !needs_index || FAIL("%s needs an index from 1 to %d, as in %s[1]", name, size, name);
+static bool measure(Compute *compute, Gauge *gauge, bool (*method)(Compute *, Gauge *, double *),
+                    size_t count, Measured *measured) {
+    if (is_current(measured, gauge))
+        return true;
+    TRY(begin_measuring(compute, gauge));
+    free(measured->values);
+    measured->values = memory_zeroed(count + 1, sizeof(double));
+    return end_measuring(compute, gauge, measured, method(compute, gauge, measured->values));
 }
 
-static bool resolve_one(Gauge *gauge, const char *name, ComputeScope scope, Reference *reference) {
-    return resolve(gauge, name, scope, reference) &&
-           (reference->first == reference->last || FAIL("%s is more than one value", name));
-}
-
-bool compute_expand(Gauge *gauge, const char *reference, ComputeScope scope,
-                    void (*add)(void *context, const char *name, const Compute *compute),
-                    void *context) {
-    Reference found;
-    TRY(resolve(gauge, reference, scope, &found));
-    for (int index = (int)found.first; index <= found.last; index++) {
-        char *name = index ? memory_printf("%s%s[%d]", prefix, found.compute->id, index)
-                           : memory_text(reference);
-        add(context, name, found.compute);
-        free(name);
-    }
+bool compute_scalar(Compute *compute, Gauge *gauge, double *value) {
+    TRY(measure(compute, gauge, compute->methods->scalar, 1, &compute->scalar));
+    *value = compute->scalar.values[0];
     return true;
 }
 
-static bool measure_component(const Reference *reference, Gauge *gauge, double *value) {
-    Compute *compute = reference->compute;
-    double *values = memory_zeroed((size_t)compute->vector_size, sizeof *values);
-    bool ok = compute->methods->vector(compute, gauge, values);
-    *value = values[reference->first - 1];
-    free(values);
-    return ok;
-}
-
-bool compute_value(Gauge *gauge, const char *name, bool as_thermo, double *value) {
-    Reference reference;
-    TRY(resolve_one(gauge, name, COMPUTE_GLOBAL, &reference));
-    Compute *compute = reference.compute;
-    TRY(reference.first ? measure_component(&reference, gauge, value)
-                        : compute->methods->scalar(compute, gauge, value));
-    if (as_thermo && compute->is_extensive)
-        *value = gauge_normalize(gauge, *value);
+bool compute_vector(Compute *compute, Gauge *gauge, const double **values) {
+    TRY(measure(compute, gauge, compute->methods->vector, (size_t)compute->vector_size,
+                &compute->vector));
+    *values = compute->vector.values;
     return true;
 }
 
-bool compute_atom_property(Gauge *gauge, const char *name, AtomProperty *property) {
-    Reference reference;
-    TRY(resolve_one(gauge, name, COMPUTE_PER_ATOM, &reference));
-    Compute *compute = reference.compute;
-    const Simulation *simulation = gauge->simulation;
-    if (compute->needs_atom_tally &&
-        !(simulation->tally_step == simulation->clock.step && simulation->tallied_per_atom))
-        return FAIL("%s: per-atom energy and stress were not computed on this step", name);
-    array_reset(&compute->atom_values, (size_t)simulation->system.atoms.count);
-    *property =
-        atom_property_of_array(name, &compute->atom_values, int_max((int)reference.first - 1, 0));
-    return compute->methods->per_atom(compute, gauge);
+bool compute_table(Compute *compute, Gauge *gauge, const double **values) {
+    TRY(measure(compute, gauge, compute->methods->table,
+                (size_t)compute->rows * (size_t)compute->columns, &compute->table));
+    *values = compute->table.values;
+    return true;
+}
+
+bool compute_per_atom(Compute *compute, Gauge *gauge) {
+    if (is_current(&compute->per_atom, gauge))
+        return true;
+    TRY(begin_measuring(compute, gauge));
+    compute->atom_values.name = "computed values";
+    compute->atom_values.item_size = sizeof(double) * int_max(compute->atom_columns, 1);
+    array_reset(&compute->atom_values, (size_t)gauge->simulation->system.atoms.count);
+    return end_measuring(compute, gauge, &compute->per_atom,
+                         compute->methods->per_atom(compute, gauge));
 }

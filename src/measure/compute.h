@@ -1,5 +1,5 @@
-/* A compute measures a group on demand: a number, a vector, values for each atom, or several of
- * these. Scripts refer to them as c_ID and c_ID[i], with i from 1. */
+/* A compute measures a group on demand: a number, a vector, a table, values for each atom, or
+ * several of these. measure/reference.h has the names by which scripts get at them. */
 #pragma once
 
 #include "measure/atom_properties.h"
@@ -7,48 +7,78 @@
 
 typedef struct Compute Compute;
 
-/* A style leaves out what it does not give. All are collective, and fail on all ranks together. */
+/* A style leaves out what it does not give. All are collective, and fail on all ranks together.
+ * Within a run, each of the four that measure is called at most once while nothing changes. */
 typedef struct {
     bool (*scalar)(Compute *compute, Gauge *gauge, double *value);
     bool (*vector)(Compute *compute, Gauge *gauge, double *values); /* sets `vector_size` of them */
+    bool (*table)(Compute *compute, Gauge *gauge, double *values);  /* row by row */
     /* Fills `atom_values`, which has an item for each owned atom, on the side where they live. */
     bool (*per_atom)(Compute *compute, Gauge *gauge);
+    /* Before each run is set up. */
+    bool (*prepare)(Compute *compute, Gauge *gauge);
+    /* For a compute that reads others: what they ask of a step. It adds to `needs`. */
+    Demand (*demand)(Compute *compute, Gauge *gauge);
+    /* Takes a keyword of `compute_modify` and its values, or fails. */
+    bool (*modify)(Compute *compute, Words *words);
+    void (*release)(Compute *compute); /* what the style owns, but not the compute */
 } ComputeMethods;
+
+/* One kind of result, and the simulation's revision when it was measured. */
+typedef struct {
+    double *values;
+    uint64_t revision;
+} Measured;
 
 /* A style's own struct begins with this one, and is released with free(). */
 struct Compute {
     const ComputeMethods *methods;
+    const char *style;
     char *id;
     GroupMask group;
-    int vector_size;
-    int atom_columns;      /* 0 for one value an atom, which goes without an index */
-    bool is_extensive;     /* thermo divides the number and the vector by the count of atoms */
-    bool needs_atom_tally; /* the simulation's atom_energy and atom_virial */
+    int vector_size, rows, columns;
+    bool grows;       /* `vector_size` and `rows` change, so indices are checked only when used */
+    int atom_columns; /* 0 for one value an atom, which goes without an index */
+    /* Thermo divides what is extensive by the count of atoms. A table never is. */
+    bool scalar_is_extensive, vector_is_extensive;
+    const bool *item_is_extensive; /* if set, it takes the place of `vector_is_extensive` */
+    Demand needs;
     Array atom_values;
+    /* The rest is private. */
+    Measured scalar, vector, table, per_atom;
+    bool is_busy;
     Compute *next;
 };
 
-/* Takes the words after the style's name. *compute is the caller's to free even after a failure. */
-typedef bool ComputeConstructor(Words *words, Simulation *simulation, Compute **compute);
-ComputeConstructor compute_pair_new, compute_atom_energy_new, compute_atom_stress_new;
+/* Takes the words after the style's name. *compute is the caller's to free even after a failure.
+ * Collective. */
+typedef bool ComputeConstructor(Words *words, GroupMask group, Gauge *gauge, Compute **compute);
 
-/* Adds a compute to the gauge, from the words of `compute` from the style's name on. */
-bool compute_add(Gauge *gauge, const char *id, GroupMask group, Words *words);
+/* A family of styles is an array of these that ends with one without a name. */
+typedef struct {
+    const char *name;
+    ComputeConstructor *construct;
+    const char *usage;   /* its arguments */
+    const char *summary; /* what it gives, in one sentence */
+} ComputeStyle;
+
+extern const ComputeStyle thermo_computes[];   /* temperatures, pressure and energies */
+extern const ComputeStyle analysis_computes[]; /* structure, motion and each atom's share */
+
+/* Adds a compute to the gauge, from the words after the style's name. */
+bool compute_add(Gauge *gauge, const ComputeStyle *style, const char *id, GroupMask group,
+                 Words *words);
 bool compute_remove(Gauge *gauge, const char *id);
+bool compute_find(Gauge *gauge, const char *id, Compute **compute);
+/* Releases what a compute owns. A fix calls it for its `results`. */
+void compute_release(Compute *compute);
 
-bool compute_is_reference(const char *name);
+/* What measuring it would ask of a step. */
+Demand compute_demand(Compute *compute, Gauge *gauge);
 
-typedef enum { COMPUTE_GLOBAL, COMPUTE_PER_ATOM } ComputeScope;
-
-/* Checks a reference, and calls `add` with each name that it stands for: itself, or those of a
- * range such as c_ID[*] or c_ID[2*4]. */
-bool compute_expand(Gauge *gauge, const char *reference, ComputeScope scope,
-                    void (*add)(void *context, const char *name, const Compute *compute),
-                    void *context);
-
-/* The value of a global reference. Formulas take it as it is; `as_thermo` divides an extensive one
- * by the count of atoms if the gauge does. Collective. */
-bool compute_value(Gauge *gauge, const char *name, bool as_thermo, double *value);
-/* Measures a per-atom reference. The property is good until the atoms or the computes change, and
- * borrows `name`. Collective. */
-bool compute_atom_property(Gauge *gauge, const char *name, AtomProperty *property);
+/* These measure what the compute has a method for, unless that has been done already. The values
+ * are the compute's, and good until it measures again. */
+bool compute_scalar(Compute *compute, Gauge *gauge, double *value);
+bool compute_vector(Compute *compute, Gauge *gauge, const double **values);
+bool compute_table(Compute *compute, Gauge *gauge, const double **values);
+bool compute_per_atom(Compute *compute, Gauge *gauge);

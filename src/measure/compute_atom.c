@@ -90,21 +90,31 @@ static bool construct(Words *words, const Simulation *simulation, int keyword_co
         self->parts |= keywords[row].parts;
     }
     int bonded = simulation->system.topology.kinds > 0 ? PART_BONDED : PART_NONE;
-    self->base.needs_atom_tally = self->parts & (PART_PAIR | PART_KSPACE | bonded);
+    if (self->parts & (PART_PAIR | PART_KSPACE | bonded))
+        self->base.needs = (Demand){TALLY_ENERGY, true};
     return true;
 }
 
-bool compute_atom_energy_new(Words *words, Simulation *simulation, Compute **compute) {
+static bool compute_atom_energy_new(Words *words, GroupMask group, Gauge *gauge,
+                                    Compute **compute) {
+    (void)group;
     static const ComputeMethods methods = {.per_atom = measure_energies};
-    return construct(words, simulation, COUNT_OF(keywords) - STRESS_ONLY_KEYWORDS,
+    return construct(words, gauge->simulation, COUNT_OF(keywords) - STRESS_ONLY_KEYWORDS,
                      (Compute){.methods = &methods}, compute);
 }
 
-bool compute_atom_stress_new(Words *words, Simulation *simulation, Compute **compute) {
+static bool compute_atom_stress_new(Words *words, GroupMask group, Gauge *gauge,
+                                    Compute **compute) {
+    (void)group;
     static const ComputeMethods methods = {.per_atom = measure_stresses};
     /* LAMMPS's own temperature has no bias to take off the velocities. */
     if (!words_accept(words, "NULL") && !words_accept(words, "thermo_temp"))
         return FAIL("duomd lacks temperature computes; put NULL first");
-    return construct(words, simulation, COUNT_OF(keywords),
+    return construct(words, gauge->simulation, COUNT_OF(keywords),
                      (Compute){.methods = &methods, .atom_columns = TENSOR_SIZE}, compute);
 }
+
+const ComputeStyle analysis_computes[] = {
+    {"pe/atom", compute_atom_energy_new, "[PART...]", "Each atom's potential energy."},
+    {"stress/atom", compute_atom_stress_new, "NULL [PART...]", "Each atom's stress times volume."},
+    {0}};

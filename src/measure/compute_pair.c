@@ -1,6 +1,6 @@
 /* `compute pair`: the energy of the pair style or of a sub-style, and its own breakdown of it. As
  * in LAMMPS, the group is ignored, and neither the tail nor the long-range energy is included. */
-#include "measure/compute.h"
+#include "measure/compute_pair.h"
 
 #include "base/memory.h"
 
@@ -20,7 +20,6 @@ typedef struct {
 static bool read_tally(const PairCompute *self, Gauge *gauge, const double **tally) {
     if (!pair_is_watched(gauge->simulation->pair, self->style, self->slot))
         return FAIL_AT("compute '%s'", self->base.id);
-    TRY(gauge_check_tally(gauge, TALLY_ENERGY, self->base.id));
     *tally = array_read(&gauge->simulation->tally, HOST);
     return true;
 }
@@ -41,16 +40,20 @@ static bool measure_terms(Compute *compute, Gauge *gauge, double *values) {
     return true;
 }
 
-bool compute_pair_new(Words *words, Simulation *simulation, Compute **compute) {
+bool compute_pair_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
+    (void)group;
     static const ComputeMethods methods = {.scalar = measure_energy, .vector = measure_terms};
     static const char *const parts[] = {"epair", "evdwl", "ecoul", NULL};
     const char *style = words_peek(words);
     const Pair *watched = NULL;
     int slot = 0;
-    TRY(pair_watch(simulation->pair, words, &watched, &slot));
+    TRY(pair_watch(gauge->simulation->pair, words, &watched, &slot));
     PairCompute *self = NEW(PairCompute);
-    self->base = (Compute){
-        .methods = &methods, .vector_size = pair_energy_term_count(watched), .is_extensive = true};
+    self->base = (Compute){.methods = &methods,
+                           .vector_size = pair_energy_term_count(watched),
+                           .scalar_is_extensive = true,
+                           .vector_is_extensive = true,
+                           .needs = {.level = TALLY_ENERGY}};
     self->slot = slot;
     snprintf(self->style, sizeof self->style, "%s", style);
     *compute = &self->base;

@@ -10,11 +10,9 @@ static void forget_sums(Gauge *gauge) {
     gauge->motion_step = gauge->force_step = gauge->mass_step = gauge->progress_step = -1;
 }
 
-void gauge_init(Gauge *gauge, Simulation *simulation, VariableSource variables) {
-    *gauge = (Gauge){.simulation = simulation,
-                     .variables = variables,
-                     .lattice_spacing = vec3_of(1, 1, 1),
-                     .sums = ARRAY_OF(double, "thermo sums")};
+void gauge_init(Gauge *gauge, Simulation *simulation) {
+    *gauge = (Gauge){.simulation = simulation, .sums = ARRAY_OF(double, "thermo sums")};
+    simulation->scope.gauge = gauge;
     forget_sums(gauge);
 }
 
@@ -24,23 +22,36 @@ void gauge_release(Gauge *gauge) {
     array_release(&gauge->sums);
 }
 
-void gauge_begin_run(Gauge *gauge, bool per_atom) {
+bool gauge_begin_run(Gauge *gauge, bool per_atom) {
     gauge->running = true;
     gauge->per_atom = per_atom;
     gauge->atoms_at_start = (double)gauge->simulation->system.atoms.total;
     gauge->progress = (Progress){0};
     forget_sums(gauge);
+    for (Compute *compute = gauge->computes; compute; compute = compute->next)
+        if (compute->methods->prepare && !compute->methods->prepare(compute, gauge))
+            return FAIL_AT("compute %s", compute->id);
+    return true;
+}
+
+bool gauge_needs_per_atom(Gauge *gauge) {
+    for (const Compute *compute = gauge->computes; compute; compute = compute->next)
+        if (compute->needs.per_atom)
+            return true;
+    return false;
 }
 
 void gauge_end_run(Gauge *gauge) {
     gauge->running = false;
-    if (gauge->motion_step != gauge->simulation->clock.step)
+    if (gauge->motion_step != (int64_t)gauge->simulation->revision)
         gauge->motion_step = -1;
 }
 
-bool gauge_check_tally(const Gauge *gauge, TallyLevel level, const char *what) {
+bool gauge_check_demand(const Gauge *gauge, Demand demand, const char *what) {
     const Simulation *simulation = gauge->simulation;
-    if (simulation->tally_step == simulation->clock.step && simulation->tally_level >= level)
+    if (demand.level == TALLY_FORCES || (simulation->tally_step == simulation->clock.step &&
+                                         simulation->tally_level >= demand.level &&
+                                         (simulation->tallied_per_atom || !demand.per_atom)))
         return true;
     return FAIL("'%s' was not computed on step %" PRId64 "; %s", what, simulation->clock.step,
                 gauge->running ? "use it on thermo steps only" : "put 'run 0' before this");
@@ -53,7 +64,7 @@ double gauge_normalize(const Gauge *gauge, double extensive) {
 
 /* Whether the sum last taken at *step must be taken now. If so, it counts as taken. */
 static bool is_stale(const Gauge *gauge, int64_t *step) {
-    int64_t now = gauge->simulation->clock.step;
+    int64_t now = (int64_t)gauge->simulation->revision;
     if (!gauge->running)
         return true;
     bool stale = *step != now;

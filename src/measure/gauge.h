@@ -2,7 +2,6 @@
  * at most once a step, where the atoms live. Every function that returns a sum is collective. */
 #pragma once
 
-#include "base/variable_source.h"
 #include "md/simulation.h"
 #include "system/kinetic.h"
 
@@ -21,14 +20,12 @@ typedef struct {
     double steps, wall_seconds, cpu_seconds;
 } Progress;
 
-typedef struct {
+typedef struct Gauge {
     Simulation *simulation;
-    VariableSource variables;
-    vec3 lattice_spacing;
     struct Compute *computes; /* owned */
     bool running;
     bool per_atom; /* whether extensive quantities are divided by the number of atoms */
-    /* The rest is private. Each *_step is when its sum was taken in this run, or -1. */
+    /* The rest is private. Each *_step is the revision at which its sum was taken, or -1. */
     Array sums;
     double atoms_at_start, cpu_origin;
     int64_t motion_step, force_step, mass_step, progress_step;
@@ -38,13 +35,16 @@ typedef struct {
     Progress progress, earlier_progress;
 } Gauge;
 
-void gauge_init(Gauge *gauge, Simulation *simulation, VariableSource variables);
+void gauge_init(Gauge *gauge, Simulation *simulation);
 void gauge_release(Gauge *gauge);
-void gauge_begin_run(Gauge *gauge, bool per_atom);
+/* Also prepares the computes. */
+bool gauge_begin_run(Gauge *gauge, bool per_atom);
 void gauge_end_run(Gauge *gauge);
 
-/* Fails, naming `what` needs it, unless the tally holds `level` for the current step. */
-bool gauge_check_tally(const Gauge *gauge, TallyLevel level, const char *what);
+/* Whether any compute asks for each atom's energy or virial. */
+bool gauge_needs_per_atom(Gauge *gauge);
+/* Fails, naming `what` needs it, unless the current step has met the demand. */
+bool gauge_check_demand(const Gauge *gauge, Demand demand, const char *what);
 /* An extensive quantity as thermo shows it. */
 double gauge_normalize(const Gauge *gauge, double extensive);
 

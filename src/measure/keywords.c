@@ -182,7 +182,7 @@ static double edge_angle(Gauge *gauge, int index) {
 }
 
 static double lattice_spacing(Gauge *gauge, int axis) {
-    return gauge->lattice_spacing.at[axis];
+    return gauge->simulation->scope.lattice->spacing.at[axis];
 }
 
 enum { LARGEST_COMPONENT, NORM };
@@ -291,6 +291,12 @@ bool keyword_read(Words *words, const Keyword **keyword) {
     return true;
 }
 
+Demand keyword_demand(const Keyword *keyword) {
+    if (keyword->traits & NEEDS_ENERGY)
+        return (Demand){.level = TALLY_ENERGY};
+    return (Demand){.level = keyword->traits & NEEDS_VIRIAL ? TALLY_VIRIAL : TALLY_FORCES};
+}
+
 static bool check_current(const Keyword *keyword, Gauge *gauge) {
     Simulation *simulation = gauge->simulation;
     int traits = keyword->traits;
@@ -298,9 +304,7 @@ static bool check_current(const Keyword *keyword, Gauge *gauge) {
         return FAIL("'%s' has a value only during a run", keyword->name);
     if (traits & NEEDS_BOX && !simulation->system.has_box)
         return FAIL("'%s' has no value before create_box or read_data", keyword->name);
-    TallyLevel level = traits & NEEDS_ENERGY ? TALLY_ENERGY : TALLY_VIRIAL;
-    if (traits & (NEEDS_ENERGY | NEEDS_VIRIAL))
-        TRY(gauge_check_tally(gauge, level, keyword->name));
+    TRY(gauge_check_demand(gauge, keyword_demand(keyword), keyword->name));
     return !(traits & NEEDS_MASSES) || system_check_masses(&simulation->system);
 }
 

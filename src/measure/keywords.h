@@ -17,5 +17,6 @@ typedef struct {
 const Keyword *keyword_find(const char *name);
 bool keyword_read(Words *words, const Keyword **keyword);
 
+Demand keyword_demand(const Keyword *keyword);
 /* Fails, on all ranks, if the quantity is not current. Collective. */
 bool keyword_value(const Keyword *keyword, Gauge *gauge, double *value);

@@ -1,22 +1,23 @@
 #include "script/commands.h"
 
 #include "base/memory.h"
-#include "script/output.h"
 
 #include <limits.h>
 #include <string.h>
 
 static const CommandTable *const tables[] = {
-    &control_commands,  &box_commands,    &create_commands, &property_commands,
-    &velocity_commands, &model_commands,  &bonded_commands, &neighbor_commands,
-    &hint_commands,     &output_commands, &data_commands,   &molecule_commands};
+    &control_commands,  &box_commands,      &create_commands, &property_commands,
+    &velocity_commands, &model_commands,    &bonded_commands, &neighbor_commands,
+    &hint_commands,     &measure_commands,  &dump_commands,   &edit_commands,
+    &run_commands,      &minimize_commands, &data_commands,   &molecule_commands};
 
 static bool find_command(Words *words, Command *command) {
     Command *all = NULL;
     int count = 0, index = 0;
     for (int t = 0; t < COUNT_OF(tables); count += tables[t++]->count) {
         all = memory_resize(all, (size_t)count + (size_t)tables[t]->count, sizeof *all);
-        memcpy(all + count, tables[t]->commands, (size_t)tables[t]->count * sizeof *all);
+        for (int c = 0; c < tables[t]->count; c++)
+            all[count + c] = tables[t]->commands[c];
     }
     bool found = words_row(words, "command", all, count, sizeof *all, &index);
     if (found)

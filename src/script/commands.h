@@ -13,6 +13,17 @@ extern const CommandTable model_commands;    /* pair, kspace, fixes, time */
 extern const CommandTable neighbor_commands; /* lists and ghosts */
 extern const CommandTable bonded_commands;   /* bond_style to improper_coeff */
 extern const CommandTable hint_commands;     /* those that change nothing in duomd */
+extern const CommandTable measure_commands;  /* computes and the thermo table */
+extern const CommandTable dump_commands;
+extern const CommandTable data_commands; /* read_data, write_data */
+extern const CommandTable edit_commands; /* those that move, delete and renumber atoms */
+extern const CommandTable run_commands;
+extern const CommandTable minimize_commands;
+
+extern const FixStyle control_fixes[]; /* print and halt */
+
+/* The caller frees them with free(). */
+struct MinimizeSettings *commands_default_minimizer(void);
 
 /* Runs the command that the words name. */
 bool commands_run(Script *script, Words *words);

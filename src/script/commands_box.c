@@ -154,16 +154,22 @@ static bool processors(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"units", units, BEFORE_BOX, "lj|real|metal|si|cgs|electron|micro|nano"},
-    {"dimension", dimension, BEFORE_BOX, "2|3"},
-    {"boundary", boundary, BEFORE_BOX, "X Y Z, each one or two of p, f, s and m"},
-    {"atom_style", atom_style, BEFORE_BOX, "atomic|charge|bond|angle|molecular|full"},
-    {"lattice", lattice, ANY_TIME, "STYLE SCALE [origin|orient|spacing|a1|a2|a3|basis VALUES]..."},
+    {"units", units, BEFORE_BOX, "lj|real|metal|si|cgs|electron|micro|nano",
+     "Chooses the system of units."},
+    {"dimension", dimension, BEFORE_BOX, "2|3", "Chooses two or three dimensions."},
+    {"boundary", boundary, BEFORE_BOX, "X Y Z, each one or two of p, f, s and m",
+     "Makes each face periodic, fixed or shrink-wrapped."},
+    {"atom_style", atom_style, BEFORE_BOX, "atomic|charge|bond|angle|molecular|full",
+     "Chooses what each atom carries."},
+    {"lattice", lattice, ANY_TIME, "STYLE SCALE [origin|orient|spacing|a1|a2|a3|basis VALUES]...",
+     "Defines the lattice on which atoms are created and lengths are measured."},
     {"region", region, ANY_TIME,
-     "ID block|prism XLO XHI YLO YHI ZLO ZHI [XY XZ YZ] [side in|out] [units lattice|box]"},
+     "ID block|prism XLO XHI YLO YHI ZLO ZHI [XY XZ YZ] [side in|out] [units lattice|box]",
+     "Names a part of space."},
     {"create_box", create_box, ANY_TIME,
-     "TYPES REGION [KIND/types N]... [extra/KIND/per/atom N]..."},
-    {"replicate", replicate_system, AFTER_BOX, "NX NY NZ [bbox] [bond/periodic]"},
-    {"processors", processors, BEFORE_BOX, "PX|* PY|* PZ|*"},
+     "TYPES REGION [KIND/types N]... [extra/KIND/per/atom N]...", "Makes an empty box."},
+    {"replicate", replicate_system, AFTER_BOX, "NX NY NZ [bbox] [bond/periodic]",
+     "Repeats the system along each axis."},
+    {"processors", processors, BEFORE_BOX, "PX|* PY|* PZ|*", "Sets the grid of ranks."},
 };
 const CommandTable box_commands = {commands, COUNT_OF(commands)};

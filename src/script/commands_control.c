@@ -89,10 +89,13 @@ static bool echo(Script *script, Words *words) {
 
 static const Command commands[] = {
     {"variable", variables_define, ANY_TIME,
-     "NAME index VALUE... | string TEXT | equal FORMULA | delete"},
-    {"include", include, ANY_TIME, "FILE"},
-    {"print", print, ANY_TIME, "TEXT [file FILE] [append FILE] [screen yes|no]"},
-    {"log", change_log, ANY_TIME, "FILE|none [append]"},
-    {"echo", echo, ANY_TIME, "none|screen|log|both"},
+     "NAME index VALUE... | string TEXT | equal FORMULA | delete",
+     "Defines or deletes a variable."},
+    {"include", include, ANY_TIME, "FILE", "Runs the commands of another file."},
+    {"print", print, ANY_TIME, "TEXT [file FILE] [append FILE] [screen yes|no]",
+     "Prints a line, with its variables replaced."},
+    {"log", change_log, ANY_TIME, "FILE|none [append]", "Closes the log file and opens another."},
+    {"echo", echo, ANY_TIME, "none|screen|log|both",
+     "Chooses where commands are repeated as they are read."},
 };
 const CommandTable control_commands = {commands, COUNT_OF(commands)};

@@ -179,6 +179,7 @@ static bool create_atoms(Script *script, Words *words) {
 
 static const Command commands[] = {
     {"create_atoms", create_atoms, AFTER_BOX,
-     "TYPE box | region ID | single X Y Z | random N SEED ID|NULL [KEYWORD VALUES]..."},
+     "TYPE box | region ID | single X Y Z | random N SEED ID|NULL [KEYWORD VALUES]...",
+     "Adds atoms or molecules."},
 };
 const CommandTable create_commands = {commands, COUNT_OF(commands)};

@@ -1,6 +1,5 @@
 /* The commands that read and write data files. */
 #include "script/commands.h"
-#include "script/output.h"
 
 #include "base/fields.h"
 #include "base/memory.h"
@@ -77,9 +76,11 @@ static bool run_write_data(Script *script, Words *words) {
 
 static const Command commands[] = {
     {"read_data", run_read_data, ANY_TIME,
-     "file [nocoeff] [extra/KIND/types N]... [extra/KIND/per/atom N]..."},
+     "file [nocoeff] [extra/KIND/types N]... [extra/KIND/per/atom N]...",
+     "Reads a box, atoms and topology from a data file."},
     {"write_data", run_write_data, AFTER_BOX,
-     "file [nocoeff] [nolabelmap] [pair ii|ij] [types numeric|labels]"},
+     "file [nocoeff] [nolabelmap] [pair ii|ij] [types numeric|labels]",
+     "Writes the system to a data file."},
 };
 
 const CommandTable data_commands = {commands, COUNT_OF(commands)};

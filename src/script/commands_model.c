@@ -2,8 +2,8 @@
 #include "script/commands.h"
 
 #include "base/memory.h"
-#include "io/report.h"
 #include "measure/value_kind.h"
+#include "script/styles.h"
 
 static bool pair_style(Script *script, Words *words) {
     commands_strip_suffix(words);
@@ -46,11 +46,37 @@ static bool fix(Script *script, Words *words) {
     TRY(script_read_id(words, "fix ID", &id));
     TRY(script_read_group(script, words, &group));
     commands_strip_suffix(words);
-    TRY(report_has_style(words_peek(words))
-            ? report_new(id, group, words, &script->simulation, &made)
-            : fix_new(id, group, words, &script->simulation.system, &made));
+    FixStyle style;
+    FixStep step = simulation_fix_step(&script->simulation);
+    TRY(styles_read_fix(words, &style));
+    TRY(fix_new(&style, id, group, words, &step, &made));
     return fix_list_add(&script->simulation.fixes, made) &&
            simulation_survey(&script->simulation, made);
+}
+
+/* Takes yes or no for whether something that the fix may have is counted. */
+static bool read_counted(const Fix *fix, Words *words, const char *what, bool has, bool *counts) {
+    TRY(words_flag(words, what, counts));
+    return has || !*counts || FAIL("fix %s has no %s to count", fix->style, what);
+}
+
+static bool modify_fix(Script *script, Words *words) {
+    const char *id = NULL;
+    Fix *found = NULL;
+    FixStep step = simulation_fix_step(&script->simulation);
+    TRY(words_text(words, "fix ID", &id));
+    TRY(fix_list_find(script->simulation.fixes, id, &found));
+    do {
+        if (words_accept(words, "energy"))
+            TRY(read_counted(found, words, "energy", found->has_energy, &found->counts_energy));
+        else if (words_accept(words, "virial"))
+            TRY(read_counted(found, words, "virial", found->has_virial, &found->counts_virial));
+        else if (found->methods->modify)
+            TRY(found->methods->modify(found, words, &step));
+        else
+            return FAIL("fix %s has no fix_modify keyword '%s'", found->style, words_peek(words));
+    } while (words_left(words) > 0);
+    return true;
 }
 
 static bool unfix(Script *script, Words *words) {
@@ -76,15 +102,23 @@ static bool reset_timestep(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"pair_style", pair_style, ANY_TIME, "STYLE CUTOFFS"},
-    {"pair_coeff", pair_coeff, AFTER_BOX, "TYPES TYPES COEFFICIENTS"},
-    {"pair_modify", modify_pair, ANY_TIME, "(mix|shift|tail|table VALUE)..."},
-    {"dielectric", dielectric, ANY_TIME, "VALUE"},
-    {"kspace_style", kspace_style, ANY_TIME, "pppm|ewald ACCURACY | none"},
-    {"kspace_modify", modify_kspace, ANY_TIME, "(gewald|mesh|order|diff|slab VALUES)..."},
-    {"fix", fix, AFTER_BOX, "ID GROUP STYLE ARGUMENTS"},
-    {"unfix", unfix, ANY_TIME, "ID"},
-    {"timestep", timestep, ANY_TIME, "DT"},
-    {"reset_timestep", reset_timestep, ANY_TIME, "STEP [time TIME]"},
+    {"pair_style", pair_style, ANY_TIME, "STYLE CUTOFFS", "Chooses the pair potential."},
+    {"pair_coeff", pair_coeff, AFTER_BOX, "TYPES TYPES COEFFICIENTS",
+     "Sets the pair potential's coefficients for atom types."},
+    {"pair_modify", modify_pair, ANY_TIME, "(mix|shift|tail|table VALUE)...",
+     "Sets mixing, shifting and tail corrections."},
+    {"dielectric", dielectric, ANY_TIME, "VALUE",
+     "Divides all Coulomb interactions by a constant."},
+    {"kspace_style", kspace_style, ANY_TIME, "pppm|ewald ACCURACY | none",
+     "Chooses the long-range Coulomb solver."},
+    {"kspace_modify", modify_kspace, ANY_TIME, "(gewald|mesh|order|diff|slab VALUES)...",
+     "Overrides what the long-range solver would choose."},
+    {"fix", fix, AFTER_BOX, "ID GROUP STYLE ARGUMENTS", "Defines something that acts during runs."},
+    {"fix_modify", modify_fix, AFTER_BOX, "ID (temp|press COMPUTE | energy|virial yes|no)...",
+     "Changes what a fix measures with, or what of it is counted."},
+    {"unfix", unfix, ANY_TIME, "ID", "Deletes a fix."},
+    {"timestep", timestep, ANY_TIME, "DT", "Sets the length of a step."},
+    {"reset_timestep", reset_timestep, ANY_TIME, "STEP [time TIME]",
+     "Sets the number of the current step."},
 };
 const CommandTable model_commands = {commands, COUNT_OF(commands)};

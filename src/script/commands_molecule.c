@@ -111,9 +111,12 @@ static bool molecule(Script *script, Words *words) {
 
 static const Command commands[] = {
     {"molecule", molecule, ANY_TIME,
-     "ID FILE [offset T B A D I] [toff|boff|aoff|doff|ioff N]... [scale FACTOR]"},
+     "ID FILE [offset T B A D I] [toff|boff|aoff|doff|ioff N]... [scale FACTOR]",
+     "Reads a template for create_atoms."},
     {"special_bonds", special_bonds, ANY_TIME,
-     "(amber|charmm|dreiding|fene | lj|coul|lj/coul W12 W13 W14 | angle|dihedral yes|no)..."},
-    {"labelmap", labelmap, AFTER_BOX, "atom|bond|angle|dihedral|improper (TYPE LABEL)... | clear"},
+     "(amber|charmm|dreiding|fene | lj|coul|lj/coul W12 W13 W14 | angle|dihedral yes|no)...",
+     "Scales the pair forces between bonded atoms."},
+    {"labelmap", labelmap, AFTER_BOX, "atom|bond|angle|dihedral|improper (TYPE LABEL)... | clear",
+     "Gives names to types."},
 };
 const CommandTable molecule_commands = {commands, COUNT_OF(commands)};

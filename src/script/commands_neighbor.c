@@ -114,8 +114,10 @@ static bool comm_modify(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"neighbor", neighbor, ANY_TIME, "SKIN bin|nsq|multi"},
-    {"neigh_modify", neigh_modify, ANY_TIME, "(every|delay|check|exclude VALUES)..."},
-    {"comm_modify", comm_modify, ANY_TIME, "(mode|cutoff|group|vel VALUE)..."},
+    {"neighbor", neighbor, ANY_TIME, "SKIN bin|nsq|multi", "Sets the skin of the neighbour lists."},
+    {"neigh_modify", neigh_modify, ANY_TIME, "(every|delay|check|exclude VALUES)...",
+     "Sets when lists are rebuilt, and which pairs they leave out."},
+    {"comm_modify", comm_modify, ANY_TIME, "(mode|cutoff|group|vel VALUE)...",
+     "Sets how far ghost atoms reach."},
 };
 const CommandTable neighbor_commands = {commands, COUNT_OF(commands)};

@@ -231,10 +231,12 @@ static bool group(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"mass", mass, AFTER_BOX, "TYPES VALUE"},
+    {"mass", mass, AFTER_BOX, "TYPES VALUE", "Sets the mass of atom types."},
     {"set", set, AFTER_BOX,
-     "atom|type|mol|group|region WHICH (type|mol|charge|x|y|z|vx|vy|vz VALUE)..."},
+     "atom|type|mol|group|region WHICH (type|mol|charge|x|y|z|vx|vy|vz VALUE)...",
+     "Sets properties of chosen atoms."},
     {"group", group, AFTER_BOX,
-     "ID region REGION | type|id|molecule LIST | type|id|molecule COMPARISON VALUES"},
+     "ID region REGION | type|id|molecule LIST | type|id|molecule COMPARISON VALUES",
+     "Names a set of atoms."},
 };
 const CommandTable property_commands = {commands, COUNT_OF(commands)};

@@ -95,6 +95,7 @@ static bool velocity(Script *script, Words *words) {
 
 static const Command commands[] = {
     {"velocity", velocity, AFTER_BOX,
-     "GROUP create T SEED | scale T | set VX VY VZ | zero linear|angular [KEYWORD VALUE]..."},
+     "GROUP create T SEED | scale T | set VX VY VZ | zero linear|angular [KEYWORD VALUE]...",
+     "Sets the velocities of a group."},
 };
 const CommandTable velocity_commands = {commands, COUNT_OF(commands)};

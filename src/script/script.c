@@ -1,9 +1,10 @@
 #include "script/script.h"
 
 #include "base/memory.h"
+#include "io/thermo.h"
 #include "script/commands.h"
+#include "script/dumps.h"
 #include "script/log_file.h"
-#include "script/output.h"
 #include "script/source.h"
 #include "script/syntax.h"
 #include "script/variables.h"
@@ -27,11 +28,24 @@ void script_init(Script *script, const Comm *comm, Log *log, Placement placement
     simulation_init(&script->simulation, comm, log, placement);
     groups_init(script->groups);
     lattice_init(&script->lattice);
-    script->output = output_new(script);
+    script->simulation.scope = (Scope){.variables = script_variables(script),
+                                       .groups = script->groups,
+                                       .regions = &script->regions,
+                                       .lattice = &script->lattice,
+                                       .script = script};
+    gauge_init(&script->gauge, &script->simulation);
+    script->thermo = thermo_new(&script->gauge);
+    script->dumps = dumps_new();
+    script->minimize = commands_default_minimizer();
 }
 
 void script_release(Script *script) {
-    output_free(script->output);
+    free(script->minimize);
+    dumps_free(script->dumps);
+    thermo_free(script->thermo);
+    while (script->simulation.fixes) /* some have computes of their own */
+        fix_list_remove(&script->simulation.fixes, script->simulation.fixes->id);
+    gauge_release(&script->gauge);
     while (script->regions)
         region_remove(&script->regions, script->regions->id);
     molecules_free(script->molecules);

@@ -1,7 +1,7 @@
 /* The state of a running input script, and the tables of its commands. */
 #pragma once
 
-#include "md/simulation.h"
+#include "measure/gauge.h"
 #include "system/lattice.h"
 #include "system/region.h"
 
@@ -17,13 +17,16 @@ struct Script {
     Simulation simulation;
     struct Variables *variables;
     struct Groups *groups;
-    struct Output *output;   /* thermo and dumps */
+    Gauge gauge;
+    struct Thermo *thermo;
+    struct Dumps *dumps;
+    struct Restarts *restarts;
+    struct MinimizeSettings *minimize;
     struct Reports *reports; /* borrowed; may be NULL */
     Lattice lattice;
     Region *regions;
     struct Molecule *molecules; /* templates */
     Echo echo;
-    bool running; /* during a run, and not between two */
     /* If set, the first `run` ends the script instead of running, and leaves its number of steps in
      * `held_steps`, which is -1 until then. */
     bool holds_run;
@@ -40,7 +43,8 @@ typedef struct {
     const char *name;
     bool (*run)(Script *script, Words *words);
     enum { ANY_TIME, BEFORE_BOX, AFTER_BOX } when;
-    const char *usage; /* its arguments, in one line */
+    const char *usage;   /* its arguments; each line is one form */
+    const char *summary; /* what it does, in one sentence */
 } Command;
 
 typedef struct {

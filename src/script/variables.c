@@ -3,7 +3,8 @@
 #include "base/formula.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "script/output.h"
+#include "measure/keywords.h"
+#include "measure/reference.h"
 #include "script/syntax.h"
 
 #include <string.h>
@@ -137,12 +138,10 @@ bool variables_define(Script *script, Words *words) {
 
 static bool value_of_name(void *context, const char *name, double *value) {
     Script *script = context;
-    if (strncmp(name, "v_", 2) == 0)
-        return script_evaluate_variable(script, name + 2, value);
-    if (strncmp(name, "c_", 2) == 0)
-        return output_compute_value(script, name, value);
-    if (output_has_keyword(name))
-        return output_keyword_value(script, name, value);
+    if (reference_is(name))
+        return reference_scalar(&script->gauge, name, value);
+    if (keyword_find(name))
+        return keyword_value(keyword_find(name), &script->gauge, value);
     if (*link_to(script->variables, name))
         return FAIL("unknown name '%s'; for the variable, write v_%s", name, name);
     return FAIL("unknown name '%s'; duomd has constants, thermo keywords, v_name and c_ID", name);
@@ -150,14 +149,14 @@ static bool value_of_name(void *context, const char *name, double *value) {
 
 static bool evaluate(Script *script, const Formula *formula, double *value) {
     const Clock *clock = &script->simulation.clock;
-    double elapsed = (double)(clock->step - (script->running ? clock->first_step : 0));
+    double elapsed = (double)(clock->step - (script->gauge.running ? clock->first_step : 0));
     double length = (double)(clock->last_step - clock->first_step);
     FormulaScope scope = {
         .value_of = value_of_name,
         .context = script,
         .clock = {.step = (double)clock->step,
                   .elapsed_time = elapsed * clock->timestep,
-                  .progress = script->running && length > 0 ? elapsed / length : 0}};
+                  .progress = script->gauge.running && length > 0 ? elapsed / length : 0}};
     Variables *variables = script->variables;
     if (variables->depth == DEEPEST_VARIABLE)
         return FAIL("variables refer to each other more than %d deep", DEEPEST_VARIABLE);
@@ -206,8 +205,21 @@ static bool evaluate_by_name(void *script, const char *name, double *value) {
     return script_evaluate_variable(script, name, value);
 }
 
+static bool shape_by_name(void *script, const char *name, Shape *shape) {
+    Variable *variable = NULL;
+    *shape = SHAPE_SCALAR;
+    return find(script, name, &variable);
+}
+
+static Demand demand_by_name(void *script, const char *name) {
+    (void)script;
+    (void)name;
+    return (Demand){.level = TALLY_ENERGY};
+}
+
 VariableSource script_variables(Script *script) {
-    return (VariableSource){evaluate_by_name, script};
+    return (VariableSource){evaluate_by_name, script, .shape = shape_by_name,
+                            .demand = demand_by_name};
 }
 
 bool variables_text(Script *script, const char *name, char **text) {

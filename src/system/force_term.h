@@ -6,10 +6,8 @@
 #pragma once
 
 #include "accel/timer.h"
+#include "system/demand.h"
 #include "system/system.h"
-
-/* What a step needs besides forces. Each level includes the one before. */
-typedef enum { TALLY_FORCES, TALLY_VIRIAL, TALLY_ENERGY } TallyLevel;
 
 enum { PAIR_TERM_COUNT = 14, MOST_SUB_STYLES = 16 };
 

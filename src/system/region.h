@@ -1,9 +1,9 @@
 /* Regions of space, and a script's list of them. */
 #pragma once
 
-#include "base/variable_source.h"
 #include "base/words.h"
 #include "system/bounds.h"
+#include "system/variable_source.h"
 
 enum { MOST_REGION_LENGTHS = 9 };
 

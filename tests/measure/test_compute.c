@@ -40,20 +40,10 @@ TEST(a_bad_reference_is_named) {
     interpreter_free(interpreter);
 }
 
-TEST(a_style_without_per_atom_tallies_is_refused_only_if_they_are_used) {
-    assert_true(interpreter_run_fresh(IONS
-                                      "compute e all pe/atom\ncompute k all stress/atom NULL ke\n"
-                                      "dump d all custom 1 d c_k[*]\nrun 1"));
-    assert_refused(
-        interpreter_run_fresh(IONS "compute e all pe/atom\ndump d all custom 1 d c_e\nrun 1"),
-        "per-atom energy and stress for pair style lj/cut/coul/cut");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thermo_divides_a_pair_energy_by_the_atoms_and_formulas_do_not),
         cmocka_unit_test(a_bad_reference_is_named),
-        cmocka_unit_test(a_style_without_per_atom_tallies_is_refused_only_if_they_are_used),
     };
     return cmocka_run_group_tests(tests, interpreter_start, interpreter_finish);
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/philox.h"
+#include "script/styles.h"
 #include "system/kinetic.h"
 
 #include <string.h>
@@ -51,17 +52,6 @@ void gas_free(Gas *gas) {
     free(gas);
 }
 
-bool gas_add_fix(Gas *gas, const char *id, GroupMask group, const char *command) {
-    char *text = memory_text(command), *word[MOST_WORDS];
-    Words words = {.word = word};
-    for (char *rest = text; rest;)
-        word[words.count++] = strsep(&rest, " ");
-    Fix *fix = NULL;
-    bool made = fix_new(id, group, &words, &gas->system, &fix);
-    free(text);
-    return made && fix_list_add(&gas->fixes, fix);
-}
-
 static FixStep fix_step(Gas *gas) {
     return (FixStep){.system = &gas->system,
                      .comm = &gas->comm,
@@ -69,6 +59,19 @@ static FixStep fix_step(Gas *gas) {
                      .clock = &gas->clock,
                      .side = HOST,
                      .tally = &gas->tally};
+}
+
+bool gas_add_fix(Gas *gas, const char *id, GroupMask group, const char *command) {
+    char *text = memory_text(command), *word[MOST_WORDS];
+    Words words = {.word = word};
+    for (char *rest = text; rest;)
+        word[words.count++] = strsep(&rest, " ");
+    Fix *fix = NULL;
+    FixStyle style;
+    FixStep step = fix_step(gas);
+    bool made = styles_read_fix(&words, &style) && fix_new(&style, id, group, &words, &step, &fix);
+    free(text);
+    return made && fix_list_add(&gas->fixes, fix);
 }
 
 static void apply_field(Gas *gas) {
@@ -79,8 +82,8 @@ static void apply_field(Gas *gas) {
 
 bool gas_run(Gas *gas, int steps) {
     FixStep step = fix_step(gas);
-    gas->clock.first_step = gas->clock.step;
-    gas->clock.last_step = gas->clock.step + steps;
+    gas->clock.ramp_start = gas->clock.first_step = gas->clock.step;
+    gas->clock.ramp_stop = gas->clock.last_step = gas->clock.step + steps;
     apply_field(gas);
     for (Fix *fix = gas->fixes; fix; fix = fix->next)
         TRY(fix->methods->setup(fix, &step));

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "pair/reaxff/run.h"
+#include "script/styles.h"
 
 #include <string.h>
 
@@ -67,7 +68,10 @@ bool nonbonded_rig_fix(NonbondedRig *rig, GroupMask group, const char *line) {
     for (char *rest = text; rest && words.count < COUNT_OF(word); words.count++)
         word[words.count] = strsep(&rest, " ");
     Fix *fix = NULL;
-    bool added = fix_new("charges", group, &words, rig->system, &fix) &&
+    FixStyle style;
+    FixStep step = simulation_fix_step(&rig->box->simulation);
+    bool added = styles_read_fix(&words, &style) &&
+                 fix_new(&style, "charges", group, &words, &step, &fix) &&
                  fix_list_add(&rig->box->simulation.fixes, fix);
     free(text);
     return added;

@@ -12,6 +12,12 @@ static bool evaluate(void *context, const char *name, double *value) {
     return strcmp(name, "next") == 0 || FAIL("no variable %s", name);
 }
 
+static Demand demand(void *context, const char *name) {
+    (void)context;
+    (void)name;
+    return (Demand){0};
+}
+
 TwoIons *two_ions_new_empty(void) {
     TwoIons *ions = NEW(TwoIons);
     ions->comm = (Comm){.size = 1};
@@ -21,7 +27,10 @@ TwoIons *two_ions_new_empty(void) {
     assert_int_equal(chdir(ions->folder), 0);
     simulation_init(&ions->simulation, &ions->comm, &ions->log, (Placement){.mode = MODE_CPU});
     ions->simulation.system.atoms.has_charge = true;
-    gauge_init(&ions->gauge, &ions->simulation, (VariableSource){evaluate, ions});
+    static const Lattice lattice = {.spacing = {{1, 1, 1}}};
+    ions->simulation.scope =
+        (Scope){.variables = {evaluate, ions, .demand = demand}, .lattice = &lattice};
+    gauge_init(&ions->gauge, &ions->simulation);
     return ions;
 }
 
@@ -74,6 +83,7 @@ bool two_ions_run(TwoIons *ions, Observer *observer, int steps, bool per_atom) {
     bool ok = observer->begin(observer, simulation);
     while (ok && clock->step < clock->last_step) {
         simulation->tally_step = ++clock->step;
+        simulation->revision++;
         ok = !observer->is_due(observer, simulation) || observer->observe(observer, simulation);
     }
     gauge_end_run(&ions->gauge);

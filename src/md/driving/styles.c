@@ -1,0 +1,3 @@
+#include "md/fix_styles.h"
+
+const FixStyle driving_fixes[] = {{0}};

@@ -1,0 +1,6 @@
+/* `compute pair`. */
+#pragma once
+
+#include "measure/compute.h"
+
+ComputeConstructor compute_pair_new;

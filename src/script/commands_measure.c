@@ -1,0 +1,66 @@
+/* Commands for computes and the thermo table. */
+#include "script/commands.h"
+
+#include "base/memory.h"
+#include "io/thermo.h"
+#include "script/styles.h"
+
+#include <string.h>
+
+static bool compute(Script *script, Words *words) {
+    const char *id = NULL;
+    GroupMask group = 0;
+    ComputeStyle style;
+    TRY(script_read_id(words, "compute ID", &id));
+    TRY(script_read_group(script, words, &group));
+    commands_strip_suffix(words);
+    TRY(styles_read_compute(words, &style));
+    if (strcmp(style.name, "pair") == 0) /* a pair style's name follows */
+        commands_strip_suffix(words);
+    return compute_add(&script->gauge, &style, id, group, words);
+}
+
+static bool modify_compute(Script *script, Words *words) {
+    const char *id = NULL;
+    Compute *found = NULL;
+    TRY(words_text(words, "compute ID", &id));
+    TRY(compute_find(&script->gauge, id, &found));
+    if (!found->methods->modify)
+        return FAIL("compute %s has nothing to modify", found->style);
+    do
+        TRY(found->methods->modify(found, words));
+    while (words_left(words) > 0);
+    return true;
+}
+
+static bool uncompute(Script *script, Words *words) {
+    const char *id = NULL;
+    return words_text(words, "compute ID", &id) && compute_remove(&script->gauge, id);
+}
+
+static bool thermo(Script *script, Words *words) {
+    return thermo_set_interval(script->thermo, words);
+}
+
+static bool thermo_style(Script *script, Words *words) {
+    return thermo_set_style(script->thermo, words);
+}
+
+static bool modify_thermo(Script *script, Words *words) {
+    return thermo_modify(script->thermo, words);
+}
+
+static const Command commands[] = {
+    {"compute", compute, AFTER_BOX, "ID GROUP STYLE [ARGUMENT...]",
+     "Defines something to measure."},
+    {"compute_modify", modify_compute, AFTER_BOX, "ID (extra/dof N | dynamic/dof yes|no)...",
+     "Changes how a temperature counts its degrees of freedom."},
+    {"uncompute", uncompute, AFTER_BOX, "ID", "Deletes a compute."},
+    {"thermo", thermo, ANY_TIME, "EVERY|v_NAME",
+     "Sets the steps that get a row of the thermo table."},
+    {"thermo_style", thermo_style, ANY_TIME, "one|multi|yaml\ncustom COLUMN...",
+     "Chooses the columns of the thermo table."},
+    {"thermo_modify", modify_thermo, ANY_TIME, "(KEYWORD VALUE...)...",
+     "Changes how the thermo table is measured and printed."},
+};
+const CommandTable measure_commands = {commands, COUNT_OF(commands)};

@@ -1,0 +1,3 @@
+#include "script/commands.h"
+
+const FixStyle control_fixes[] = {{0}};

@@ -1,0 +1,12 @@
+/* A script's dumps. */
+#pragma once
+
+#include "script/script.h"
+
+typedef struct Dumps Dumps;
+
+Dumps *dumps_new(void);
+void dumps_free(Dumps *dumps);
+
+int dumps_count(const Dumps *dumps);
+Observer *dumps_observer(Dumps *dumps, int index);

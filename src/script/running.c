@@ -1,0 +1,54 @@
+#include "script/running.h"
+
+#include "base/memory.h"
+#include "io/summary.h"
+#include "io/thermo.h"
+#include "script/dumps.h"
+#include "script/reports.h"
+
+/* The caller frees the list. */
+static Observer **list_observers(Script *script, Observer *extra, int *count) {
+    int most = dumps_count(script->dumps) + 2;
+    for (const Fix *fix = script->simulation.fixes; fix; fix = fix->next)
+        most++;
+    Observer **observers = memory_zeroed((size_t)most, sizeof(Observer *));
+    for (*count = 0; *count < dumps_count(script->dumps); ++*count)
+        observers[*count] = dumps_observer(script->dumps, *count);
+    for (const Fix *fix = script->simulation.fixes; fix; fix = fix->next)
+        if (fix->observer)
+            observers[(*count)++] = fix->observer;
+    if (extra)
+        observers[(*count)++] = extra;
+    observers[(*count)++] = thermo_observer(script->thermo);
+    return observers;
+}
+
+bool running_drive(Script *script, RunPlan plan, Observer *extra, Driver *driver, void *context) {
+    Observer **observers = list_observers(script, extra, &plan.observer_count);
+    plan.observers = observers;
+    plan.per_atom_at_ends = gauge_needs_per_atom(&script->gauge);
+    bool finished = gauge_begin_run(&script->gauge, thermo_is_per_atom(script->thermo)) &&
+                    driver(&script->simulation, &plan, context);
+    gauge_end_run(&script->gauge);
+    free(observers);
+    return finished;
+}
+
+static bool take_steps(Simulation *simulation, const RunPlan *plan, void *unused) {
+    (void)unused;
+    return simulation_run(simulation, plan);
+}
+
+bool running_take_steps(Script *script, RunPlan plan, Observer *extra) {
+    return running_drive(script, plan, extra, take_steps, NULL);
+}
+
+void running_summarize(Script *script, bool in_detail) {
+    Simulation *simulation = &script->simulation;
+    summary_print_loop_time(simulation);
+    if (in_detail)
+        summary_print_details(simulation);
+    if (script->reports)
+        reports_add_run(script->reports, simulation);
+    log_flush(simulation->log);
+}
