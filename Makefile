@@ -21,7 +21,7 @@ TESTS ?= .
 MPI_PACKAGES_mpich := mpich libmpich-dev
 MPI_PACKAGES_openmpi := openmpi-bin libopenmpi-dev
 PACKAGES := build-essential cmake pkg-config $(MPI_PACKAGES_$(MPI)) libfftw3-dev librandom123-dev \
-	libcmocka-dev python3 lammps-data
+	libhdf5-dev zlib1g-dev libpng-dev libjpeg-dev libcmocka-dev python3 lammps-data
 ifndef MPI_PACKAGES_$(MPI)
 $(error MPI must be mpich or openmpi, not '$(MPI)')
 endif

@@ -41,7 +41,8 @@ if(DUOMD_HAS_CUDA)
 endif()
 
 add_library(duomd_core STATIC)
-target_link_libraries(duomd_core PUBLIC duomd_options PRIVATE MPI::MPI_C)
+target_link_libraries(duomd_core PUBLIC duomd_options ${hdf5_library} ZLIB::ZLIB PNG::PNG
+  PRIVATE MPI::MPI_C Threads::Threads JPEG::JPEG)
 
 set(flags_baseline "")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -32,6 +32,8 @@ struct Dump {
     int pad;
     bool append, first, flush, scale, image;
     bool buffer;   /* a hint */
+    Array *stored; /* for each column: the values of a variable */
+    int stored_count;
     TextFile file; /* on rank 0 */
 };
 
@@ -62,8 +64,6 @@ static bool read_measured_columns(Dump *dump, Words *words) {
         AtomProperty property = atom_property_of_array(references.names[k], NULL, 0);
         add_column(dump, &property);
     }
-    dump->observer.needs =
-        demand_join(dump->observer.needs, references_demand(&references, dump->gauge));
     references_release(&references);
     return true;
 }
@@ -217,8 +217,8 @@ static bool measure_computed_columns(Dump *dump) {
     for (int c = 0; c < dump->selection.count; c++) {
         AtomProperty *property = &dump->selection.properties[c];
         if (property->quantity == ATOM_IN_ARRAY)
-            TRY(reference_per_atom(dump->gauge, dump->frame.layout.columns[c].name, GROUP_ALL, NULL,
-                                   property));
+            TRY(reference_per_atom(dump->gauge, dump->frame.layout.columns[c].name,
+                                   dump->selection.group, &dump->stored[c], property));
     }
     return true;
 }
@@ -243,6 +243,13 @@ static bool advance(Dump *dump, const Comm *comm) {
 }
 
 static bool start_run(Dump *dump, Simulation *simulation) {
+    dump->observer.needs = (Demand){0};
+    for (int c = 0; c < dump->selection.count; c++) {
+        const char *name = dump->frame.layout.columns[c].name;
+        TRY(reference_check(dump->gauge, name, SHAPE_PER_ATOM));
+        dump->observer.needs =
+            demand_join(dump->observer.needs, reference_demand(dump->gauge, name));
+    }
     TRY(!has_column(dump, "typelabel") || use_labels(dump, &simulation->system));
     const Comm *comm = simulation->comm;
     int64_t step = simulation->clock.step, every = dump->schedule.every;
@@ -279,6 +286,10 @@ static bool read_arguments(Dump *dump, Words *words) {
     dump->file_name = memory_text(file_name);
     use_default_elements(dump);
     TRY(read_columns(dump, words));
+    dump->stored = memory_zeroed((size_t)dump->selection.count, sizeof(Array));
+    dump->stored_count = dump->selection.count;
+    for (int c = 0; c < dump->stored_count; c++)
+        dump->stored[c] = ARRAY_OF(double, "dump column");
     return comm_agree(comm, comm->rank != 0 || text_file_check_name(file_name));
 }
 
@@ -301,6 +312,9 @@ bool dump_new(const char *id, GroupMask group, Words *words, Gauge *gauge, Dump 
 
 void dump_free(Dump *dump) {
     text_file_release(&dump->file);
+    for (int c = 0; c < dump->stored_count; c++)
+        array_release(&dump->stored[c]);
+    free(dump->stored);
     for (int type = 1; dump->frame.elements && dump->frame.elements[type]; type++)
         free(dump->frame.elements[type]);
     free(dump->frame.elements);
