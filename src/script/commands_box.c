@@ -68,9 +68,9 @@ static bool region(Script *script, Words *words) {
     TRY(words_text(words, "region ID", &id));
     if (words_accept(words, "delete"))
         return region_remove(&script->regions, id);
-    const Box *box = system->has_box ? system_box(system, HOST) : NULL;
-    return region_add(&script->regions, id, words, box, script->lattice.spacing,
-                      script_variables(script));
+    RegionSetting setting = {system_box(system, HOST), system->has_box, script->lattice.spacing,
+                             script_variables(script)};
+    return region_add(&script->regions, id, words, &setting);
 }
 
 static bool create_box(Script *script, Words *words) {
@@ -164,8 +164,19 @@ static const Command commands[] = {
     {"lattice", lattice, ANY_TIME, "STYLE SCALE [origin|orient|spacing|a1|a2|a3|basis VALUES]...",
      "Defines the lattice on which atoms are created and lengths are measured."},
     {"region", region, ANY_TIME,
-     "ID block|prism XLO XHI YLO YHI ZLO ZHI [XY XZ YZ] [side in|out] [units lattice|box]",
-     "Names a part of space."},
+     "ID block XLO XHI YLO YHI ZLO ZHI [KEYWORD]...\n"
+     "ID prism XLO XHI YLO YHI ZLO ZHI XY XZ YZ [KEYWORD]...\n"
+     "ID sphere X Y Z RADIUS [KEYWORD]...\n"
+     "ID ellipsoid X Y Z A B C [KEYWORD]...\n"
+     "ID cylinder x|y|z C1 C2 RADIUS LO HI [KEYWORD]...\n"
+     "ID cone x|y|z C1 C2 RADLO RADHI LO HI [KEYWORD]...\n"
+     "ID plane PX PY PZ NX NY NZ [KEYWORD]...\n"
+     "ID union|intersect N REGION... [side in|out]\n"
+     "ID delete",
+     "Names a part of space. A number may be v_NAME, and a face INF or EDGE. KEYWORD is side "
+     "in|out, "
+     "units lattice|box, move v_X|NULL v_Y|NULL v_Z|NULL, rotate v_ANGLE PX PY PZ RX RY RZ, or "
+     "open FACE."},
     {"create_box", create_box, ANY_TIME,
      "TYPES REGION [KIND/types N]... [extra/KIND/per/atom N]...", "Makes an empty box."},
     {"replicate", replicate_system, AFTER_BOX, "NX NY NZ [bbox] [bond/periodic]",

@@ -54,11 +54,6 @@ bool molecule_check(const Stamp *stamp, System *system) {
     return true;
 }
 
-typedef struct {
-    vec3 axis; /* of length 1 */
-    double cosine, sine;
-} Turn;
-
 static Turn next_turn(const Stamp *stamp, int dimension, Ranmar *random) {
     vec3 axis = stamp->axis;
     double angle = stamp->degrees * M_PI / 180;
@@ -68,14 +63,7 @@ static Turn next_turn(const Stamp *stamp, int dimension, Ranmar *random) {
             axis.at[k] = ranmar_uniform(random) - 0.5;
         angle = 2 * M_PI * ranmar_uniform(random);
     }
-    return (Turn){vec3_scale(1 / vec3_norm(axis), axis), cos(angle), sin(angle)};
-}
-
-/* Rodrigues' formula. */
-static vec3 turned(const Turn *turn, vec3 v) {
-    vec3 across =
-        vec3_add_scaled(vec3_scale(turn->cosine, v), turn->sine, vec3_cross(turn->axis, v));
-    return vec3_add_scaled(across, (1 - turn->cosine) * vec3_dot(turn->axis, v), turn->axis);
+    return turn_about(axis, angle);
 }
 
 typedef struct {
@@ -124,7 +112,7 @@ static void place_copy(const Plan *plan, Atoms *atoms, int first, Site site, Tur
         type[i] = atom->type + plan->stamp->type_offset;
         charge[i] = atoms->has_charge ? atom->charge : 0;
         position[i] =
-            vec3_add(site.position, turned(&turn, vec3_sub(atom->position, plan->centre)));
+            vec3_add(site.position, turn_apply(turn, vec3_sub(atom->position, plan->centre)));
         cell_wrap(&plan->cell, &position[i], &image[i]);
         if (!atoms->has_molecules)
             continue;

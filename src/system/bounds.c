@@ -5,11 +5,22 @@ Bounds bounds_empty(void) {
                     vec3_of(-INFINITY, -INFINITY, -INFINITY)};
 }
 
+Bounds bounds_infinite(void) {
+    Bounds empty = bounds_empty();
+    return (Bounds){empty.hi, empty.lo};
+}
+
 void bounds_include(Bounds *bounds, vec3 point) {
     for (int axis = 0; axis < 3; axis++) {
         bounds->lo.at[axis] = fmin(bounds->lo.at[axis], point.at[axis]);
         bounds->hi.at[axis] = fmax(bounds->hi.at[axis], point.at[axis]);
     }
+}
+
+Bounds bounds_unite(Bounds a, Bounds b) {
+    bounds_include(&a, b.lo);
+    bounds_include(&a, b.hi);
+    return a;
 }
 
 Bounds bounds_intersect(Bounds a, Bounds b) {

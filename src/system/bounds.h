@@ -12,7 +12,9 @@ typedef struct {
 
 /* Bounds that hold no point. */
 Bounds bounds_empty(void);
+Bounds bounds_infinite(void);
 void bounds_include(Bounds *bounds, vec3 point);
+Bounds bounds_unite(Bounds a, Bounds b);
 Bounds bounds_intersect(Bounds a, Bounds b);
 /* 0 if they hold no point. */
 double bounds_volume(Bounds bounds, int dimension);

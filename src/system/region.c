@@ -1,132 +1,127 @@
 #include "system/region.h"
 
-#include "base/fields.h"
 #include "base/memory.h"
-#include "system/lattice.h"
+#include "system/region_styles.h"
 
 #include <string.h>
 
-#define FAR_AWAY 1e20 /* what INF stands for */
+enum { MOST_SHAPES = 100000 }; /* of a compound region, counting each as often as it is named */
 
+bool region_find(Region *list, const char *id, Region **region) {
+    while (list && strcmp(list->id, id) != 0)
+        list = list->next;
+    *region = list;
+    return list || FAIL("there is no region '%s'", id);
+}
+
+/* One pass over a region and all that it is made of. */
 typedef struct {
-    const char *name;
-    int axis; /* whose lattice spacing is its unit */
-    enum { NO_FACE, LOW_FACE, HIGH_FACE } face;
-} Parameter;
+    VariableSource variables;
+    int length_count; /* of the lengths whose variables are evaluated */
+    Solid *parts;
+    int part_count;
+} Refresh;
 
-typedef struct RegionStyle {
-    const char *name;
-    const Parameter *parameters;
-    int parameter_count;
-    bool (*build)(Region *region, const double *values);
-    bool (*encloses)(const Region *region, vec3 position); /* with the surface */
-} RegionStyle;
-
-static const Parameter cell_parameters[] = {
-    {"xlo", 0, LOW_FACE},  {"xhi", 0, HIGH_FACE}, {"ylo", 1, LOW_FACE},
-    {"yhi", 1, HIGH_FACE}, {"zlo", 2, LOW_FACE},  {"zhi", 2, HIGH_FACE},
-    {"xy", 0, NO_FACE},    {"xz", 0, NO_FACE},    {"yz", 1, NO_FACE}};
-
-static bool build_block(Region *region, const double *values) {
-    for (int axis = 0; axis < 3; axis++, values += 2) {
-        region->cell.lo.at[axis] = values[0];
-        region->cell.hi.at[axis] = values[1];
-        if (values[0] > values[1])
-            return FAIL("%clo is greater than %chi", "xyz"[axis], "xyz"[axis]);
+static bool refresh_shape(Region *region, const Refresh *refresh) {
+    RegionLength *lengths = region->lengths;
+    VariableSource variables = refresh->variables;
+    for (int i = 0; i < refresh->length_count; i++) {
+        if (lengths[i].variable)
+            TRY(variables.evaluate(variables.context, lengths[i].variable, &lengths[i].number));
+        if (!isfinite(lengths[i].number))
+            return FAIL("variable '%s' is not finite", lengths[i].variable);
     }
+    for (int axis = 0; axis < 3; axis++)
+        region->solid.shift.at[axis] = lengths[REGION_SHIFT + axis].number;
+    region->solid.turn.cosine = cos(lengths[REGION_ANGLE].number);
+    region->solid.turn.sine = sin(lengths[REGION_ANGLE].number);
+    return region_build(region);
+}
+
+static void add_part(Refresh *refresh, const Solid *part) {
+    int count = refresh->part_count++;
+    if ((count & (count - 1)) == 0) /* the room doubles at each power of 2 */
+        refresh->parts = memory_resize(refresh->parts, 2 * (size_t)count + 1, sizeof *part);
+    refresh->parts[count] = *part;
+}
+
+/* Lists the parts of a union or intersection, or of its complement if `inverted`. */
+static bool refresh_members(Region *region, Refresh *refresh, bool inverted, int depth) {
+    if (depth == DEEPEST_ZONE || refresh->part_count > 2 * MOST_SHAPES)
+        return FAIL("region '%s' is part of itself, or of over %d shapes or %d levels of regions",
+                    region->id, MOST_SHAPES, DEEPEST_ZONE);
+    bool unites = region->solid.kind == SOLID_UNION;
+    inverted ^= region->solid.outside;
+    Solid join = {.kind = unites != inverted ? SOLID_UNION : SOLID_INTERSECTION};
+    Bounds bounds = unites ? bounds_empty() : bounds_infinite();
+    region->varies = false;
+    for (int m = 0; m < region->member_count; m++) {
+        Region *member = NULL;
+        TRY(region_find(*region->list, region->members[m], &member));
+        if (member->members)
+            TRY(refresh_members(member, refresh, inverted, depth + 1));
+        else {
+            TRY(refresh_shape(member, refresh));
+            Solid part = member->solid;
+            part.outside ^= inverted;
+            part.in_intersection = join.kind == SOLID_INTERSECTION;
+            add_part(refresh, &part);
+        }
+        if (m > 0)
+            add_part(refresh, &join);
+        bounds = (unites ? bounds_unite : bounds_intersect)(bounds, member->bounds);
+        region->varies |= member->varies;
+    }
+    region->bounds = region->solid.outside ? bounds_infinite() : bounds;
     return true;
 }
 
-static bool block_encloses(const Region *region, vec3 p) {
-    vec3 lo = region->cell.lo, hi = region->cell.hi;
-    return p.x >= lo.x && p.x <= hi.x && p.y >= lo.y && p.y <= hi.y && p.z >= lo.z && p.z <= hi.z;
-}
-
-static bool build_prism(Region *region, const double *values) {
-    TRY(build_block(region, values));
-    Box *cell = &region->cell;
-    cell->triclinic = true;
-    cell->xy = values[6];
-    cell->xz = values[7];
-    cell->yz = values[8];
-    region->inverse_edges = bounds_inverse_edges(cell);
-    return bounds_volume((Bounds){cell->lo, cell->hi}, 3) > 0 || FAIL("the prism has no volume");
-}
-
-static bool prism_encloses(const Region *region, vec3 position) {
-    vec3 s = matrix3_apply(&region->inverse_edges, vec3_sub(position, region->cell.lo));
-    return s.x >= 0 && s.x <= 1 && s.y >= 0 && s.y <= 1 && s.z >= 0 && s.z <= 1;
-}
-
-static const RegionStyle styles[] = {
-    {"block", cell_parameters, 6, build_block, block_encloses},
-    {"prism", cell_parameters, 9, build_prism, prism_encloses},
-};
-
-/* INF and EDGE are in box units, and the rest in lattice units until a keyword says otherwise. */
-static bool read_length(Words *words, const Parameter *parameter, const Box *box,
-                        vec3 lattice_spacing, RegionLength *length) {
-    bool infinite = parameter->face && words_accept(words, "INF");
-    bool edge = parameter->face && !infinite && words_accept(words, "EDGE");
-    length->unit = infinite || edge ? 1 : lattice_spacing.at[parameter->axis];
-    if (!infinite && !edge) {
-        if (strncmp(words_peek(words), "v_", 2) != 0)
-            return words_number(words, parameter->name, &length->number);
-        length->variable = memory_text(words->word[words->next++] + 2);
-        return true;
+static bool refresh_region(Region *region, VariableSource variables, int length_count) {
+    Refresh refresh = {.variables = variables, .length_count = length_count};
+    if (!region->members)
+        return refresh_shape(region, &refresh);
+    bool ok = refresh_members(region, &refresh, false, 0);
+    size_t count = (size_t)refresh.part_count, bytes = count * sizeof(Solid);
+    /* Parts that have not changed stay where they are, on both sides. */
+    if (ok && refresh.parts &&
+        (count != region->parts.count || memcmp(region->host_parts, refresh.parts, bytes) != 0)) {
+        array_reset(&region->parts, count);
+        memcpy(array_overwrite(&region->parts, HOST), refresh.parts, bytes);
+        region->host_parts = array_read(&region->parts, HOST);
     }
-    if (!box)
-        return FAIL("INF and EDGE need a box; use them after create_box or read_data");
-    Bounds bounds = bounds_of_box(box);
-    if (parameter->face == LOW_FACE)
-        length->number = infinite ? -FAR_AWAY : bounds.lo.at[parameter->axis];
-    else
-        length->number = infinite ? FAR_AWAY : bounds.hi.at[parameter->axis];
-    return true;
+    free(refresh.parts);
+    return ok;
 }
-
-typedef struct {
-    int outside;
-    LengthUnit units;
-} Options;
-
-static const Field keywords[] = {
-    {"side", FIELD_CHOICE, AT(Options, outside), .choices = (const char *const[]){"in", "out", 0}},
-    {"units", FIELD_CHOICE, AT(Options, units), .choices = length_unit_names},
-};
 
 bool region_update(Region *region, VariableSource variables) {
-    double values[MOST_REGION_LENGTHS] = {0};
-    for (int i = 0; i < region->style->parameter_count; i++) {
-        RegionLength *length = &region->lengths[i];
-        if (length->variable)
-            TRY(variables.evaluate(variables.context, length->variable, &length->number));
-        values[i] = length->number * length->unit;
-        if (!isfinite(values[i]))
-            return FAIL("%s is too large", region->style->parameters[i].name);
-    }
-    return region->style->build(region, values);
+    return refresh_region(region, variables, REGION_LENGTHS) || FAIL_AT("region %s", region->id);
 }
 
-static bool read_shape(Region *region, Words *words, const Box *box, vec3 lattice_spacing) {
-    int index = 0;
-    TRY(WORDS_ROW(words, "region style", styles, &index));
-    const RegionStyle *style = region->style = &styles[index];
-    for (int i = 0; i < style->parameter_count; i++) {
-        TRY(read_length(words, &style->parameters[i], box, lattice_spacing, &region->lengths[i]));
-        region->varies |= region->lengths[i].variable != NULL;
+static Demand demand_of(const Region *region, VariableSource variables, int depth) {
+    Demand demand = {0};
+    for (int i = 0; i < REGION_LENGTHS; i++)
+        if (region->lengths[i].variable)
+            demand = demand_join(demand,
+                                 variables.demand(variables.context, region->lengths[i].variable));
+    for (int m = 0; m < region->member_count && region->varies && depth < DEEPEST_ZONE; m++) {
+        Region *member = NULL;
+        if (region_find(*region->list, region->members[m], &member))
+            demand = demand_join(demand, demand_of(member, variables, depth + 1));
     }
-    Options options = {0};
-    TRY(fields_read_keywords(words, "region keyword", keywords, COUNT_OF(keywords), &options));
-    region->outside = options.outside;
-    for (int i = 0; i < style->parameter_count && options.units == BOX_UNITS; i++)
-        region->lengths[i].unit = 1;
-    return true;
+    return demand;
+}
+
+Demand region_demand(const Region *region, VariableSource variables) {
+    return demand_of(region, variables, 0);
 }
 
 static void free_region(Region *region) {
-    for (int i = 0; i < MOST_REGION_LENGTHS; i++)
+    for (int i = 0; i < REGION_LENGTHS; i++)
         free(region->lengths[i].variable);
+    for (int m = 0; m < region->member_count; m++)
+        free(region->members[m]);
+    free(region->members);
+    array_release(&region->parts);
     free(region->id);
     free(region);
 }
@@ -138,24 +133,21 @@ static Region **link_to(Region **list, const char *id) {
     return list;
 }
 
-bool region_add(Region **list, const char *id, Words *words, const Box *box, vec3 lattice_spacing,
-                VariableSource variables) {
+/* The variables of a motion are left until the region is used: they may be defined later, or have a
+ * value only during a run. */
+bool region_add(Region **list, const char *id, Words *words, const RegionSetting *setting) {
     Region **end = link_to(list, id);
     if (*end)
         return FAIL("region '%s' exists already; 'region %s delete' removes it", id, id);
     Region *region = NEW(Region);
-    region->id = memory_text(id);
-    if (!read_shape(region, words, box, lattice_spacing) || !region_update(region, variables)) {
+    *region = (Region){.id = memory_text(id), .list = list, .parts = ARRAY_OF(Solid, "region")};
+    if (!region_read(region, words, setting) ||
+        !refresh_region(region, setting->variables, MOST_SHAPE_LENGTHS)) {
         free_region(region);
         return false;
     }
     *end = region;
     return true;
-}
-
-bool region_find(Region *list, const char *id, Region **region) {
-    *region = *link_to(&list, id);
-    return *region || FAIL("there is no region '%s'", id);
 }
 
 bool region_remove(Region **list, const char *id) {
@@ -166,24 +158,37 @@ bool region_remove(Region **list, const char *id) {
     return true;
 }
 
+Zone region_zone(Region *region, Side side) {
+    if (!region)
+        return (Zone){0};
+    if (!region->members)
+        return (Zone){.only = region->solid};
+    return (Zone){.parts = array_read(&region->parts, side),
+                  .part_count = (int)region->parts.count};
+}
+
 bool region_contains(const Region *region, vec3 position) {
-    return region->style->encloses(region, position) != region->outside;
+    if (!region->members)
+        return solid_contains(&region->solid, position);
+    Zone zone = {.parts = region->host_parts, .part_count = (int)region->parts.count};
+    return zone_contains(&zone, position);
 }
 
 Bounds region_clip(const Region *region, Bounds bounds) {
-    bool unbounded = region->outside || region->varies;
-    return unbounded ? bounds : bounds_intersect(bounds, bounds_of_box(&region->cell));
+    return region->varies ? bounds : bounds_intersect(bounds, region->bounds);
 }
 
 bool region_shape_box(const Region *region, Box *box) {
-    if (region->outside)
-        return FAIL("region '%s' has 'side out', so it has no bounds", region->id);
-    const Box *cell = &region->cell;
-    box->lo = cell->lo;
-    box->hi = cell->hi;
-    box->xy = cell->xy;
-    box->xz = cell->xz;
-    box->yz = cell->yz;
-    box->triclinic = cell->triclinic;
+    if (isinf(region->bounds.lo.x))
+        return FAIL("region '%s' has no bounds, because of a plane or of 'side out'", region->id);
+    Prism cell = {.lo = region->bounds.lo, .hi = region->bounds.hi};
+    box->triclinic = region->solid.kind == SOLID_PRISM;
+    if (box->triclinic)
+        cell = region->solid.prism;
+    box->lo = cell.lo;
+    box->hi = cell.hi;
+    box->xy = cell.xy;
+    box->xz = cell.xz;
+    box->yz = cell.yz;
     return true;
 }
