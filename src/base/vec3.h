@@ -62,3 +62,13 @@ PHYSICS double vec3_norm(vec3 v) {
 
 /* The order of the six components of a symmetric tensor, as in LAMMPS's pressure. */
 enum { XX, YY, ZZ, XY, XZ, YZ, TENSOR_SIZE };
+
+/* Adds a (x) b, of which only the upper triangle is kept. */
+PHYSICS void tensor_add_outer(double *tensor, vec3 a, vec3 b) {
+    tensor[XX] += a.x * b.x;
+    tensor[YY] += a.y * b.y;
+    tensor[ZZ] += a.z * b.z;
+    tensor[XY] += a.x * b.y;
+    tensor[XZ] += a.x * b.z;
+    tensor[YZ] += a.y * b.z;
+}
