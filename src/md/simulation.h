@@ -40,6 +40,7 @@ typedef struct {
     int64_t steady_steps;
     double steady_seconds;
     const char *list_kind;
+    const struct MinimizeResult *minimization; /* NULL after dynamics; borrowed */
 } RunStatistics;
 
 typedef struct {
