@@ -11,7 +11,6 @@
 #include <limits.h>
 
 enum {
-    FARTHEST_IMAGE = 1 << 29, /* so that a flag plus the crossings of wrapping fits an int */
     FIRST_SLOT_BITS = 10,
     VELOCITY_COLUMNS = 4,
 };

@@ -3,13 +3,13 @@
 
 #include "base/fields.h"
 #include "base/memory.h"
+#include "script/editing.h"
 #include "setup/cell.h"
 #include "setup/replicate.h"
 #include "system/atom_style.h"
 
 #include <inttypes.h>
 #include <limits.h>
-#include <string.h>
 
 static bool units(Script *script, Words *words) {
     Simulation *simulation = &script->simulation;
@@ -26,25 +26,8 @@ static bool dimension(Script *script, Words *words) {
     return words_int(words, "dimension", 2, 3, &box->dimension);
 }
 
-/* One letter for both faces, or one for each. */
-static bool read_faces(Words *words, Boundary faces[2]) {
-    static const char letters[] = "pfsm"; /* in the order of Boundary */
-    const char *text = NULL;
-    TRY(words_text(words, "boundary style", &text));
-    size_t length = strlen(text);
-    if (length < 1 || length > 2 || strspn(text, letters) != length)
-        return FAIL("a boundary must be one or two of the letters p, f, s and m, not '%s'", text);
-    faces[0] = (Boundary)(strchr(letters, text[0]) - letters);
-    faces[1] = (Boundary)(strchr(letters, text[length - 1]) - letters);
-    return (faces[0] == BOUNDARY_PERIODIC) == (faces[1] == BOUNDARY_PERIODIC) ||
-           FAIL("boundary '%s' is periodic on one face only", text);
-}
-
 static bool boundary(Script *script, Words *words) {
-    Box *box = system_modify_box(&script->simulation.system, HOST);
-    for (int axis = 0; axis < 3; axis++)
-        TRY(read_faces(words, box->boundary[axis]));
-    return true;
+    return script_read_boundaries(words, system_modify_box(&script->simulation.system, HOST));
 }
 
 static bool atom_style(Script *script, Words *words) {
@@ -116,6 +99,7 @@ static bool replicate_system(Script *script, Words *words) {
         if (copies.at[axis] > 1 && !box_is_periodic(system_box(&simulation->system, HOST), axis))
             log_warn(simulation->log, "replicating along %c, which is not periodic", "xyz"[axis]);
     double started = wall_seconds();
+    script_forget_atom_tallies(script);
     TRY(replicate(&simulation->system, simulation->comm, simulation->log, copies, ignores_images));
     script_log_box(script, "  ");
     TRY(script_log_grid(script));

@@ -6,9 +6,17 @@
 #include "system/patterns.h"
 #include "system/system.h"
 
-/* Moves all atoms to rank 0. */
+/* Moves all atoms to rank 0, in the order of their ranks. */
 bool bonding_collect_atoms(System *system, const Comm *comm);
-/* Shares evenly the atoms that rank 0 holds, which are all. */
+/* Shares evenly the atoms that rank 0 holds, which are all, and keeps their order. */
 void bonding_deal_atoms(System *system, const Comm *comm);
 /* Replaces the system's terms by those in rank 0's `lists`, and deals out its atoms. */
 bool bonding_connect(System *system, const Comm *comm, const TermLists *lists);
+/* The same, but adds terms among the atoms from index `first` on, from which `lists` count. */
+bool bonding_extend(System *system, const Comm *comm, const TermLists *lists, int first);
+
+/* Lists the terms of this rank's atoms, which are all or none, and counts by kind those that are
+ * left out since they have lost an atom. The caller releases the lists. Not collective. */
+void bonding_list_terms(System *system, TermLists *lists, int64_t broken[TERM_KINDS]);
+/* The same, but fails if a term has lost an atom. */
+bool bonding_list_whole_terms(System *system, const Comm *comm, TermLists *lists);

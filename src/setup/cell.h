@@ -4,6 +4,9 @@
 
 #include "system/region.h"
 
+/* In boxes: so that an image flag plus the crossings of wrapping fits an int. */
+enum { FARTHEST_IMAGE = 1 << 29 };
+
 typedef struct {
     const Box *box;
     matrix3 inverse_edges;

@@ -5,8 +5,6 @@
 #include "setup/cell.h"
 #include "setup/room.h"
 
-#define FARTHEST_IMAGE 1e9
-
 enum { SCATTER_DISCARDED = 30 };
 
 /* `before` is how many atoms come before this rank's in the numbering. */
@@ -32,7 +30,7 @@ bool create_atom_at(System *system, const Comm *comm, int type, vec3 position, b
     if (box->dimension == 2 && position.z != 0)
         return FAIL("in two dimensions z must be 0");
     if (remap && !(vec3_norm(box_to_fractional(box, position)) < FARTHEST_IMAGE))
-        return FAIL("the position is more than %g boxes away", FARTHEST_IMAGE);
+        return FAIL("the position is more than %d boxes away", FARTHEST_IMAGE);
     Cell cell = cell_of(box);
     ivec3 image = ivec3_of(0, 0, 0);
     if (remap)

@@ -1,6 +1,7 @@
 #include "setup/crossings.h"
 
 #include "base/memory.h"
+#include "setup/roll.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -9,34 +10,21 @@
 #define LONGEST_BOND (0.5 + 1e-6)
 
 typedef struct {
-    int64_t id;
-    int index;
-} Entry;
-
-typedef struct {
     TopologyView topology;
     const Box *box;
     const vec3 *position;
     ivec3 *image;
     int count;
     ivec3 copies;
-    Entry *by_id;
+    Keyed *by_id;
 } Tracer;
 
-static int compare_ids(const void *a, const void *b) {
-    int64_t first = ((const Entry *)a)->id, second = ((const Entry *)b)->id;
-    return (first > second) - (first < second);
-}
-
 static bool find_partner(const Tracer *tracer, int atom, int offset, int *partner) {
-    Entry wanted = {.id = tracer->topology.id[atom] + offset};
-    const Entry *found =
-        bsearch(&wanted, tracer->by_id, (size_t)tracer->count, sizeof wanted, compare_ids);
-    if (!found)
-        return FAIL("atom %" PRId64 " is bonded to atom %" PRId64 ", which has been lost",
-                    tracer->topology.id[atom], wanted.id);
-    *partner = found->index;
-    return true;
+    int64_t id = tracer->topology.id[atom];
+    *partner = keyed_find(tracer->by_id, tracer->count, id + offset);
+    return *partner >= 0 ||
+           FAIL("atom %" PRId64 " is bonded to atom %" PRId64 ", which has been lost", id,
+                id + offset);
 }
 
 /* The boxes by which unwrapped atom j must move to lie next to unwrapped atom i. */
@@ -129,7 +117,7 @@ static bool list_copies(const Tracer *tracer, int holder, int kind, Term term, T
 
 static bool list_terms(const Tracer *tracer, const Topology *topology, TermLists *lists) {
     double factor = (double)tracer->copies.x * tracer->copies.y * tracer->copies.z;
-    bool fits = factor * (double)tracer->by_id[tracer->count - 1].id <= INT_MAX;
+    bool fits = factor * (double)tracer->by_id[tracer->count - 1].key <= INT_MAX;
     for (int kind = 0; kind < TERM_KINDS; kind++)
         fits &= factor * (double)topology->total[kind] <= MOST_LISTED_TERMS;
     if (!fits)
@@ -153,10 +141,7 @@ bool crossings_trace(Crossings *crossings, System *system, ivec3 copies, bool re
                      .image = array_modify(&atoms->image, HOST),
                      .count = atoms->count,
                      .copies = copies,
-                     .by_id = memory_resize(NULL, (size_t)atoms->count, sizeof(Entry))};
-    for (int i = 0; i < atoms->count; i++)
-        tracer.by_id[i] = (Entry){tracer.topology.id[i], i};
-    qsort(tracer.by_id, (size_t)atoms->count, sizeof(Entry), compare_ids);
+                     .by_id = keyed_by_id(atoms)};
     *crossings = (Crossings){0};
     bool ok =
         trace_molecules(&tracer, crossings, repairs_images) &&

@@ -16,7 +16,8 @@ void atoms_init(Atoms *atoms) {
                      .charge = ARRAY_OF(double, "charge"),
                      .molecule = ARRAY_OF(int64_t, "molecule"),
                      .pattern = ARRAY_OF(int, "pattern"),
-                     .force = ARRAY_OF(vec3, "force")};
+                     .force = ARRAY_OF(vec3, "force"),
+                     .substitutes = ARRAY_OF(Substitute, "substitutes")};
     Array *columns[] = {&atoms->id,       &atoms->type,     &atoms->groups, &atoms->image,
                         &atoms->position, &atoms->velocity, &atoms->charge};
     for (int c = 0; c < COUNT_OF(columns); c++)
@@ -32,6 +33,7 @@ void atoms_release(Atoms *atoms) {
     array_release(&atoms->pattern);
     array_release(&atoms->force);
     array_release(&atoms->mass);
+    array_release(&atoms->substitutes);
 }
 
 void atoms_set_type_count(Atoms *atoms, int type_count) {

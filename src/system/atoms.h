@@ -15,6 +15,11 @@ enum { MOST_ATOM_TYPES = 2000, MOST_ATOMS_PER_RANK = 500000000, MOST_ATOM_COLUMN
 typedef uint32_t GroupMask;
 enum { GROUP_ALL = 1, MOST_GROUPS = 32 };
 
+/* An atom that has taken the place of a deleted one: see setup/roll.h. */
+typedef struct {
+    int64_t id, place;
+} Substitute;
+
 typedef struct {
     int count, ghost_count; /* on this rank */
     int64_t total;          /* owned atoms on all ranks; whoever adds atoms keeps it true */
@@ -33,6 +38,8 @@ typedef struct {
     Array molecule; /* int64_t */
     Array pattern;  /* int: see system/topology.h */
     Array force;    /* vec3; it does not travel, since forces follow every rebuild */
+
+    Array substitutes; /* Substitute, by rising id; only on rank 0 */
 
     /* The arrays that travel with an atom when it is sorted or changes rank. */
     Array *columns[MOST_ATOM_COLUMNS];

@@ -20,6 +20,12 @@ GroupMask groups_find(const Groups *groups, const char *name) {
     return 0;
 }
 
+void groups_remove(Groups *groups, GroupMask group) {
+    int bit = __builtin_ctz(group);
+    free(groups->names[bit]);
+    groups->names[bit] = NULL;
+}
+
 bool groups_define(Groups *groups, const char *name, GroupMask *group) {
     *group = groups_find(groups, name);
     for (int bit = 0; bit < MOST_GROUPS && !*group; bit++)

@@ -13,5 +13,7 @@ void groups_release(Groups *groups);
 
 /* 0 if there is no such group. */
 GroupMask groups_find(const Groups *groups, const char *name);
+/* Frees the group's bit, which the caller clears in the atoms. */
+void groups_remove(Groups *groups, GroupMask group);
 /* Finds a group, or makes it. */
 bool groups_define(Groups *groups, const char *name, GroupMask *group);

@@ -1,0 +1,113 @@
+/* The displace_atoms command. */
+#include "script/editing.h"
+
+#include "base/fields.h"
+#include "base/memory.h"
+#include "base/park_miller.h"
+#include "setup/refit.h"
+
+typedef enum { MOVE, RAMP, RANDOM, ROTATE } Style;
+
+typedef struct {
+    int style;
+    GroupMask group;
+    vec3 unit;
+    AtomValues shift[3]; /* to move by */
+    Gradient ramp;
+    vec3 amplitude; /* of random moves */
+    int seed;
+    vec3 pivot, axis; /* to rotate about */
+    double degrees;
+} Displacement;
+
+static bool read_values(Script *script, Words *words, Displacement *how) {
+    static const Field amplitude = {"amplitude", FIELD_NUMBER, AT(Displacement, amplitude),
+                                    .repeat = 3};
+    static const Field rotation[] = {{"point", FIELD_NUMBER, AT(Displacement, pivot), .repeat = 3},
+                                     {"axis", FIELD_NUMBER, AT(Displacement, axis), .repeat = 3},
+                                     {"angle", FIELD_NUMBER, AT(Displacement, degrees)}};
+    switch (how->style) {
+    case MOVE:
+        for (int axis = 0; axis < 3; axis++)
+            TRY(script_read_atom_values(script, words, "displacement", how->group,
+                                        &how->shift[axis]));
+        return true;
+    case RAMP:
+        return gradient_read(&how->ramp, words, (const char *const[]){"x", "y", "z", NULL});
+    case RANDOM:
+        TRY(fields_read_values(words, &amplitude, 1, how));
+        return words_int(words, "seed", 1, LARGEST_SEED, &how->seed);
+    default:
+        TRY(fields_read_values(words, rotation, COUNT_OF(rotation), how));
+        return isnormal(vec3_norm(how->axis)) ||
+               FAIL("the axis of rotation needs a length above 0");
+    }
+}
+
+static bool read_displacement(Script *script, Words *words, Displacement *how) {
+    static const char *const styles[] = {"move", "ramp", "random", "rotate", NULL};
+    TRY(script_read_group(script, words, &how->group));
+    TRY(words_choice(words, "displace_atoms style", styles, &how->style));
+    TRY(read_values(script, words, how));
+    TRY(script_read_length_unit(script, words, &how->unit));
+    gradient_scale(&how->ramp, how->unit);
+    for (int axis = 0; axis < 3; axis++) {
+        how->amplitude.at[axis] *= how->unit.at[axis];
+        how->pivot.at[axis] *= how->unit.at[axis];
+    }
+    bool leaves_plane = how->shift[2].common != 0 || how->shift[2].each ||
+                        how->ramp.component == 2 || how->amplitude.z != 0 || how->axis.x != 0 ||
+                        how->axis.y != 0;
+    return !leaves_plane || system_box(&script->simulation.system, HOST)->dimension == 3 ||
+           FAIL("in two dimensions atoms cannot move along z");
+}
+
+static void jitter(const Displacement *how, vec3 *position) {
+    ParkMiller random = park_miller_at(how->seed, *position);
+    for (int axis = 0; axis < 3; axis++)
+        position->at[axis] += how->amplitude.at[axis] * 2 * (park_miller_uniform(&random) - 0.5);
+}
+
+/* What turns is the unwrapped position, so that molecules stay whole. */
+static void rotate(const Displacement *how, const Box *box, vec3 *position, ivec3 *image) {
+    Turn turn = turn_about(how->axis, how->degrees * M_PI / 180);
+    double z = position->z;
+    *position = turn_point(turn, how->pivot, box_unwrap(box, *position, *image));
+    position->z = box->dimension == 2 ? z : position->z;
+    *image = ivec3_of(0, 0, 0);
+}
+
+static void displace(const Displacement *how, System *system) {
+    Atoms *atoms = &system->atoms;
+    const Box *box = system_box(system, HOST);
+    const GroupMask *groups = array_read(&atoms->groups, HOST);
+    vec3 *position = array_modify(&atoms->position, HOST);
+    ivec3 *image = array_modify(&atoms->image, HOST);
+#pragma omp parallel for
+    for (int i = 0; i < atoms->count; i++) {
+        if (!(groups[i] & how->group))
+            continue;
+        if (how->style == MOVE)
+            for (int axis = 0; axis < 3; axis++)
+                position[i].at[axis] += how->unit.at[axis] * atom_value(how->shift[axis], i);
+        else if (how->style == RAMP)
+            position[i].at[how->ramp.component] += gradient_at(&how->ramp, position[i]);
+        else if (how->style == RANDOM)
+            jitter(how, &position[i]);
+        else
+            rotate(how, box, &position[i], &image[i]);
+    }
+}
+
+bool command_displace_atoms(Script *script, Words *words) {
+    Simulation *simulation = &script->simulation;
+    Displacement how = {0};
+    bool ok = read_displacement(script, words, &how);
+    if (ok) {
+        log_printf(simulation->log, "Displacing atoms ...\n");
+        displace(&how, &simulation->system);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        free(how.shift[axis].each);
+    return ok && refit_box(&simulation->system, simulation->comm);
+}

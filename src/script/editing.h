@@ -1,0 +1,51 @@
+/* The commands that pick, move and change atoms, and what their handlers share. */
+#pragma once
+
+#include "script/script.h"
+#include "setup/selection.h"
+
+bool command_change_box(Script *script, Words *words);
+bool command_delete_atoms(Script *script, Words *words);
+bool command_displace_atoms(Script *script, Words *words);
+bool command_group(Script *script, Words *words);
+bool command_set(Script *script, Words *words);
+
+/* A number for each of this rank's atoms. */
+typedef struct {
+    double common; /* unless `each` is set */
+    double *each;  /* the caller frees it */
+} AtomValues;
+
+static inline double atom_value(AtomValues values, int i) {
+    return values.each ? values.each[i] : values.common;
+}
+
+/* Takes a number, or v_name of an equal-style or atom-style variable, which must be finite within
+ * the group. Collective. */
+bool script_read_atom_values(Script *script, Words *words, const char *what, GroupMask group,
+                             AtomValues *values);
+/* Takes the name of an atom-style variable, and picks the atoms for which it is not 0. Collective.
+ */
+bool script_pick_by_variable(Script *script, Words *words, Picked *picked);
+
+/* A component that rises linearly along an axis between two coordinates, and is level beyond. */
+typedef struct {
+    int component, axis;
+    double values[2], coordinates[2];
+} Gradient;
+
+/* Takes COMPONENT LOW HIGH AXIS FROM TO. `components` ends with NULL. */
+bool gradient_read(Gradient *gradient, Words *words, const char *const *components);
+void gradient_scale(Gradient *gradient, vec3 unit);
+double gradient_at(const Gradient *gradient, vec3 position);
+
+/* Takes an atom type, its label, or a range of types. */
+bool script_read_types(const System *system, Words *words, Sequence *types);
+/* Takes a number from 0 to 1. */
+bool script_read_fraction(Words *words, double *fraction);
+/* Takes any number of `units lattice|box`, which end a command, and gives the unit of length. */
+bool script_read_length_unit(Script *script, Words *words, vec3 *unit);
+/* Takes the boundary styles of the three axes. */
+bool script_read_boundaries(Words *words, Box *box);
+/* After atoms have been added, deleted or reordered: their energies of the latest run are gone. */
+void script_forget_atom_tallies(Script *script);

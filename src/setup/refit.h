@@ -1,0 +1,14 @@
+/* Making atoms and box agree again after either has been edited. */
+#pragma once
+
+#include "comm/comm.h"
+#include "system/system.h"
+
+/* Gives the group's atoms the fractional coordinates in `to` that they have in `from`. */
+void refit_remap(Atoms *atoms, GroupMask group, const Box *from, const Box *to);
+/* Sets the image flags along axes that are not periodic to 0, and tells whether any was not.
+ * Collective. */
+bool refit_clear_images(System *system, const Comm *comm);
+/* Wraps atoms from any sane distance, and fits shrink-wrapped faces to them. Atoms beyond a fixed
+ * face stay there. Collective. */
+bool refit_box(System *system, const Comm *comm);
