@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* The link that points to the compute with this id, or else the one that ends the list. */
@@ -72,7 +73,17 @@ static bool is_current(const Measured *measured, const Gauge *gauge) {
            measured->revision > 0;
 }
 
+static bool check_period(const Compute *compute, const Gauge *gauge) {
+    const Clock *clock = &gauge->simulation->clock;
+    if (compute->period == 0 || !gauge->running || clock->step % compute->period == 0 ||
+        clock->step == clock->first_step || clock->step == clock->last_step)
+        return true;
+    return FAIL("fix '%s' is not computed on step %" PRId64 "; use it on multiples of %d only",
+                compute->id, clock->step, compute->period);
+}
+
 static bool begin_measuring(Compute *compute, const Gauge *gauge) {
+    TRY(check_period(compute, gauge));
     if (compute->is_busy)
         return FAIL("compute '%s' depends on itself: the definitions are circular", compute->id);
     TRY(gauge_check_demand(gauge, compute->needs, compute->id));
@@ -83,6 +94,15 @@ static bool begin_measuring(Compute *compute, const Gauge *gauge) {
 static bool end_measuring(Compute *compute, const Gauge *gauge, Measured *measured, bool ok) {
     compute->is_busy = false;
     measured->revision = ok && gauge->running ? gauge->simulation->revision : 0;
+    return ok;
+}
+
+bool compute_resize(Compute *compute, Gauge *gauge) {
+    if (!compute->methods->resize)
+        return true;
+    TRY(begin_measuring(compute, gauge));
+    bool ok = compute->methods->resize(compute, gauge);
+    compute->is_busy = false;
     return ok;
 }
 
@@ -103,6 +123,7 @@ bool compute_scalar(Compute *compute, Gauge *gauge, double *value) {
 }
 
 bool compute_vector(Compute *compute, Gauge *gauge, const double **values) {
+    TRY(compute_resize(compute, gauge));
     TRY(measure(compute, gauge, compute->methods->vector, (size_t)compute->vector_size,
                 &compute->vector));
     *values = compute->vector.values;
@@ -110,6 +131,7 @@ bool compute_vector(Compute *compute, Gauge *gauge, const double **values) {
 }
 
 bool compute_table(Compute *compute, Gauge *gauge, const double **values) {
+    TRY(compute_resize(compute, gauge));
     TRY(measure(compute, gauge, compute->methods->table,
                 (size_t)compute->rows * (size_t)compute->columns, &compute->table));
     *values = compute->table.values;

@@ -15,6 +15,10 @@ typedef struct {
     bool (*table)(Compute *compute, Gauge *gauge, double *values);  /* row by row */
     /* Fills `atom_values`, which has an item for each owned atom, on the side where they live. */
     bool (*per_atom)(Compute *compute, Gauge *gauge);
+    /* For a compute that `grows` as it measures: sets `vector_size` and `rows` beforehand. */
+    bool (*resize)(Compute *compute, Gauge *gauge);
+    /* For the same: keeps the size that it has now up to and including `last_step`. */
+    void (*hold)(Compute *compute, Gauge *gauge, int64_t last_step);
     /* Before each run is set up. */
     bool (*prepare)(Compute *compute, Gauge *gauge);
     /* For a compute that reads others: what they ask of a step. It adds to `needs`. */
@@ -38,9 +42,11 @@ struct Compute {
     GroupMask group;
     int vector_size, rows, columns;
     bool grows;       /* `vector_size` and `rows` change, so indices are checked only when used */
+    bool pads;        /* and an item or a row past the end reads as 0 */
     int atom_columns; /* 0 for one value an atom, which goes without an index */
-    /* Thermo divides what is extensive by the count of atoms. A table never is. */
-    bool scalar_is_extensive, vector_is_extensive;
+    int period; /* if set, a run may read it only on multiples of this step, and at its two ends */
+    /* Thermo divides what is extensive by the count of atoms. */
+    bool scalar_is_extensive, vector_is_extensive, table_is_extensive;
     const bool *item_is_extensive; /* if set, it takes the place of `vector_is_extensive` */
     Demand needs;
     Array atom_values;
@@ -75,6 +81,9 @@ void compute_release(Compute *compute);
 
 /* What measuring it would ask of a step. */
 Demand compute_demand(Compute *compute, Gauge *gauge);
+
+/* Brings `vector_size` and `rows` up to date. Measuring does so too. */
+bool compute_resize(Compute *compute, Gauge *gauge);
 
 /* These measure what the compute has a method for, unless that has been done already. The values
  * are the compute's, and good until it measures again. */

@@ -119,11 +119,11 @@ static bool read_index(const Parts *parts, int which, int limit, int *index) {
            FAIL_AT("%s", parts->name);
 }
 
-/* With `later`, a result that grows need not have the index yet. */
-static bool read_indices(const Parts *parts, Shape shape, bool later, int indices[MOST_INDICES]) {
+/* A result that grows need not have the index yet. */
+static bool read_indices(const Parts *parts, Shape shape, int indices[MOST_INDICES]) {
     int limits[MOST_INDICES] = {0};
     TRY(find_limits(parts, shape, limits));
-    if (later && parts->source->grows && shape == SHAPE_SCALAR)
+    if (parts->source->grows && shape == SHAPE_SCALAR)
         limits[0] = INT_MAX;
     for (int k = 0; k < parts->index_count; k++)
         TRY(read_index(parts, k, limits[k], &indices[k]));
@@ -154,11 +154,11 @@ bool reference_check(Gauge *gauge, const char *name, Shape shape) {
     Parts parts;
     int indices[MOST_INDICES];
     TRY(take_apart(gauge, name, &parts));
-    return parts.source ? read_indices(&parts, shape, true, indices)
+    return parts.source ? read_indices(&parts, shape, indices)
                         : check_variable(gauge, &parts, shape);
 }
 
-static void append(References *references, char *name) {
+void references_append(References *references, char *name) {
     references->names =
         memory_resize(references->names, (size_t)references->count + 1, sizeof(char *));
     references->names[references->count++] = name;
@@ -168,6 +168,7 @@ static bool read_range(Gauge *gauge, Parts *parts, Shape shape, int64_t *first, 
     int limits[MOST_INDICES] = {0};
     double *values = NULL;
     if (parts->source) {
+        TRY(shape != SHAPE_SCALAR || compute_resize(parts->source, gauge));
         TRY(find_limits(parts, shape, limits));
     } else {
         const VariableSource *variables = &gauge->simulation->scope.variables;
@@ -185,13 +186,13 @@ bool references_read(References *references, Words *words, Shape shape, Gauge *g
     TRY(!reference_is(word) || take_apart(gauge, word, &parts));
     if (parts.index_count != 1 || !strchr(parts.index_text[0], '*')) {
         TRY((parts.name && !parts.source) || reference_check(gauge, word, shape));
-        append(references, memory_text(word));
+        references_append(references, memory_text(word));
         return true;
     }
     int64_t first = 0, last = 0;
     TRY(read_range(gauge, &parts, shape, &first, &last));
     for (int index = (int)first; index <= last; index++)
-        append(references, memory_printf("%c_%s[%d]", word[0], parts.id, index));
+        references_append(references, memory_printf("%c_%s[%d]", word[0], parts.id, index));
     return true;
 }
 
@@ -218,16 +219,42 @@ Demand reference_demand(Gauge *gauge, const char *name) {
                         : variables->demand(variables->context, parts.id);
 }
 
+static bool is_extensive(const Compute *source, int item) {
+    return source->item_is_extensive && item < source->vector_size ? source->item_is_extensive[item]
+                                                                   : source->vector_is_extensive;
+}
+
 bool reference_is_extensive(Gauge *gauge, const char *name) {
     Parts parts;
     int indices[MOST_INDICES] = {0};
     if (!take_apart(gauge, name, &parts) || !parts.source ||
-        !read_indices(&parts, SHAPE_SCALAR, true, indices) || parts.index_count > 1)
+        !read_indices(&parts, SHAPE_SCALAR, indices))
         return false;
-    if (parts.index_count == 0)
-        return parts.source->scalar_is_extensive;
-    return parts.source->item_is_extensive ? parts.source->item_is_extensive[indices[0] - 1]
-                                           : parts.source->vector_is_extensive;
+    if (parts.index_count == 1)
+        return is_extensive(parts.source, indices[0] - 1);
+    return parts.index_count == 0 ? parts.source->scalar_is_extensive
+                                  : parts.source->table_is_extensive;
+}
+
+bool reference_item_is_extensive(Gauge *gauge, const char *name, int item) {
+    Parts parts;
+    if (!take_apart(gauge, name, &parts) || !parts.source)
+        return false;
+    return parts.index_count == 0 ? is_extensive(parts.source, item)
+                                  : parts.source->table_is_extensive;
+}
+
+int reference_fixed_length(Gauge *gauge, const char *name) {
+    Parts parts;
+    if (!take_apart(gauge, name, &parts) || !parts.source || parts.source->grows)
+        return 0;
+    return parts.index_count == 0 ? parts.source->vector_size : parts.source->rows;
+}
+
+void reference_hold(Gauge *gauge, const char *name, int64_t last_step) {
+    Parts parts;
+    if (take_apart(gauge, name, &parts) && parts.source && parts.source->methods->hold)
+        parts.source->methods->hold(parts.source, gauge, last_step);
 }
 
 static bool variable_scalar(Gauge *gauge, const Parts *parts, double *value) {
@@ -248,11 +275,15 @@ static bool source_scalar(Gauge *gauge, const Parts *parts, double *value) {
     Compute *source = parts->source;
     const double *values = NULL;
     int at[MOST_INDICES] = {0};
-    TRY(read_indices(parts, SHAPE_SCALAR, false, at));
+    TRY(read_indices(parts, SHAPE_SCALAR, at));
     if (parts->index_count == 0)
         return compute_scalar(source, gauge, value);
     bool in_table = parts->index_count == 2;
     TRY(in_table ? compute_table(source, gauge, &values) : compute_vector(source, gauge, &values));
+    int length = in_table ? source->rows : source->vector_size;
+    *value = 0;
+    if (at[0] > length)
+        return source->pads || FAIL("%s is past the end, which is now at %d", parts->name, length);
     *value = values[in_table ? (size_t)(at[0] - 1) * source->columns + at[1] - 1 : at[0] - 1U];
     return true;
 }
@@ -270,7 +301,7 @@ static bool source_vector(Gauge *gauge, const Parts *parts, double **copy, int *
     Compute *source = parts->source;
     const double *values = NULL;
     int column[MOST_INDICES] = {1};
-    TRY(read_indices(parts, SHAPE_VECTOR, false, column));
+    TRY(read_indices(parts, SHAPE_VECTOR, column));
     bool in_table = parts->index_count == 1;
     TRY(in_table ? compute_table(source, gauge, &values) : compute_vector(source, gauge, &values));
     size_t stride = in_table ? (size_t)source->columns : 1;
@@ -309,7 +340,7 @@ bool reference_per_atom(Gauge *gauge, const char *name, GroupMask group, Array *
         return check_variable(gauge, &parts, SHAPE_PER_ATOM) &&
                variables->per_atom(variables->context, parts.id, group, storage);
     }
-    TRY(read_indices(&parts, SHAPE_PER_ATOM, false, column));
+    TRY(read_indices(&parts, SHAPE_PER_ATOM, column));
     *property = atom_property_of_array(name, &parts.source->atom_values, column[0] - 1);
     return compute_per_atom(parts.source, gauge);
 }

@@ -24,6 +24,8 @@ typedef struct {
 /* Takes a word and appends the names that it stands for: itself, or those of a range such as
  * c_ID[*] or f_ID[2*4]. It checks them, but for variables, which may be defined later. */
 bool references_read(References *references, Words *words, Shape shape, Gauge *gauge);
+/* Takes over `name`, unchecked. */
+void references_append(References *references, char *name);
 void references_release(References *references);
 Demand references_demand(const References *references, Gauge *gauge);
 
@@ -33,6 +35,12 @@ bool reference_check(Gauge *gauge, const char *name, Shape shape);
 Demand reference_demand(Gauge *gauge, const char *name);
 /* Whether thermo would divide the scalar by the count of atoms. */
 bool reference_is_extensive(Gauge *gauge, const char *name);
+/* The same for an item of a vector, counted from 0. */
+bool reference_item_is_extensive(Gauge *gauge, const char *name, int item);
+/* The length of a vector, where it is fixed; otherwise 0. */
+int reference_fixed_length(Gauge *gauge, const char *name);
+/* Asks a vector that grows to keep its length up to and including `last_step`, if it can. */
+void reference_hold(Gauge *gauge, const char *name, int64_t last_step);
 
 bool reference_scalar(Gauge *gauge, const char *name, double *value);
 /* The caller frees *values. */

@@ -5,3 +5,5 @@
 
 extern const FixStyle average_fixes[];
 extern const ComputeStyle average_computes[]; /* reductions and chunks */
+
+ComputeConstructor compute_reduce_new, compute_reduce_region_new;

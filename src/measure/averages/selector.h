@@ -1,0 +1,22 @@
+/* The atoms that a measurement looks at: those of a group, perhaps only inside a named region. */
+#pragma once
+
+#include "md/atom_set.h"
+#include "measure/reference.h"
+
+/* Takes the ID of a region that exists. The caller frees *region_id. */
+bool selector_read_region(Words *words, Gauge *gauge, char **region_id);
+/* `region_id` may be NULL in both. The region is looked up, and brought up to date. Collective. */
+bool selector_view(Gauge *gauge, GroupMask group, const char *region_id, AtomView *view);
+Demand selector_demand(Gauge *gauge, const char *region_id);
+
+/* reference_per_atom, as a kernel sees it where the atoms live. Collective. */
+bool selector_read_atoms(Gauge *gauge, const char *name, GroupMask group, Array *storage,
+                         AtomReader *reader);
+/* The same for one of the atoms' own properties, which they must have. */
+AtomReader selector_property(Gauge *gauge, const char *name);
+/* The same for a column of an array of doubles with an item for each atom. */
+AtomReader selector_column(Gauge *gauge, Array *array, int column);
+
+/* Makes a column of zeros travel with the atoms, unless they have no room for another. */
+bool selector_attach(Gauge *gauge, Array *column);
