@@ -333,3 +333,7 @@ const char *dump_id(const Dump *dump) {
 Observer *dump_observer(Dump *dump) {
     return &dump->observer;
 }
+
+GroupMask dump_group(const Dump *dump) {
+    return dump->selection.group;
+}

@@ -14,3 +14,4 @@ void dump_free(Dump *dump);
 
 const char *dump_id(const Dump *dump);
 Observer *dump_observer(Dump *dump);
+GroupMask dump_group(const Dump *dump);

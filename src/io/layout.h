@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/words.h"
-#include "io/format.h"
+#include "measure/format.h"
 
 typedef struct {
     char *name, *default_title;

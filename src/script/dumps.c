@@ -38,6 +38,17 @@ static int find_dump(const Dumps *dumps, const char *id) {
     return -1;
 }
 
+bool dumps_has(const Dumps *dumps, const char *id) {
+    return find_dump(dumps, id) >= 0;
+}
+
+const char *dumps_using_group(const Dumps *dumps, GroupMask group) {
+    for (int d = 0; d < dumps->count; d++)
+        if (dump_group(dumps->at[d]) == group)
+            return dump_id(dumps->at[d]);
+    return NULL;
+}
+
 static bool read_dump(const Dumps *dumps, Words *words, int *index) {
     const char *id = NULL;
     TRY(words_text(words, "dump ID", &id));

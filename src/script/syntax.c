@@ -3,7 +3,7 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "io/format.h"
+#include "measure/format.h"
 #include "script/variables.h"
 
 #include <ctype.h>

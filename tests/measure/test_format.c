@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "io/format.h"
+#include "measure/format.h"
 #include "support/check.h"
 
 #include <float.h>

@@ -1,4 +1,4 @@
-#include "io/format.h"
+#include "measure/format.h"
 
 #include "base/memory.h"
 
