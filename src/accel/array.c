@@ -1,5 +1,6 @@
 #include "accel/array.h"
 
+#include "accel/copy_ledger.h"
 #include "accel/profile.h"
 #include "base/memory.h"
 
@@ -134,6 +135,7 @@ static void copy_to_host_or_device(Array *array, Side side, void *to, const void
     device()->record(array->copied, COPY_STREAM);
     array->host_must_wait = array->device_must_wait = true;
     count_copy(bytes);
+    copy_ledger_add(array->name, side);
 }
 
 void array_prefetch(Array *array, Side side) {

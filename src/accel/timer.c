@@ -1,5 +1,6 @@
 #include "accel/timer.h"
 
+#include "accel/copy_ledger.h"
 #include "accel/profile.h"
 
 #include <omp.h>
@@ -45,6 +46,7 @@ void timer_enter(Timer *timer, Phase phase) {
     if (timer->since == 0)
         return;
     profile_enter_phase(phase_names[phase]);
+    copy_ledger_blame(phase_names[phase], NULL);
     if (phase != timer->phase)
         begin_phase(timer, phase);
 }

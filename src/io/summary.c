@@ -1,6 +1,8 @@
 #include "io/summary.h"
 
+#include "accel/copy_ledger.h"
 #include "base/memory.h"
+#include "md/minimize/minimize.h"
 
 #include <inttypes.h>
 #include <omp.h>
@@ -129,6 +131,31 @@ static void print_device_use(const Simulation *simulation) {
                    totals[COPIES] / steps, totals[BYTES_COPIED] / steps);
 }
 
+static void print_steady_copies(const Simulation *simulation) {
+    const CopyEntry *entries[MOST_COPY_ENTRIES];
+    int count = copy_ledger_steady(simulation->placement.atoms, entries);
+    for (int k = 0; k < count; k++)
+        log_printf(simulation->log, "%s %s (%s)%s", k == 0 ? "Copied every step:" : ",",
+                   entries[k]->array, entries[k]->cause, k + 1 == count ? "\n" : "");
+}
+
+static void print_minimization(Log *log, const MinimizeResult *result) {
+    log_printf(log,
+               "\nMinimization stats:\n"
+               "  Stopping criterion = %s\n"
+               "  Energy initial, next-to-last, final = \n"
+               "    %18.15g %18.15g %18.15g\n"
+               "  Force two-norm initial, final = %.8g %.8g\n"
+               "  Force max component initial, final = %.8g %.8g\n"
+               "  Final line search alpha, max atom move = %.8g %.8g\n"
+               "  Iterations, force evaluations = %" PRId64 " %" PRId64 "\n",
+               stop_names[result->stop], result->initial.energy, result->previous_energy,
+               result->final.energy, result->initial.two_norm, result->final.two_norm,
+               result->initial.largest_component, result->final.largest_component, result->alpha,
+               result->alpha * result->final.largest_component, result->iterations,
+               result->evaluations);
+}
+
 static void print_tuning(const Simulation *simulation) {
     const RunStatistics *statistics = &simulation->statistics;
     Log *log = simulation->log;
@@ -149,19 +176,22 @@ void summary_print_details(const Simulation *simulation) {
     const RunStatistics *statistics = &simulation->statistics;
     const Comm *comm = simulation->comm;
     double seconds = loop_seconds(simulation);
-    if (step_count(simulation) > 0 && seconds > 0)
+    if (step_count(simulation) > 0 && seconds > 0 && !statistics->minimization)
         print_performance(simulation, seconds);
     log_printf(simulation->log, "%.1f%% CPU use with %d MPI tasks x %d OpenMP threads\n",
                percent(spread_of(comm, statistics->cpu_seconds).mean, seconds), comm->size,
                omp_get_max_threads());
+    if (statistics->minimization)
+        print_minimization(simulation->log, statistics->minimization);
     print_phases(simulation, seconds);
     print_balance(simulation, "Nlocal:", simulation->system.atoms.count);
     print_balance(simulation, "Nghost:", statistics->ghost_count);
     log_printf(simulation->log,
                "\nNeighbor list builds = %" PRId64 "\nDangerous builds = %" PRId64 "\n",
                statistics->builds, statistics->dangerous_builds);
-    if (simulation->tuning.settled)
+    if (simulation->tuning.settled && !statistics->minimization)
         print_tuning(simulation);
     if (simulation->placement.mode != MODE_CPU)
         print_device_use(simulation);
+    print_steady_copies(simulation);
 }

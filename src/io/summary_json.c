@@ -1,6 +1,8 @@
 #include "io/summary_json.h"
 
+#include "accel/copy_ledger.h"
 #include "accel/variant.h"
+#include "md/minimize/minimize.h"
 
 #include <omp.h>
 
@@ -15,7 +17,8 @@ static void write_setting(Json *json, const Simulation *simulation) {
     const Placement *placement = &simulation->placement;
     Mode mode = simulation->statistics.mode;
     json_text(json, "mode", mode_names[mode]);
-    json_text(json, "precision", precision_names[placement->precision]);
+    Precision precision = simulation->statistics.minimization ? PRECISION_DOUBLE : placement->precision;
+    json_text(json, "precision", precision_names[precision]);
     json_flag(json, "overlap", placement->overlap);
     json_text(json, "device", mode == MODE_CPU ? NULL : device()->name());
     json_integer(json, "ranks", simulation->comm->size);
@@ -30,7 +33,8 @@ static void write_setting(Json *json, const Simulation *simulation) {
 static void write_rates(Json *json, const Simulation *simulation, int64_t steps, double seconds) {
     const Units *units = simulation->system.units;
     double step_rate = steps > 0 ? (double)steps / seconds : NAN;
-    double time_per_day = step_rate * simulation->clock.timestep * SECONDS_PER_DAY;
+    double timestep = simulation->statistics.minimization ? NAN : simulation->clock.timestep;
+    double time_per_day = step_rate * timestep * SECONDS_PER_DAY;
     json_number(json, "steps_per_second", step_rate);
     json_number(json, "atom_steps_per_second", step_rate * (double)simulation->system.atoms.total);
     json_number(json, "ns_per_day",
@@ -60,6 +64,43 @@ static void write_counts(Json *json, const Simulation *simulation) {
     json_integer(json, "peak_gpu_bytes", comm_sum_int64(comm, (int64_t)arrays.peak_bytes[DEVICE]));
     json_integer(json, "builds", statistics->builds);
     json_integer(json, "dangerous_builds", statistics->dangerous_builds);
+}
+
+static void write_steady_copies(Json *json, const Simulation *simulation) {
+    const CopyEntry *entries[MOST_COPY_ENTRIES];
+    int count = copy_ledger_steady(simulation->placement.atoms, entries);
+    json_open_array(json, "copied_every_step");
+    for (int k = 0; k < count; k++) {
+        json_open_object(json, NULL);
+        json_text(json, "array", entries[k]->array);
+        json_text(json, "to", entries[k]->destination == HOST ? "host" : "gpu");
+        json_text(json, "for", entries[k]->cause);
+        json_close(json);
+    }
+    json_close(json);
+}
+
+static void write_standing(Json *json, const char *key, const Standing *standing) {
+    json_open_object(json, key);
+    json_number(json, "energy", standing->energy);
+    json_number(json, "force_two_norm", standing->two_norm);
+    json_number(json, "force_max_component", standing->largest_component);
+    json_close(json);
+}
+
+static void write_minimization(Json *json, const MinimizeResult *result) {
+    if (!result) {
+        json_text(json, "minimization", NULL);
+        return;
+    }
+    json_open_object(json, "minimization");
+    json_text(json, "style", minimize_style_names[result->style]);
+    json_text(json, "stopping_criterion", stop_names[result->stop]);
+    json_integer(json, "iterations", result->iterations);
+    json_integer(json, "force_evaluations", result->evaluations);
+    write_standing(json, "initial", &result->initial);
+    write_standing(json, "final", &result->final);
+    json_close(json);
 }
 
 static void write_mesh(Json *json, const RunStatistics *statistics) {
@@ -105,6 +146,8 @@ void summary_json_write(Json *json, const Simulation *simulation) {
     write_phases(json, simulation, seconds);
     json_number(json, "host_kspace_seconds", mean_of(comm, statistics->host_kspace_seconds));
     write_counts(json, simulation);
+    write_steady_copies(json, simulation);
     write_tuning(json, simulation);
+    write_minimization(json, statistics->minimization);
     json_close(json);
 }

@@ -57,6 +57,14 @@ static double host_load(Simulation *simulation, const Workload *workload) {
     return workload->atoms * (neighbors + PAIRS_PER_ATOM) / (PAIRS_IN_A_GPU_STEP * sqrt(threads));
 }
 
+Knobs tuner_untuned_knobs(Simulation *simulation, double cutoff) {
+    Workload workload = workload_of(simulation, cutoff);
+    Mode mode = simulation->placement.mode;
+    if (simulation->placement.may_choose)
+        mode = host_load(simulation, &workload) < 1 ? MODE_CPU : MODE_HOMOGENEOUS;
+    return (Knobs){.mode = mode, .skin = workload.skin, .coulomb_scale = 1};
+}
+
 Knobs tuner_first_knobs(Simulation *simulation, double cutoff) {
     Tuning *tuning = &simulation->tuning;
     Workload workload = workload_of(simulation, cutoff);
@@ -64,10 +72,7 @@ Knobs tuner_first_knobs(Simulation *simulation, double cutoff) {
         return tuning->knobs;
     tuning->settled = false;
     tuning->workload = workload;
-    Mode mode = simulation->placement.mode;
-    if (simulation->placement.may_choose)
-        mode = host_load(simulation, &workload) < 1 ? MODE_CPU : MODE_HOMOGENEOUS;
-    return (Knobs){.mode = mode, .skin = workload.skin, .coulomb_scale = 1};
+    return tuner_untuned_knobs(simulation, cutoff);
 }
 
 /* Lists grow as the cube of the cutoff, and may take half of the memory that is free. */

@@ -21,6 +21,8 @@ typedef struct {
     Knobs next;
 } Tuner;
 
+/* The script's own settings, in the mode that suits the system's size. */
+Knobs tuner_untuned_knobs(Simulation *simulation, double cutoff);
 /* The knobs that a run begins with: those tuned for the same workload, or else the script's. */
 Knobs tuner_first_knobs(Simulation *simulation, double cutoff);
 

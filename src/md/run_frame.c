@@ -1,0 +1,287 @@
+#include "md/run_frame.h"
+
+#include "accel/copy_ledger.h"
+#include "accel/profile.h"
+#include "accel/variant.h"
+#include "base/memory.h"
+#include "md/progress.h"
+#include "md/sanity.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <time.h>
+
+/* As in LAMMPS, the steps of minimisations count towards the time only until dynamics resume. */
+static void restart_time(Simulation *simulation, bool minimizing) {
+    Clock *clock = &simulation->clock;
+    if (minimizing == (simulation->statistics.minimization != NULL))
+        return;
+    if (minimizing)
+        clock->time_origin = simulation_time(simulation);
+    clock->origin_step = clock->step;
+}
+
+void run_init(Run *run, Simulation *simulation, const RunPlan *plan, const char *minimizer) {
+    Clock *clock = &simulation->clock;
+    bool has_ramp = plan->ramp_start != 0 || plan->ramp_stop != 0;
+    clock->first_step = clock->step;
+    clock->last_step = clock->step + plan->steps;
+    clock->ramp_start = has_ramp ? plan->ramp_start : clock->first_step;
+    clock->ramp_stop = has_ramp ? plan->ramp_stop : clock->last_step;
+    restart_time(simulation, minimizer != NULL);
+    simulation->statistics = (RunStatistics){0};
+    *run = (Run){.simulation = simulation,
+                 .plan = plan,
+                 .minimizer = minimizer,
+                 .due = memory_zeroed((size_t)plan->observer_count + 1, sizeof(bool))};
+}
+
+void run_release(Run *run) {
+    forces_release(&run->forces);
+    free(run->due);
+}
+
+static Fix *active_from(const Run *run, Fix *fix) {
+    while (fix && run->minimizer && !fix->minimizes)
+        fix = fix->next;
+    return fix;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a name
+#define FOR_ACTIVE_FIXES(fix, run)                                                                 \
+    for (Fix *fix = active_from(run, (run)->simulation->fixes); fix;                               \
+         fix = active_from(run, fix->next))
+// NOLINTEND(bugprone-macro-parentheses)
+
+static const Fix *owner_of(const Run *run, const Observer *observer) {
+    const Fix *fix = run->simulation->fixes;
+    while (fix && fix->observer != observer)
+        fix = fix->next;
+    return fix;
+}
+
+static bool takes_part(const Run *run, const Observer *observer) {
+    const Fix *owner = run->minimizer ? owner_of(run, observer) : NULL;
+    return !owner || owner->minimizes;
+}
+
+bool run_fixes(Run *run, FixStage stage) {
+    Simulation *simulation = run->simulation;
+    FOR_ACTIVE_FIXES (fix, run) {
+        if (!fix->methods->stage[stage])
+            continue;
+        timer_enter(&simulation->statistics.timer, PHASE_MODIFY);
+        copy_ledger_blame("fix", fix->id);
+        simulation->revision++;
+        if (!fix->methods->stage[stage](fix, &run->fix_step))
+            return FAIL_AT("fix %s", fix->id);
+    }
+    simulation->revision++;
+    return true;
+}
+
+bool run_update_lists(Run *run) {
+    Simulation *simulation = run->simulation;
+    bool stale = neighborhood_is_stale(&run->forces.neighborhood);
+    FOR_ACTIVE_FIXES (fix, run)
+        if (stale && fix->methods->before_rebuild)
+            fix->methods->before_rebuild(fix, &run->fix_step);
+    if (!run->tuner.active)
+        return forces_update(&run->forces, stale);
+    TRY(tuner_update_forces(&run->tuner, stale));
+    run->fix_step = forces_fix_step(&run->forces, run->fix_step.level);
+    run->steady_step = simulation->clock.step;
+    run->steady_since = wall_seconds();
+    return true;
+}
+
+static bool is_past_deadline(const Run *run) {
+    const Simulation *simulation = run->simulation;
+    int64_t taken = simulation->clock.step - simulation->clock.first_step;
+    if (run->plan->deadline == 0 || taken % run->plan->deadline_interval != 0)
+        return false;
+    bool is_past = wall_seconds() > run->plan->deadline;
+    comm_broadcast(simulation->comm, &is_past, sizeof is_past);
+    return is_past;
+}
+
+Demand run_output_demand(const Run *run) {
+    const Clock *clock = &run->simulation->clock;
+    Demand demand = {0};
+    if (clock->step == clock->last_step)
+        demand = (Demand){TALLY_ENERGY, run->plan->per_atom_at_ends};
+    for (int k = 0; k < run->plan->observer_count; k++)
+        if (run->due[k])
+            demand = demand_join(demand, run->plan->observers[k]->needs);
+    return demand;
+}
+
+Demand run_begin_step(Run *run) {
+    Clock *clock = &run->simulation->clock;
+    clock->step++;
+    if (is_past_deadline(run))
+        clock->last_step = clock->step;
+    for (int k = 0; k < run->plan->observer_count; k++) {
+        Observer *observer = run->plan->observers[k];
+        run->due[k] = takes_part(run, observer) && observer->is_due(observer, run->simulation);
+    }
+    Demand demand = run_output_demand(run);
+    FOR_ACTIVE_FIXES (fix, run) {
+        if (fix->needs_virial)
+            demand = demand_join(demand, (Demand){.level = TALLY_VIRIAL});
+        if (fix->methods->demand)
+            demand = demand_join(demand, fix->methods->demand(fix, &run->fix_step));
+    }
+    run->fix_step.level = demand.level;
+    return demand;
+}
+
+bool run_heed_halts(Run *run) {
+    bool halted = false;
+    FOR_ACTIVE_FIXES (fix, run) {
+        halted |= fix->halts;
+        fix->halts = false;
+    }
+    if (halted)
+        run->simulation->clock.last_step = run->simulation->clock.step;
+    return halted;
+}
+
+void run_end_early(Run *run) {
+    run->simulation->clock.last_step = run->simulation->clock.step;
+    for (int k = 0; k < run->plan->observer_count; k++)
+        run->due[k] |= !owner_of(run, run->plan->observers[k]);
+}
+
+static bool check_state(Run *run) {
+    TRY(sanity_check(run->simulation));
+    FOR_ACTIVE_FIXES (fix, run)
+        TRY(!fix->methods->check || fix->methods->check(fix, &run->fix_step));
+    return true;
+}
+
+bool run_observe(Run *run) {
+    Simulation *simulation = run->simulation;
+    bool checked = false;
+    for (int k = 0; k < run->plan->observer_count; k++) {
+        if (!run->due[k])
+            continue;
+        timer_enter(&simulation->statistics.timer, PHASE_OUTPUT);
+        TRY(checked || check_state(run));
+        checked = true;
+        TRY(run->plan->observers[k]->observe(run->plan->observers[k], simulation));
+    }
+    return checked || simulation->clock.step < simulation->clock.last_step || check_state(run);
+}
+
+static void describe(Run *run) {
+    Simulation *simulation = run->simulation;
+    const Placement *placement = &simulation->placement;
+    const NeighborSettings *neighbor = &simulation->neighbor;
+    const RunStatistics *statistics = &simulation->statistics;
+    ivec3 grid = simulation->decomposition.grid;
+    log_printf(simulation->log,
+               "Neighbor list info ...\n"
+               "  update: every = %d steps, delay = %d steps, check = %s\n"
+               "  master list distance cutoff = %g\n"
+               "  layout = %s\n",
+               neighbor->every, neighbor->delay, neighbor->check ? "yes" : "no",
+               statistics->list_cutoff, statistics->list_kind);
+    log_printf(simulation->log,
+               "Setting up %s %s ...\n"
+               "  Unit style    : %s\n"
+               "  Current step  : %" PRId64 "\n"
+               "  Time step     : %g\n"
+               "  Mode          : %s%s\n"
+               "  Precision     : %s\n"
+               "  Device        : %s\n"
+               "  Ranks         : %d (%d by %d by %d)\n"
+               "  Threads       : %d\n"
+               "  Instructions  : %s\n",
+               run->minimizer ? run->minimizer : "Verlet", run->minimizer ? "style minimization" : "run",
+ simulation->system.units->name, simulation->clock.step, simulation->clock.timestep,
+               mode_names[placement->mode], placement->overlap ? "" : ", without overlap",
+               precision_names[placement->precision],
+               placement->pair == DEVICE ? device()->name() : "none", simulation->comm->size,
+               grid.x, grid.y, grid.z, omp_get_max_threads(), isa_name(isa_in_use()));
+}
+
+bool run_set_up(Run *run) {
+    Simulation *simulation = run->simulation;
+    System *system = &simulation->system;
+    TRY(system_check_masses(system));
+    TRY(decomposition_choose(&simulation->decomposition, system_box(system, HOST),
+                             simulation->processors, simulation->comm->rank,
+                             simulation->comm->size));
+    for (Fix *fix = simulation->fixes; fix; fix = fix->next)
+        TRY(simulation_survey(simulation, fix));
+    TRY(forces_init(&run->forces, simulation));
+    double cutoff = run->forces.needs.cutoff;
+    TRY(forces_begin(&run->forces, run->minimizer ? tuner_untuned_knobs(simulation, cutoff) : tuner_first_knobs(simulation, cutoff)));
+    run->fix_step = forces_fix_step(&run->forces, TALLY_ENERGY);
+    run->fix_step.minimizing = run->minimizer != NULL;
+    describe(run);
+
+    if (!forces_compute_first(&run->forces, run->plan->per_atom_at_ends) ||
+        !sanity_check(simulation))
+        return FAIL_AT("step %" PRId64, simulation->clock.step);
+    FOR_ACTIVE_FIXES (fix, run) {
+        simulation->revision++;
+        TRY(!fix->methods->setup || fix->methods->setup(fix, &run->fix_step));
+    }
+    simulation->revision++;
+    return true;
+}
+
+static bool begin_output(Run *run) {
+    run->simulation->statistics.started = wall_seconds();
+    for (int k = 0; k < run->plan->observer_count; k++) {
+        Observer *observer = run->plan->observers[k];
+        TRY(!takes_part(run, observer) || observer->begin(observer, run->simulation));
+    }
+    return true;
+}
+
+static double cpu_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+bool run_loop(Run *run, bool (*take_step)(Run *run)) {
+    Simulation *simulation = run->simulation;
+    RunStatistics *statistics = &simulation->statistics;
+    TRY(begin_output(run));
+    device_wait();
+    comm_barrier(simulation->comm);
+    ArrayStatistics before = array_statistics();
+    double cpu_before = cpu_seconds();
+    timer_start(&statistics->timer, simulation->placement.atoms);
+    copy_ledger_open();
+    if (!run->minimizer)
+        tuner_begin(&run->tuner, &run->forces);
+    run->steady_step = simulation->clock.step;
+    run->steady_since = statistics->started = wall_seconds();
+
+    bool ok = true;
+    Progress progress = progress_begin(simulation->log);
+    while (ok && simulation->clock.step < simulation->clock.last_step) {
+        profile_begin_step(simulation->clock.step + 1);
+        copy_ledger_turn_page();
+        ok = take_step(run);
+        profile_end();
+        progress_update(&progress, &simulation->clock);
+    }
+    progress_end(&progress);
+    copy_ledger_close();
+
+    device_wait();
+    comm_barrier(simulation->comm);
+    statistics->loop_seconds = wall_seconds() - statistics->started;
+    statistics->steady_seconds = wall_seconds() - run->steady_since;
+    statistics->steady_steps = simulation->clock.step - run->steady_step;
+    timer_stop(&statistics->timer);
+    statistics->cpu_seconds = cpu_seconds() - cpu_before;
+    statistics->copies = array_statistics().copies - before.copies;
+    statistics->bytes_copied = array_statistics().bytes_copied - before.bytes_copied;
+    statistics->ghost_count = simulation->system.atoms.ghost_count;
+    return ok || FAIL_AT("step %" PRId64, simulation->clock.step);
+}
