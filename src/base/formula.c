@@ -1,24 +1,11 @@
 #include "base/formula.h"
 
-#include "base/formula_operations.h"
+#include "base/formula_instructions.h"
 #include "base/memory.h"
 #include "base/words.h"
 
 #include <ctype.h>
 #include <string.h>
-
-typedef struct {
-    enum { PUSH_NUMBER, PUSH_NAME, APPLY, JUMP, POP_AND_JUMP_IF_ZERO } kind;
-    double number;
-    char *name;
-    const Operation *operation;
-    int target; /* the instruction that a jump goes to */
-} Instruction;
-
-struct Formula {
-    Instruction *instructions;
-    int count;
-};
 
 typedef struct {
     const char *at;
@@ -75,21 +62,20 @@ static bool parse_number(Parser *parser) {
 /* Only the chosen branch is evaluated, so that the condition can guard a division. */
 static bool parse_ternary(Parser *parser) {
     TRY(parse_expression(parser, 0) && expect(parser, ','));
-    Instruction *to_second = emit(parser, (Instruction){.kind = POP_AND_JUMP_IF_ZERO});
+    Instruction *to_second = emit(parser, (Instruction){.kind = BEGIN_IF});
     TRY(parse_expression(parser, 0) && expect(parser, ','));
-    Instruction *to_end = emit(parser, (Instruction){.kind = JUMP});
+    Instruction *to_end = emit(parser, (Instruction){.kind = BEGIN_ELSE});
     to_second->target = parser->formula->count;
     TRY(parse_expression(parser, 0) && expect(parser, ')'));
     to_end->target = parser->formula->count;
+    emit(parser, (Instruction){.kind = END_IF});
     return true;
 }
 
 /* After the opening parenthesis. */
-static bool parse_call(Parser *parser, const char *name) {
-    if (strcmp(name, "ternary") == 0)
+static bool parse_call(Parser *parser, const Operation *function) {
+    if (function->code == OP_TERNARY)
         return parse_ternary(parser);
-    const Operation *function = NULL;
-    TRY(formula_function(name, &function));
     int count = 0;
     do {
         TRY(parse_expression(parser, 0));
@@ -97,28 +83,67 @@ static bool parse_call(Parser *parser, const char *name) {
     } while (accept(parser, ','));
     TRY(expect(parser, ')'));
     if (count != function->operand_count)
-        return FAIL("%s() takes %d, not %d, arguments", name, function->operand_count, count);
+        return FAIL("%s() takes %d, not %d, arguments", function->name, function->operand_count,
+                    count);
     emit(parser, (Instruction){APPLY, .operation = function});
     return true;
 }
 
+/* Up to a comma or a closing parenthesis that belongs to none within the word. */
+static char *take_word(Parser *parser) {
+    peek(parser);
+    const char *start = parser->at;
+    for (int depth = 0; *parser->at && (depth > 0 || !strchr(",)", *parser->at)); parser->at++)
+        depth += (*parser->at == '(') - (*parser->at == ')');
+    int length = (int)(parser->at - start);
+    while (length > 0 && isspace((unsigned char)start[length - 1]))
+        length--;
+    return memory_printf("%.*s", length, start);
+}
+
+/* After the opening parenthesis. */
+static bool parse_words(Parser *parser, FormulaTerm *term) {
+    term->is_call = true;
+    if (accept(parser, ')'))
+        return true;
+    do {
+        if (term->word_count == MOST_FUNCTION_WORDS)
+            return FAIL("%.40s() has too many arguments", term->name);
+        term->words[term->word_count++] = take_word(parser);
+    } while (accept(parser, ','));
+    return expect(parser, ')');
+}
+
+/* With its indices, if it has any. */
+static bool take_name(Parser *parser, char **name) {
+    const char *start = parser->at;
+    while (isalnum((unsigned char)*parser->at) || *parser->at == '_')
+        parser->at++;
+    while (*parser->at == '[') {
+        const char *close = strchr(parser->at, ']');
+        if (!close)
+            return FAIL("the index of '%.40s' lacks its closing bracket", start);
+        parser->at = close + 1;
+    }
+    *name = memory_printf("%.*s", (int)(parser->at - start), start);
+    return true;
+}
+
 static bool parse_name(Parser *parser) {
-    int length = 0;
-    while (isalnum((unsigned char)parser->at[length]) ||
-           (parser->at[length] && strchr("_[]", parser->at[length])))
-        length++;
-    char *name = memory_printf("%.*s", length, parser->at);
-    parser->at += length;
+    char *name = NULL;
+    TRY(take_name(parser, &name));
+    bool is_call = accept(parser, '(');
+    const Operation *function = is_call ? formula_function(name) : NULL;
     double constant = 0;
-    bool ok = true;
-    if (accept(parser, '('))
-        ok = parse_call(parser, name);
-    else if (formula_constant(name, &constant))
-        emit(parser, (Instruction){PUSH_NUMBER, .number = constant});
-    else
-        emit(parser, (Instruction){PUSH_NAME, .name = memory_text(name)});
+    if (!function && (is_call || !formula_constant(name, &constant))) {
+        Instruction *push = emit(parser, (Instruction){PUSH_TERM, .term = {.name = name}});
+        return !is_call || parse_words(parser, &push->term);
+    }
     free(name);
-    return ok;
+    if (function)
+        return parse_call(parser, function);
+    emit(parser, (Instruction){PUSH_NUMBER, .number = constant});
+    return true;
 }
 
 static bool parse_primary(Parser *parser) {
@@ -176,42 +201,21 @@ bool formula_compile(const char *text, Formula **formula) {
 void formula_free(Formula *formula) {
     if (!formula)
         return;
-    for (int i = 0; i < formula->count; i++)
-        free(formula->instructions[i].name);
+    for (int i = 0; i < formula->count; i++) {
+        FormulaTerm *term = &formula->instructions[i].term;
+        free(term->name);
+        for (int k = 0; k < term->word_count; k++)
+            free(term->words[k]);
+    }
     free(formula->instructions);
     free(formula);
 }
 
-static bool execute(const Formula *formula, const FormulaScope *scope, double *stack) {
-    double *top = stack; /* the first free place */
-    for (int next = 0; next < formula->count;) {
-        const Instruction *instruction = &formula->instructions[next++];
-        switch (instruction->kind) {
-        case PUSH_NUMBER:
-            *top++ = instruction->number;
-            break;
-        case PUSH_NAME:
-            TRY(scope->value_of(scope->context, instruction->name, top++));
-            break;
-        case APPLY:
-            top -= instruction->operation->operand_count - 1;
-            TRY(formula_apply(instruction->operation, top - 1, &scope->clock, top - 1));
-            break;
-        case JUMP:
-            next = instruction->target;
-            break;
-        case POP_AND_JUMP_IF_ZERO:
-            next = *--top == 0 ? instruction->target : next;
-            break;
-        }
+const FormulaTerm *formula_next_term(const Formula *formula, int *place) {
+    while (*place < formula->count) {
+        const Instruction *instruction = &formula->instructions[(*place)++];
+        if (instruction->kind == PUSH_TERM)
+            return &instruction->term;
     }
-    return true;
-}
-
-bool formula_evaluate(const Formula *formula, const FormulaScope *scope, double *value) {
-    double *stack = memory_zeroed((size_t)formula->count, sizeof *stack);
-    bool ok = execute(formula, scope, stack);
-    *value = stack[0];
-    free(stack);
-    return ok;
+    return NULL;
 }

@@ -1,32 +1,46 @@
-/* The formulas of equal-style variables, compiled once to a postfix program.
+/* The formulas of variables, compiled once to postfix form.
  *
  * Operators bind as in LAMMPS, which is not quite as in C: a unary minus binds tighter than ^, and
  * every operator groups from the left, so -2^2 is 4 and 2^3^2 is 64. */
 #pragma once
 
-#include "base/error.h"
-
-#include <stdint.h>
+#include "base/formula_program.h"
+#include "base/polar.h"
+#include "base/ranmar.h"
 
 enum { DEEPEST_FORMULA = 200 }; /* parentheses and signs within each other */
+enum { MOST_FUNCTION_WORDS = 3 };
 
 typedef struct Formula Formula;
 
-/* What ramp, stride and the other functions of time depend on. */
+/* What only the caller can give a value to: a name such as `temp`, `v_side` or `c_pair[2]`, or a
+ * function of words such as xcm(all,x). */
 typedef struct {
-    double step;
-    double elapsed_time; /* since the current run began; between runs, since step 0 */
-    double progress;     /* through the current run, from 0 to 1; 0 between runs */
-} FormulaClock;
+    char *name;
+    bool is_call;
+    int word_count;
+    char *words[MOST_FUNCTION_WORDS];
+} FormulaTerm;
+
+/* The one stream of random() and normal() outside programs. The first seed that is met starts it.
+ */
+typedef struct {
+    Ranmar generator;
+    Polar polar;
+    uint64_t draws;
+} FormulaRandom;
 
 typedef struct {
-    /* The value of a name such as `temp`, `v_side` or `c_pair[2]`. */
-    bool (*value_of)(void *context, const char *name, double *value);
+    bool (*value_of)(void *context, const FormulaTerm *term, Operand *value);
     void *context;
     FormulaClock clock;
+    FormulaRandom *random;
+    Program *program; /* gets what differs from item to item; NULL if the result is one number */
 } FormulaScope;
 
 bool formula_compile(const char *text, Formula **formula);
 void formula_free(Formula *formula);
-/* Fails, and names the operation, if one has no finite result. */
-bool formula_evaluate(const Formula *formula, const FormulaScope *scope, double *value);
+/* Each term in turn, from a `place` of 0 on, and then NULL. */
+const FormulaTerm *formula_next_term(const Formula *formula, int *place);
+/* Fails, and names the operation, if one has no result. */
+bool formula_evaluate(const Formula *formula, const FormulaScope *scope, Operand *value);

@@ -1,47 +1,13 @@
 #include "base/formula_operations.h"
 
 #include "base/memory.h"
-#include "base/portable.h"
-#include "base/words.h"
 
 #include <string.h>
 
 #define LAMMPS_VERSION 20250722 /* of the manual that the input language follows */
 #define NEVER 0x1p63            /* a step that no run reaches */
 
-/* Defines an operation as an expression of its operands x[] and the clock. */
-#define OPERATION(name, expression)                                                                \
-    static double name(const double *x, const FormulaClock *clock) {                               \
-        (void)clock;                                                                               \
-        return expression;                                                                         \
-    }
-
-OPERATION(negate, 0 - x[0]) /* so that -0 is 0 */
-OPERATION(logical_not, x[0] == 0)
-OPERATION(power, pow(x[0], x[1]))
-OPERATION(multiply, x[0] * x[1])
-OPERATION(divide, x[0] / x[1])
-OPERATION(modulo, fmod(x[0], x[1]))
-OPERATION(add, x[0] + x[1])
-OPERATION(subtract, x[0] - x[1])
-OPERATION(less, x[0] < x[1])
-OPERATION(at_most, x[0] <= x[1])
-OPERATION(greater, x[0] > x[1])
-OPERATION(at_least, x[0] >= x[1])
-OPERATION(equal, x[0] == x[1])
-OPERATION(unequal, x[0] != x[1])
-OPERATION(logical_and, x[0] != 0 && x[1] != 0)
-OPERATION(logical_or, x[0] != 0 || x[1] != 0)
-OPERATION(logical_xor, (x[0] != 0) != (x[1] != 0))
-
-OPERATION(angle, atan2(x[0], x[1]))
-OPERATION(sign, x[0] >= 0 ? 1 : -1)
-OPERATION(ramp, x[0] + (x[1] - x[0]) * clock->progress)
-OPERATION(vdisplace, x[0] + x[1] * clock->elapsed_time)
-OPERATION(swiggle, x[0] + x[1] * sin(2 * M_PI / x[2] * clock->elapsed_time))
-OPERATION(cwiggle, x[0] + x[1] * (1 - cos(2 * M_PI / x[2] * clock->elapsed_time)))
-
-/* The functions below give the first step of a sequence that comes after the current one. */
+/* The functions of sequences give the first of their steps that comes after the current one. */
 
 /* first, first + interval, ..., up to last. */
 static double next_stride(double step, double first, double last, double interval) {
@@ -49,28 +15,26 @@ static double next_stride(double step, double first, double last, double interva
     return next <= last ? next : NEVER;
 }
 
-static double stagger(const double *x, const FormulaClock *clock) {
+static double stagger(const double *x, double step) {
     double period = trunc(x[0]), offset = trunc(x[1]);
     if (offset <= 0 || period <= offset)
         return NAN;
-    return fmin(next_stride(clock->step, period, NEVER, period),
-                next_stride(clock->step, offset, NEVER, period));
+    return fmin(next_stride(step, period, NEVER, period), next_stride(step, offset, NEVER, period));
 }
 
-static double stride(const double *x, const FormulaClock *clock) {
+static double stride(const double *x, double step) {
     if (x[0] < 0 || x[1] < x[0] || x[2] < 1)
         return NAN;
-    return next_stride(clock->step, trunc(x[0]), trunc(x[1]), trunc(x[2]));
+    return next_stride(step, trunc(x[0]), trunc(x[1]), trunc(x[2]));
 }
 
-static double stride2(const double *x, const FormulaClock *clock) {
-    double coarse = stride(x, clock), fine = stride(x + 3, clock);
+static double stride2(const double *x, double step) {
+    double coarse = stride(x, step), fine = stride(x + 3, step);
     if (isnan(coarse) || isnan(fine) || x[3] < x[0] || x[4] > x[1])
         return NAN;
     if (fine < NEVER && coarse >= x[3])
         return fine;
-    FormulaClock after_fine = {.step = trunc(x[4])};
-    return coarse < x[3] || coarse > x[4] ? coarse : stride(x, &after_fine);
+    return coarse < x[3] || coarse > x[4] ? coarse : stride(x, trunc(x[4]));
 }
 
 /* The last of first, first base, first base^2, ... that is not after `step`; at least `first`. */
@@ -80,71 +44,82 @@ static double decade_start(double step, double first, double base) {
     return first;
 }
 
-static double logfreq(const double *x, const FormulaClock *clock) {
+static double logfreq(const double *x, double step) {
     double count = trunc(x[1]), base = trunc(x[2]);
     if (x[0] < 1 || count < 1 || base <= count)
         return NAN;
-    double start = decade_start(clock->step, trunc(x[0]), base);
-    return fmin(next_stride(clock->step, start, count * start, start), start * base);
+    double start = decade_start(step, trunc(x[0]), base);
+    return fmin(next_stride(step, start, count * start, start), start * base);
 }
 
-static double logfreq2(const double *x, const FormulaClock *clock) {
+static double logfreq2(const double *x, double step) {
     double count = trunc(x[1]), base = trunc(x[2]);
     if (x[0] < 1 || count < 1 || base < 2)
         return NAN;
-    double start = decade_start(clock->step, trunc(x[0]), base);
-    return ceil(next_stride(clock->step, start, NEVER, start * (base - 1) / count));
+    double start = decade_start(step, trunc(x[0]), base);
+    return ceil(next_stride(step, start, NEVER, start * (base - 1) / count));
 }
 
-static const Operation unary_operators[] = {{"-", 1, .of_many = negate},
-                                            {"!", 1, .of_many = logical_not}};
+/* Step k is first ratio^k rounded up, but at least first + k, so that no two are the same. */
+static double logfreq3(const double *x, double step) {
+    double first = trunc(x[0]), intervals = trunc(x[1]) - 1, last = trunc(x[2]);
+    if (first < 1 || intervals < 1 || last - first < intervals)
+        return NAN;
+    if (step < first || step >= last)
+        return step < first ? first : NEVER;
+    double ratio = pow(last / first, 1 / intervals);
+    double k = floor(log(step / first) / log(ratio)) + 1;
+    k += first * pow(ratio, k) <= step;
+    k = fmin(k, step - first + 1);
+    return fmin(fmax(ceil(first * pow(ratio, k)), fmax(first + k, step + 1)), last);
+}
+
+static const Operation unary_operators[] = {{"-", 1, .code = OP_NEGATE}, {"!", 1, .code = OP_NOT}};
 
 /* An operator comes before those that are its beginning. */
 static const Operation binary_operators[] = {
-    {"^", 2, .of_many = power, .precedence = 7},
-    {"*", 2, .of_many = multiply, .precedence = 6},
-    {"/", 2, .of_many = divide, .precedence = 6},
-    {"%", 2, .of_many = modulo, .precedence = 6},
-    {"+", 2, .of_many = add, .precedence = 5},
-    {"-", 2, .of_many = subtract, .precedence = 5},
-    {"<=", 2, .of_many = at_most, .precedence = 4},
-    {"<", 2, .of_many = less, .precedence = 4},
-    {">=", 2, .of_many = at_least, .precedence = 4},
-    {">", 2, .of_many = greater, .precedence = 4},
-    {"==", 2, .of_many = equal, .precedence = 3},
-    {"!=", 2, .of_many = unequal, .precedence = 3},
-    {"&&", 2, .of_many = logical_and, .precedence = 2},
-    {"||", 2, .of_many = logical_or, .precedence = 1},
-    {"|^", 2, .of_many = logical_xor, .precedence = 1},
+    {"^", 2, OP_POWER, .precedence = 7},     {"*", 2, OP_MULTIPLY, .precedence = 6},
+    {"/", 2, OP_DIVIDE, .precedence = 6},    {"%", 2, OP_MODULO, .precedence = 6},
+    {"+", 2, OP_ADD, .precedence = 5},       {"-", 2, OP_SUBTRACT, .precedence = 5},
+    {"<=", 2, OP_AT_MOST, .precedence = 4},  {"<", 2, OP_LESS, .precedence = 4},
+    {">=", 2, OP_AT_LEAST, .precedence = 4}, {">", 2, OP_GREATER, .precedence = 4},
+    {"==", 2, OP_EQUAL, .precedence = 3},    {"!=", 2, OP_UNEQUAL, .precedence = 3},
+    {"&&", 2, OP_AND, .precedence = 2},      {"||", 2, OP_OR, .precedence = 1},
+    {"|^", 2, OP_XOR, .precedence = 1},
 };
 
-static const Operation functions[] = {
-    {"sqrt", 1, .of_one = sqrt, .domain = "x >= 0"},
-    {"exp", 1, .of_one = exp},
-    {"ln", 1, .of_one = log, .domain = "x > 0"},
-    {"log", 1, .of_one = log10, .domain = "x > 0"},
-    {"abs", 1, .of_one = fabs},
-    {"sign", 1, .of_many = sign},
-    {"sin", 1, .of_one = sin},
-    {"cos", 1, .of_one = cos},
-    {"tan", 1, .of_one = tan},
-    {"asin", 1, .of_one = asin, .domain = "-1 <= x <= 1"},
-    {"acos", 1, .of_one = acos, .domain = "-1 <= x <= 1"},
-    {"atan", 1, .of_one = atan},
-    {"atan2", 2, .of_many = angle},
-    {"ceil", 1, .of_one = ceil},
-    {"floor", 1, .of_one = floor},
-    {"round", 1, .of_one = round},
-    {"ramp", 2, .of_many = ramp},
-    {"vdisplace", 2, .of_many = vdisplace},
-    {"swiggle", 3, .of_many = swiggle, .domain = "a period other than 0"},
-    {"cwiggle", 3, .of_many = cwiggle, .domain = "a period other than 0"},
-    {"stagger", 2, .of_many = stagger, .domain = "x > y > 0"},
-    {"stride", 3, .of_many = stride, .domain = "0 <= x <= y and z > 0"},
-    {"stride2", 6, .of_many = stride2, .domain = "0 <= x <= a <= b <= y, z > 0 and c > 0"},
-    {"logfreq", 3, .of_many = logfreq, .domain = "x > 0 and 0 < y < z"},
-    {"logfreq2", 3, .of_many = logfreq2, .domain = "x > 0, y > 0 and z > 1"},
+const Operation formula_functions[] = {
+    {"sqrt", 1, OP_SQRT, .domain = "x >= 0"},
+    {"exp", 1, .code = OP_EXP},
+    {"ln", 1, OP_LN, .domain = "x > 0"},
+    {"log", 1, OP_LOG, .domain = "x > 0"},
+    {"abs", 1, .code = OP_ABS},
+    {"sign", 1, .code = OP_SIGN},
+    {"sin", 1, .code = OP_SIN},
+    {"cos", 1, .code = OP_COS},
+    {"tan", 1, .code = OP_TAN},
+    {"asin", 1, OP_ASIN, .domain = "-1 <= x <= 1"},
+    {"acos", 1, OP_ACOS, .domain = "-1 <= x <= 1"},
+    {"atan", 1, .code = OP_ATAN},
+    {"atan2", 2, .code = OP_ATAN2},
+    {"ceil", 1, .code = OP_CEIL},
+    {"floor", 1, .code = OP_FLOOR},
+    {"round", 1, .code = OP_ROUND},
+    {"random", 3, .code = OP_RANDOM},
+    {"normal", 3, OP_NORMAL, .domain = "y >= 0"},
+    {"ramp", 2, .code = OP_RAMP},
+    {"vdisplace", 2, .code = OP_VDISPLACE},
+    {"swiggle", 3, OP_SWIGGLE, .domain = "a period other than 0"},
+    {"cwiggle", 3, OP_CWIGGLE, .domain = "a period other than 0"},
+    {"ternary", 3, .code = OP_TERNARY},
+    {"stagger", 2, .next_step = stagger, .domain = "x > y > 0"},
+    {"stride", 3, .next_step = stride, .domain = "0 <= x <= y and z > 0"},
+    {"stride2", 6, .next_step = stride2, .domain = "0 <= x <= a <= b <= y, z > 0 and c > 0"},
+    {"logfreq", 3, .next_step = logfreq, .domain = "x > 0 and 0 < y < z"},
+    {"logfreq2", 3, .next_step = logfreq2, .domain = "x > 0, y > 0 and z > 1"},
+    {"logfreq3", 3, .next_step = logfreq3, .domain = "x > 0, y > 1 and z - x >= y - 1"},
 };
+const int formula_function_count = COUNT_OF(formula_functions);
 
 static const Operation *find_operator(const Operation *operators, int count, const char *text) {
     for (int i = 0; i < count; i++)
@@ -161,12 +136,11 @@ const Operation *formula_binary_operator(const char *text) {
     return find_operator(binary_operators, COUNT_OF(binary_operators), text);
 }
 
-bool formula_function(const char *name, const Operation **function) {
-    int index = 0;
-    Words words = {.word = (char **)&name, .count = 1};
-    TRY(WORDS_ROW(&words, "function", functions, &index));
-    *function = &functions[index];
-    return true;
+const Operation *formula_function(const char *name) {
+    for (int i = 0; i < formula_function_count; i++)
+        if (strcmp(name, formula_functions[i].name) == 0)
+            return &formula_functions[i];
+    return NULL;
 }
 
 bool formula_constant(const char *name, double *value) {
@@ -185,8 +159,8 @@ bool formula_constant(const char *name, double *value) {
     return false;
 }
 
-static bool fail_outside_domain(const Operation *operation, const double *x) {
-    if ((operation->of_many == divide || operation->of_many == modulo) && x[1] == 0)
+bool formula_fail_outside_domain(const Operation *operation, const double *x) {
+    if ((operation->code == OP_DIVIDE || operation->code == OP_MODULO) && x[1] == 0)
         return FAIL("division by zero in %g %s 0", x[0], operation->name);
     if (operation->precedence > 0) {
         error_set("%g %s %g", x[0], operation->name, x[1]);
@@ -201,12 +175,12 @@ static bool fail_outside_domain(const Operation *operation, const double *x) {
     return FAIL("%s has no finite value; it needs %s", error_message(), operation->domain);
 }
 
-bool formula_apply(const Operation *operation, const double *operands, const FormulaClock *clock,
-                   double *result) {
-    double value =
-        operation->of_one ? operation->of_one(operands[0]) : operation->of_many(operands, clock);
-    if (!isfinite(value))
-        return fail_outside_domain(operation, operands);
-    *result = value;
-    return true;
+bool formula_fail_with_code(OperationCode code, const double *x) {
+    for (int i = 0; i < COUNT_OF(binary_operators); i++)
+        if (binary_operators[i].code == code)
+            return formula_fail_outside_domain(&binary_operators[i], x);
+    for (int i = 0; i < formula_function_count; i++)
+        if (formula_functions[i].code == code && !formula_functions[i].next_step)
+            return formula_fail_outside_domain(&formula_functions[i], x);
+    return FAIL("the formula has no finite value: it comes to %g", x[0]);
 }

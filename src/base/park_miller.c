@@ -34,18 +34,10 @@ double park_miller_uniform(ParkMiller *random) {
     return random->state * (1.0 / PARK_MILLER_MODULUS);
 }
 
-/* Marsaglia's polar method. */
+static double draw_uniform(void *random) {
+    return park_miller_uniform(random);
+}
+
 double park_miller_gaussian(ParkMiller *random) {
-    random->has_spare = !random->has_spare;
-    if (!random->has_spare)
-        return random->spare;
-    double a = 0, b = 0, radius2 = 0;
-    while (radius2 >= 1 || radius2 == 0) {
-        a = 2 * park_miller_uniform(random) - 1;
-        b = 2 * park_miller_uniform(random) - 1;
-        radius2 = a * a + b * b;
-    }
-    double factor = sqrt(-2 * log(radius2) / radius2);
-    random->spare = a * factor;
-    return b * factor;
+    return polar_gaussian(&random->polar, draw_uniform, random);
 }

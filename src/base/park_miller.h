@@ -2,14 +2,14 @@
  * to build the starting states that LAMMPS builds from the same seeds. */
 #pragma once
 
+#include "base/polar.h"
 #include "base/vec3.h"
 
 enum { PARK_MILLER_MODULUS = 2147483647, LARGEST_SEED = PARK_MILLER_MODULUS - 1 };
 
 typedef struct {
     uint32_t state;
-    bool has_spare;
-    double spare; /* the second Gaussian of a pair */
+    Polar polar;
 } ParkMiller;
 
 /* Starts from a seed within 1..LARGEST_SEED, and throws the first `discarded` draws away. */

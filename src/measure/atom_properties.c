@@ -76,6 +76,8 @@ AtomReader atom_property_reader(const AtomProperty *property, System *system, in
         from.image = array_read(&atoms->image, side);
     if (quantity == ATOM_VELOCITY || quantity == ATOM_FORCE)
         from.vector = array_read(quantity == ATOM_FORCE ? &atoms->force : &atoms->velocity, side);
+    if (quantity == ATOM_IN_GROUP)
+        from.groups = array_read(&atoms->groups, side);
     if (quantity == ATOM_IN_ARRAY) {
         from.number = array_read(property->array, side);
         from.row_size = property->array->item_size / sizeof(double);

@@ -21,13 +21,14 @@ typedef enum {
     ATOM_FORCE,
     ATOM_RANK,
     ATOM_IN_ARRAY,
+    ATOM_IN_GROUP, /* 1 or 0 */
 } AtomQuantity;
 
 typedef struct {
     const char *name;
     ValueKind kind;
     AtomQuantity quantity;
-    int axis;     /* of a vector; for ATOM_RANK, the number of the first rank */
+    int axis; /* of a vector; the first rank's number for ATOM_RANK; the bit for ATOM_IN_GROUP */
     Array *array; /* for ATOM_IN_ARRAY: its items are rows of doubles, and `axis` picks one */
 } AtomProperty;
 
@@ -48,6 +49,7 @@ typedef struct {
     const double *number;
     const vec3 *vector;
     const ivec3 *image;
+    const GroupMask *groups;
     int rank;
     size_t row_size; /* of `number`, for ATOM_IN_ARRAY */
 } AtomReader;
@@ -79,6 +81,8 @@ PHYSICS double atom_read(const AtomReader *from, int i) {
         return from->rank + axis;
     case ATOM_IN_ARRAY:
         return from->number[i * from->row_size + axis];
+    case ATOM_IN_GROUP:
+        return (from->groups[i] >> axis) & 1;
     case ATOM_POSITION:
     case ATOM_VELOCITY:
     case ATOM_FORCE:

@@ -3,7 +3,6 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "measure/format.h"
 #include "script/variables.h"
 
 #include <ctype.h>
@@ -41,16 +40,24 @@ bool syntax_strip_comment(char *text) {
     return true;
 }
 
-/* `formula` may end in :%format. */
+bool syntax_read_format(const char *text, Format *format) {
+    TRY(format_parse(format, text, strlen(text)));
+    return format_suits(format, VALUE_REAL) ||
+           FAIL("'%s' is not a format for a real number; for a whole one, use %%.0f", text);
+}
+
+/* `formula` may end in :%format, which is cut off and returned. */
+static const char *split_format(char *formula) {
+    char *colon = strrchr(formula, ':');
+    if (!colon || colon[1] != '%')
+        return "%.20g";
+    *colon = '\0';
+    return colon + 1;
+}
+
 static bool expand_formula(Script *script, char *formula, char **value) {
-    char *colon = strchr(formula, ':');
-    const char *written = colon ? colon + 1 : "%.20g";
-    if (colon)
-        *colon = '\0';
     Format format;
-    TRY(format_parse(&format, written, strlen(written)));
-    if (!format_suits(&format, VALUE_REAL))
-        return FAIL("'%s' is not a format for a real number; for a whole one, use %%.0f", written);
+    TRY(syntax_read_format(split_format(formula), &format));
     double number = 0;
     TRY(variables_evaluate_formula(script, formula, &number));
     *value = memory_zeroed(LONGEST_VALUE, 1);
@@ -70,8 +77,8 @@ static const char *closing_bracket(const char *opening) {
     return NULL;
 }
 
-/* Appends the value of the reference that begins with the $ at *at, and moves past it. */
-static bool expand_reference(Script *script, const char **at, Text *result) {
+/* Moves past the reference that begins with the $ at *at. The caller frees its name or formula. */
+static bool take_reference(const char **at, bool *is_formula, char **inside) {
     const char *start = *at + 1;
     bool bracketed = *start == '{' || *start == '(';
     const char *last = bracketed ? closing_bracket(start) : start;
@@ -79,17 +86,29 @@ static bool expand_reference(Script *script, const char **at, Text *result) {
         return FAIL("the bracket of $%.30s is not closed", start);
     if (!bracketed && !isalnum((unsigned char)*start) && *start != '_')
         return FAIL("$ must be followed by a one-letter name, {name} or (formula)");
-    char *inside =
-        memory_printf("%.*s", bracketed ? (int)(last - start - 1) : 1, start + bracketed);
-    char *value = NULL;
-    bool ok = *start == '(' ? expand_formula(script, inside, &value)
-                            : variables_text(script, inside, &value);
+    *inside = memory_printf("%.*s", bracketed ? (int)(last - start - 1) : 1, start + bracketed);
+    *is_formula = *start == '(';
+    *at = last + 1;
+    return true;
+}
+
+static bool expand_reference(Script *script, const char **at, Text *result) {
+    char *inside = NULL, *value = NULL;
+    bool is_formula = false;
+    TRY(take_reference(at, &is_formula, &inside));
+    bool ok = is_formula ? expand_formula(script, inside, &value)
+                         : variables_text(script, inside, &value);
     if (ok)
         text_append_all(result, value);
     free(value);
     free(inside);
-    *at = last + 1;
     return ok;
+}
+
+/* Of what `text` begins with, up to where a reference may be next. */
+static size_t plain_length(const char *text) {
+    size_t length = quotation_length(text);
+    return length ? length : 1 + strcspn(text + 1, "$'\"");
 }
 
 static bool expand(Script *script, const char *text, Text *result) {
@@ -98,8 +117,7 @@ static bool expand(Script *script, const char *text, Text *result) {
         if (*text == '$') {
             TRY(expand_reference(script, &text, result));
         } else {
-            size_t length = quotation_length(text);
-            length = length ? length : 1 + strcspn(text + 1, "$'\"");
+            size_t length = plain_length(text);
             text_append(result, text, length);
             text += length;
         }
@@ -118,6 +136,23 @@ bool syntax_substitute(Script *script, const char *text, char **result) {
     }
     *result = expanded.chars;
     return true;
+}
+
+Demand syntax_demand(Script *script, const char *text) {
+    Demand demand = {0};
+    while (*text) {
+        char *inside = NULL;
+        bool is_formula = false;
+        if (*text != '$' || !take_reference(&text, &is_formula, &inside)) {
+            text += plain_length(text);
+            continue;
+        }
+        split_format(inside);
+        demand = demand_join(demand, is_formula ? variables_formula_demand(script, inside)
+                                                : script_variables(script).demand(script, inside));
+        free(inside);
+    }
+    return demand;
 }
 
 bool syntax_split(char *text, Words *words) {

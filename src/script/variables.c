@@ -1,110 +1,108 @@
+/* The commands `variable` and `next`. */
 #include "script/variables.h"
 
-#include "base/formula.h"
+#include "base/formula_condition.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "measure/keywords.h"
-#include "measure/reference.h"
 #include "script/syntax.h"
+#include "script/variables/store.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-typedef enum { STYLE_INDEX, STYLE_STRING, STYLE_EQUAL, STYLE_DELETE } Style;
-static const char *const style_names[] = {"index", "string", "equal", "delete", NULL};
+#define LARGEST_LOOP_NUMBER (INT64_C(1) << 53) /* that a formula can tell from the next */
 
-typedef struct Variable {
-    char *name;
-    Style style;
-    char **texts; /* the values of an index variable; else one text or formula */
-    int text_count;
-    Formula *formula; /* compiled on first use, so it may name what is defined later */
-    bool being_evaluated;
-    /* Within one outermost evaluation, a variable is worked out once however often it is used. */
-    double value;
-    uint64_t value_evaluation;
-    struct Variable *next;
-} Variable;
-
-struct Variables {
-    Variable *first;
-    int depth;
-    uint64_t evaluation; /* counts the outermost ones */
-    bool error_located;  /* whether the message names a variable already */
-};
-
-Variables *variables_new(void) {
-    return NEW(Variables);
+/* Takes `text` over. */
+static void keep_text(Variable *variable, char *text) {
+    variable->texts = memory_resize(variable->texts, variable->text_count + 1U, sizeof(char *));
+    variable->texts[variable->text_count++] = text;
 }
 
-/* The link that points to the variable, or the NULL at the end of the list. */
-static Variable **link_to(Variables *variables, const char *name) {
-    Variable **link = &variables->first;
-    while (*link && strcmp((*link)->name, name) != 0)
-        link = &(*link)->next;
-    return link;
-}
-
-static void remove_at(Variable **link) {
-    Variable *variable = *link;
-    if (!variable)
-        return;
-    *link = variable->next;
-    for (int i = 0; i < variable->text_count; i++)
-        free(variable->texts[i]);
-    free(variable->texts);
-    formula_free(variable->formula);
-    free(variable->name);
-    free(variable);
-}
-
-void variables_free(Variables *variables) {
-    while (variables->first)
-        remove_at(&variables->first);
-    free(variables);
-}
-
-/* Copies the texts. A variable of the same style is replaced. */
-static bool store(Variables *variables, const char *name, Style style, char **texts, int count) {
-    Variable **link = link_to(variables, name);
-    if (*link && (*link)->style != style)
-        return FAIL("variable '%s' is of style %s already; 'variable %s delete' removes it", name,
-                    style_names[(*link)->style], name);
-    remove_at(link);
-    Variable *variable = NEW(Variable);
-    *variable = (Variable){.name = memory_text(name),
-                           .style = style,
-                           .texts = memory_zeroed((size_t)count, sizeof(char *)),
-                           .text_count = count,
-                           .next = *link};
-    for (int i = 0; i < count; i++)
-        variable->texts[i] = memory_text(texts[i]);
-    *link = variable;
+static bool read_word(Variable *variable, Words *words, const char *what) {
+    const char *word = NULL;
+    TRY(words_text(words, what, &word));
+    keep_text(variable, memory_text(word));
     return true;
 }
 
-bool variables_define_index(Script *script, const char *name, Words *values) {
-    char **texts = values->word + values->next;
-    int count = words_left(values);
-    values->next = values->count;
-    if (count == 0)
-        return FAIL("missing the value of variable '%s'", name);
-    return *link_to(script->variables, name) ||
-           store(script->variables, name, STYLE_INDEX, texts, count);
+static bool read_list(Script *script, Variable *variable, Words *words) {
+    (void)script;
+    if (words_left(words) == 0)
+        return FAIL("missing the value of variable '%s'", variable->name);
+    while (words_left(words) > 0)
+        keep_text(variable, memory_text(words->word[words->next++]));
+    variable->last = variable->text_count - 1;
+    return true;
 }
 
-static bool define_string(Script *script, const char *name, Words *words) {
+static bool read_world(Script *script, Variable *variable, Words *words) {
+    TRY(read_list(script, variable, words));
+    return variable->text_count == 1 ||
+           FAIL("variable '%s' has %d values, one for each partition, but duomd runs one partition",
+                variable->name, variable->text_count);
+}
+
+static bool read_loop(Script *script, Variable *variable, Words *words) {
+    (void)script;
+    variable->place = 1;
+    if (variable->style == STYLE_LOOP && words_left(words) > 1 &&
+        strcmp(words->word[words->next + 1], "pad") != 0)
+        TRY(words_int64(words, "the loop's first number", -LARGEST_LOOP_NUMBER, LARGEST_LOOP_NUMBER,
+                        &variable->place));
+    TRY(words_int64(words, "the loop's last number", variable->place > 0 ? variable->place : 0,
+                    LARGEST_LOOP_NUMBER, &variable->last));
+    if (words_accept(words, "pad"))
+        variable->width = snprintf(NULL, 0, "%" PRId64, variable->last);
+    return true;
+}
+
+static bool read_file(Script *script, Variable *variable, Words *words) {
+    bool per_atom = variable->style == STYLE_ATOMFILE;
+    if (per_atom && !script->simulation.system.has_box)
+        return FAIL("an atomfile variable needs atoms; put it after create_atoms or read_data");
+    TRY(read_word(variable, words, "file name"));
+    return value_file_open(variable->texts[0], per_atom, &script->simulation, &variable->file);
+}
+
+static bool read_string(Script *script, Variable *variable, Words *words) {
     const char *written = NULL;
     char *text = NULL;
     TRY(words_text(words, "the variable's text", &written));
-    TRY(words_end(words));
     TRY(syntax_substitute(script, written, &text));
-    bool ok = store(script->variables, name, STYLE_STRING, &text, 1);
-    free(text);
-    return ok;
+    keep_text(variable, text);
+    return true;
+}
+
+static bool read_getenv(Script *script, Variable *variable, Words *words) {
+    (void)script;
+    return read_word(variable, words, "the name of an environment variable");
+}
+
+static bool read_format(Script *script, Variable *variable, Words *words) {
+    Variable *shown = NULL;
+    const char *format = NULL;
+    TRY(read_word(variable, words, "the name of the variable to format"));
+    TRY(variable_find(script->variables, variable->texts[0], &shown));
+    TRY(words_text(words, "format", &format));
+    return syntax_read_format(format, &variable->format);
+}
+
+static bool read_internal(Script *script, Variable *variable, Words *words) {
+    (void)script;
+    return words_number(words, "the variable's value", &variable->value);
+}
+
+static bool read_timer(Script *script, Variable *variable, Words *words) {
+    (void)words;
+    Variables *variables = script->variables;
+    variable->value = wall_seconds() - variables->time_origin;
+    comm_broadcast(script->simulation.comm, &variable->value, sizeof variable->value);
+    return true;
 }
 
 /* A formula with spaces need not be quoted. */
-static bool define_equal(Script *script, const char *name, Words *words) {
+static bool read_formula(Script *script, Variable *variable, Words *words) {
+    (void)script;
     const char *word = NULL;
     TRY(words_text(words, "the variable's formula", &word));
     Text formula = {0};
@@ -113,8 +111,64 @@ static bool define_equal(Script *script, const char *name, Words *words) {
         text_append_all(&formula, " ");
         text_append_all(&formula, words->word[words->next++]);
     }
-    bool ok = store(script->variables, name, STYLE_EQUAL, &formula.chars, 1);
-    free(formula.chars);
+    keep_text(variable, formula.chars);
+    return true;
+}
+
+/* Cuts up `list`, which is what follows the opening bracket. */
+static bool read_items(Variable *variable, char *list) {
+    char *close = strchr(list, ']');
+    if (!close || close[1 + strspn(close + 1, " \t")])
+        return FAIL("a list of numbers is a whole formula, and ends with its bracket: [1,2,3]");
+    *close = '\0';
+    variable->items = memory_zeroed(strlen(list) / 2 + 1, sizeof(double));
+    while (list) {
+        Words words = {0};
+        bool ok = syntax_split(strsep(&list, ","), &words) &&
+                  words_number(&words, "the list's item", &variable->items[variable->item_count]) &&
+                  words_end(&words);
+        free(words.word);
+        TRY(ok);
+        variable->item_count++;
+    }
+    return true;
+}
+
+static bool read_vector(Script *script, Variable *variable, Words *words) {
+    TRY(read_formula(script, variable, words));
+    char *text = variable->texts[0] + strspn(variable->texts[0], " \t");
+    return *text != '[' || read_items(variable, text + 1);
+}
+
+static const struct {
+    const char *name;
+    bool (*read)(Script *script, Variable *variable, Words *words);
+} styles[] = {
+    [STYLE_INDEX] = {"index", read_list},           [STYLE_LOOP] = {"loop", read_loop},
+    [STYLE_WORLD] = {"world", read_world},          [STYLE_UNIVERSE] = {"universe", read_list},
+    [STYLE_ULOOP] = {"uloop", read_loop},           [STYLE_FILE] = {"file", read_file},
+    [STYLE_ATOMFILE] = {"atomfile", read_file},     [STYLE_STRING] = {"string", read_string},
+    [STYLE_GETENV] = {"getenv", read_getenv},       [STYLE_FORMAT] = {"format", read_format},
+    [STYLE_INTERNAL] = {"internal", read_internal}, [STYLE_TIMER] = {"timer", read_timer},
+    [STYLE_EQUAL] = {"equal", read_formula},        [STYLE_VECTOR] = {"vector", read_vector},
+    [STYLE_ATOM] = {"atom", read_formula},          {"delete", NULL}};
+
+static bool define(Script *script, const char *name, VariableStyle style, Words *words) {
+    const Variable *old = variable_named(script->variables, name);
+    if (old && style < STYLE_STRING) {
+        words->next = words->count;
+        return true;
+    }
+    if (old && old->style != style)
+        return FAIL("variable '%s' is of style %s already; 'variable %s delete' removes it", name,
+                    old->style_name, name);
+    Variable *variable = NEW(Variable);
+    *variable = (Variable){memory_text(name), style, .style_name = styles[style].name};
+    bool ok = styles[style].read(script, variable, words) && words_end(words);
+    if (ok)
+        variable_store(script->variables, variable);
+    else
+        variable_free(variable);
     return ok;
 }
 
@@ -122,119 +176,62 @@ bool variables_define(Script *script, Words *words) {
     const char *name = NULL;
     int style = 0;
     TRY(script_read_id(words, "variable name", &name));
-    TRY(words_choice(words, "variable style", style_names, &style));
-    switch (style) {
-    case STYLE_INDEX:
-        return variables_define_index(script, name, words);
-    case STYLE_STRING:
-        return define_string(script, name, words);
-    case STYLE_EQUAL:
-        return define_equal(script, name, words);
-    default:
-        remove_at(link_to(script->variables, name));
-        return true;
+    TRY(WORDS_ROW(words, "variable style", styles, &style));
+    if (styles[style].read)
+        return define(script, name, (VariableStyle)style, words);
+    variable_remove(script->variables, name);
+    return true;
+}
+
+bool variables_define_index(Script *script, const char *name, Words *values) {
+    return define(script, name, STYLE_INDEX, values);
+}
+
+static VariableStyle kind_of_sequence(const Variable *variable) {
+    return variable->style == STYLE_ULOOP ? STYLE_UNIVERSE : variable->style;
+}
+
+static bool check_sequences(Variables *variables, Words words) {
+    Variable *first = NULL, *variable = NULL;
+    do {
+        const char *name = NULL;
+        TRY(words_text(&words, "variable name", &name));
+        TRY(variable_find(variables, name, &variable));
+        first = first ? first : variable;
+        if (variable->style == STYLE_WORLD || variable->style >= STYLE_STRING)
+            return FAIL("variable '%s' is of style %s, which has no next value", name,
+                        variable->style_name);
+        if (kind_of_sequence(variable) != kind_of_sequence(first))
+            return FAIL("variables '%s' and '%s' differ in style, so they cannot move on together",
+                        first->name, name);
+    } while (words_left(&words) > 0);
+    return true;
+}
+
+bool variables_next(Script *script, Words *words, bool *exhausted) {
+    TRY(check_sequences(script->variables, *words));
+    *exhausted = false;
+    while (words_left(words) > 0) {
+        Variable *variable = NULL;
+        bool has_ended = false;
+        TRY(variable_find(script->variables, words->word[words->next++], &variable));
+        TRY(variable_advance(script, variable, &has_ended));
+        *exhausted |= has_ended;
     }
-}
-
-static bool value_of_name(void *context, const char *name, double *value) {
-    Script *script = context;
-    if (reference_is(name))
-        return reference_scalar(&script->gauge, name, value);
-    if (keyword_find(name))
-        return keyword_value(keyword_find(name), &script->gauge, value);
-    if (*link_to(script->variables, name))
-        return FAIL("unknown name '%s'; for the variable, write v_%s", name, name);
-    return FAIL("unknown name '%s'; duomd has constants, thermo keywords, v_name and c_ID", name);
-}
-
-static bool evaluate(Script *script, const Formula *formula, double *value) {
-    const Clock *clock = &script->simulation.clock;
-    double elapsed = (double)(clock->step - (script->gauge.running ? clock->first_step : 0));
-    double length = (double)(clock->last_step - clock->first_step);
-    FormulaScope scope = {
-        .value_of = value_of_name,
-        .context = script,
-        .clock = {.step = (double)clock->step,
-                  .elapsed_time = elapsed * clock->timestep,
-                  .progress = script->gauge.running && length > 0 ? elapsed / length : 0}};
-    Variables *variables = script->variables;
-    if (variables->depth == DEEPEST_VARIABLE)
-        return FAIL("variables refer to each other more than %d deep", DEEPEST_VARIABLE);
-    variables->evaluation += variables->depth++ == 0;
-    bool ok = formula_evaluate(formula, &scope, value);
-    variables->depth--;
-    return ok;
-}
-
-static bool evaluate_equal(Script *script, Variable *variable) {
-    Variables *variables = script->variables;
-    if (variable->being_evaluated)
-        return FAIL("variable '%s' depends on itself: the definitions are circular",
-                    variable->name);
-    if (variables->depth > 0 && variable->value_evaluation == variables->evaluation)
-        return true;
-    variable->being_evaluated = true;
-    bool ok = (variable->formula || formula_compile(variable->texts[0], &variable->formula)) &&
-              evaluate(script, variable->formula, &variable->value);
-    variable->being_evaluated = false;
-    variable->value_evaluation = variables->evaluation;
-    if (!ok && !variables->error_located)
-        error_locate("in variable '%s'", variable->name);
-    variables->error_located = !ok && variables->depth > 0;
-    return ok;
-}
-
-static bool find(Script *script, const char *name, Variable **variable) {
-    *variable = *link_to(script->variables, name);
-    return *variable ||
-           FAIL("variable '%s' is not defined; define it, or pass -var %s VALUE", name, name);
-}
-
-bool script_evaluate_variable(Script *script, const char *name, double *value) {
-    Variable *variable = NULL;
-    TRY(find(script, name, &variable));
-    if (variable->style != STYLE_EQUAL)
-        return text_to_number(variable->texts[0], value) ||
-               FAIL("variable '%s' is '%s', which is not a number", name, variable->texts[0]);
-    TRY(evaluate_equal(script, variable));
-    *value = variable->value;
     return true;
 }
 
-static bool evaluate_by_name(void *script, const char *name, double *value) {
-    return script_evaluate_variable(script, name, value);
-}
-
-static bool shape_by_name(void *script, const char *name, Shape *shape) {
+bool variables_set_internal(Script *script, const char *name, double value) {
     Variable *variable = NULL;
-    *shape = SHAPE_SCALAR;
-    return find(script, name, &variable);
+    TRY(variable_find(script->variables, name, &variable));
+    if (variable->style != STYLE_INTERNAL)
+        return FAIL("variable '%s' is of style %s, not internal", name, variable->style_name);
+    variable->value = value;
+    script->variables->epoch++;
+    return true;
 }
 
-static Demand demand_by_name(void *script, const char *name) {
+bool variables_test_condition(Script *script, const char *text, bool *holds) {
     (void)script;
-    (void)name;
-    return (Demand){.level = TALLY_ENERGY};
-}
-
-VariableSource script_variables(Script *script) {
-    return (VariableSource){evaluate_by_name, script, .shape = shape_by_name,
-                            .demand = demand_by_name};
-}
-
-bool variables_text(Script *script, const char *name, char **text) {
-    Variable *variable = NULL;
-    TRY(find(script, name, &variable));
-    bool equal = variable->style == STYLE_EQUAL;
-    TRY(!equal || evaluate_equal(script, variable));
-    *text = equal ? memory_printf("%.15g", variable->value) : memory_text(variable->texts[0]);
-    return true;
-}
-
-bool variables_evaluate_formula(Script *script, const char *text, double *value) {
-    Formula *formula = NULL;
-    bool ok = formula_compile(text, &formula) && evaluate(script, formula, value);
-    formula_free(formula);
-    script->variables->error_located = false;
-    return ok || FAIL_AT("in $(%.60s)", text);
+    return formula_test_condition(text, holds);
 }

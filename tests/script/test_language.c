@@ -76,7 +76,7 @@ TEST(faults_are_named) {
         {"variable a equal 1/0\nvariable b equal v_a\nprint $b", "in:3: in variable 'a': division"},
         {"variable a string x\nprint $(v_a)", "not a number"},
         {"variable a index 1\nvariable a equal 2", "style index"},
-        {"variable a loop 3", "'loop'"},
+        {"variable a python f", "'python'"},
         {"include ./in", "include itself"},
         {"include absent", "in:1: cannot open script 'absent'"},
         {"print a file /dev/full", "No space"},

@@ -1,0 +1,39 @@
+/* One evaluation of a formula. Whatever is a single number is worked out on the host as it is met.
+ * Vectors and per-atom values become the inputs of a program, which is run at the end. Everything
+ * here is collective, and fails on all ranks together. */
+#pragma once
+
+#include "script/variables/store.h"
+
+typedef struct {
+    Script *script;
+    Shape shape; /* of the result */
+    Program program;
+    AtomProperty *inputs;
+    int input_count;
+    int vector_length; /* of the inputs */
+    int scratch_mark;
+} Evaluation;
+
+/* An array of `count` doubles, which is good until the evaluation ends. */
+Array *evaluation_borrow(Evaluation *evaluation, int count);
+/* Makes the property an operand. Only for an evaluation of per-atom values. */
+bool evaluation_load(Evaluation *evaluation, AtomProperty property, Operand *value);
+/* Copies the items of `what`. Only for the evaluation of a vector. */
+bool evaluation_load_vector(Evaluation *evaluation, const char *what, const double *items,
+                            int count, Operand *value);
+/* Fails, naming `what`, unless the evaluation has that shape. */
+bool evaluation_check_shape(const Evaluation *evaluation, Shape shape, const char *what);
+/* The value of v_name. An atom-style variable becomes part of the program. */
+bool evaluation_use_variable(Evaluation *evaluation, Variable *variable, Operand *value);
+
+/* The value of a name, or of a function of words. */
+bool term_evaluate(Evaluation *evaluation, const FormulaTerm *term, Operand *value);
+/* The items of a reference such as c_ID[v_column]. The caller frees them. */
+bool term_vector(Script *script, const char *name, double **items, int *count);
+/* Fails, naming `what`, if there is no box yet. */
+bool term_check_box(const Script *script, const char *what);
+/* The values of an atomfile variable, as they are now. */
+bool term_load_atomfile(Evaluation *evaluation, ValueFile *file, Operand *value);
+
+Demand variables_demand(Script *script, const char *name);
