@@ -5,6 +5,7 @@
 #include "measure/value_kind.h"
 #include "setup/bonding.h"
 #include "setup/cell.h"
+#include "setup/roll.h"
 #include "system/atom_style.h"
 
 #include <inttypes.h>
@@ -106,6 +107,7 @@ static bool place_in_box(DataAtoms *read, DataAtom *atom) {
             return FAIL("in two dimensions z must be 0, not %g", atom->position.z);
         atom->position.z = 0;
     }
+    atom->position = vec3_add(atom->position, read->offsets.position);
     vec3 s = box_to_fractional(box, atom->position);
     for (int axis = 0; axis < 3; axis++) {
         bool outside = s.at[axis] < 0 || s.at[axis] > 1;
@@ -128,7 +130,7 @@ static bool place_in_box(DataAtoms *read, DataAtom *atom) {
 /* A pattern holds the difference of two ids in an int. */
 static bool read_id(const DataAtoms *read, Words *words, int64_t *id) {
     int64_t largest = read->system->atoms.has_molecules ? INT_MAX : LARGEST_EXACT_INTEGER;
-    return words_int64(words, "the atom id", 1, largest, id);
+    return words_int64(words, "the atom id", 1, largest - read->offsets.id, id);
 }
 
 bool data_atoms_read_atom(DataAtoms *read, DataRows *rows) {
@@ -187,7 +189,7 @@ bool data_atoms_read_term(DataAtoms *read, DataRows *rows, int kind) {
     return true;
 }
 
-bool data_atoms_commit(const DataAtoms *read) {
+static void append_atoms(const DataAtoms *read) {
     Atoms *atoms = &read->system->atoms;
     int first = atoms_append(atoms, read->count);
     int64_t *id = array_modify(&atoms->id, HOST);
@@ -196,22 +198,46 @@ bool data_atoms_commit(const DataAtoms *read) {
     vec3 *position = array_modify(&atoms->position, HOST);
     vec3 *velocity = array_modify(&atoms->velocity, HOST);
     ivec3 *image = array_modify(&atoms->image, HOST);
+    GroupMask *groups = array_modify(&atoms->groups, HOST);
+    int64_t *molecule = array_modify(&atoms->molecule, HOST);
     for (int i = first; i < atoms->count; i++) {
         const DataAtom *atom = &read->atoms[i - first];
-        id[i] = atom->id;
+        id[i] = atom->id + read->offsets.id;
         type[i] = atom->type;
         charge[i] = atom->charge;
         position[i] = atom->position;
         velocity[i] = atom->velocity;
         image[i] = atom->image;
+        groups[i] |= read->offsets.groups;
+        if (atoms->has_molecules)
+            molecule[i] = atom->molecule + read->offsets.molecule;
     }
     atoms->total = comm_sum_int64(read->comm, atoms->count);
-    if (!atoms->has_molecules)
-        return true;
-    int64_t *molecule = array_modify(&atoms->molecule, HOST);
-    for (int i = first; i < atoms->count; i++)
-        molecule[i] = read->atoms[i - first].molecule;
-    return bonding_connect(read->system, read->comm, &read->terms);
+}
+
+static bool check_unique(Atoms *atoms) {
+    Keyed *by_id = keyed_by_id(atoms);
+    int64_t twin = 0;
+    for (int i = 1; i < atoms->count && !twin; i++)
+        twin = by_id[i].key == by_id[i - 1].key ? by_id[i].key : 0;
+    free(by_id);
+    return !twin || FAIL("atom id %" PRId64 " is already in use; try 'add append'", twin);
+}
+
+/* Rank 0 takes all atoms if there are terms to connect, or older IDs to compare with. */
+bool data_atoms_commit(const DataAtoms *read) {
+    System *system = read->system;
+    Atoms *atoms = &system->atoms;
+    bool adds = atoms->total > 0;
+    TRY(!atoms->has_molecules || bonding_collect_atoms(system, read->comm));
+    int first = atoms->count;
+    append_atoms(read);
+    if (adds) {
+        TRY(bonding_collect_atoms(system, read->comm));
+        TRY(comm_agree(read->comm, check_unique(atoms)));
+    }
+    return !(adds || atoms->has_molecules) ||
+           bonding_extend(system, read->comm, &read->terms, first);
 }
 
 void data_atoms_release(DataAtoms *read) {

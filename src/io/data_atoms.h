@@ -7,10 +7,18 @@
 #include "system/patterns.h"
 #include "system/system.h"
 
+/* What is added to each atom of a file. */
+typedef struct {
+    int64_t id, molecule;
+    vec3 position;
+    GroupMask groups;
+} DataOffsets;
+
 /* All zero but for `system` and `comm`, it holds no atoms. */
 typedef struct {
     System *system; /* with its box and its number of types */
     const Comm *comm;
+    DataOffsets offsets;
     bool dropped_image_flags; /* along an axis that is not periodic */
     /* The rest is private. */
     struct DataAtom *atoms;

@@ -2,8 +2,8 @@
 #include "io/data_file.h"
 
 #include "base/memory.h"
-#include "io/data_atoms.h"
 #include "io/data_sections.h"
+#include "io/data_types.h"
 #include "system/atom_style.h"
 
 #include <inttypes.h>
@@ -18,6 +18,8 @@ typedef struct {
     SectionedFile file;
     DataSection sections[SECTION_COUNT];
     DataAtoms atoms;
+    bool adds; /* to a box that there was before */
+    DataTypes types;
 } Reader;
 
 /* A section's name may be followed by the style that it was written for. */
@@ -44,14 +46,22 @@ static bool begin_after_atoms(void *context, const DataSection *section) {
            FAIL("the %s section must come after the Atoms section", section->name);
 }
 
+static bool translate_type(Reader *reader, const DataSection *section, int column) {
+    return data_types_translate(&reader->types, section->kind, &reader->file.rows.words, column);
+}
+
 static bool read_item(void *context, const DataSection *section) {
     Reader *reader = context;
     DataRows *rows = &reader->file.rows;
+    bool is_atom = section == &reader->sections[ATOMS];
+    if (section != &reader->sections[VELOCITIES])
+        TRY(translate_type(reader, section,
+                           1 + (is_atom && reader->simulation->system.atoms.has_molecules)));
     if (section->kind != ATOM_TYPES)
         return data_atoms_read_term(&reader->atoms, rows, section->kind) ||
                FAIL_AT("in the %s '%s'", kind_names[section->kind], data_rows_quote(rows));
-    return section == &reader->sections[ATOMS] ? data_atoms_read_atom(&reader->atoms, rows)
-                                               : data_atoms_read_velocity(&reader->atoms, rows);
+    return is_atom ? data_atoms_read_atom(&reader->atoms, rows)
+                   : data_atoms_read_velocity(&reader->atoms, rows);
 }
 
 static bool read_mass(void *context, const DataSection *section) {
@@ -60,8 +70,9 @@ static bool read_mass(void *context, const DataSection *section) {
     double *mass = array_modify(&system->atoms.mass, HOST);
     Words *words = &reader->file.rows.words;
     int type = 0;
+    TRY(translate_type(reader, section, 0));
     TRY(words_type(words, system, section->kind, &type));
-    if (mass[type] > 0)
+    if (mass[type] > 0 && !reader->adds)
         return FAIL("atom type %d already has a mass", type);
     TRY(words_positive(words, "the mass", &mass[type]));
     return words_end(words);
@@ -70,7 +81,7 @@ static bool read_mass(void *context, const DataSection *section) {
 static bool read_label(void *context, const DataSection *section) {
     Reader *reader = context;
     Words *words = &reader->file.rows.words;
-    return label_read(&reader->simulation->system, section->kind, words) && words_end(words);
+    return data_types_read_label(&reader->types, section->kind, words) && words_end(words);
 }
 
 static bool fail_without_style(const char *what) {
@@ -100,6 +111,8 @@ static bool read_pair_coefficients(void *context, const DataSection *section) {
     if (reader->options.skips_coefficients)
         return true;
     const Words *row = &reader->file.rows.words;
+    TRY(translate_type(reader, section, 0));
+    TRY(section->rows == PER_TYPE || translate_type(reader, section, 1));
     int added = section->rows == PER_TYPE, count = row->count + added;
     Words words = {memory_zeroed((size_t)count, sizeof(char *)), count, 0};
     for (int w = 0; w < count; w++)
@@ -129,7 +142,8 @@ static bool read_bonded_coefficients(void *context, const DataSection *section) 
     Simulation *simulation = reader->simulation;
     Words *words = &reader->file.rows.words;
     return reader->options.skips_coefficients ||
-           (bonded_read_row(simulation->bonded, &simulation->system, section->detail, words) &&
+           (translate_type(reader, section, 0) &&
+            bonded_read_row(simulation->bonded, &simulation->system, section->detail, words) &&
             words_end(words));
 }
 
@@ -168,32 +182,79 @@ static bool set_type_count(Reader *reader, int kind) {
     return type_count_set(&reader->simulation->system, kind, count);
 }
 
+/* Makes `box` hold `old` as well. */
+static bool widen_box(Box *box, const Box *old) {
+    if (box->triclinic != old->triclinic || box->xy != old->xy || box->xz != old->xz ||
+        box->yz != old->yz)
+        return FAIL("an added file must have the box's tilts, and none if it is orthogonal");
+    Bounds both = bounds_unite((Bounds){box->lo, box->hi}, (Bounds){old->lo, old->hi});
+    box->lo = both.lo;
+    box->hi = both.hi;
+    return true;
+}
+
 static bool read_file(Reader *reader) {
     System *system = &reader->simulation->system;
+    const DataHeader *header = &reader->file.header;
     TRY(data_sections_read_header(&reader->file, system, reader->simulation->comm->size));
-    for (int kind = ATOM_TYPES; kind >= 0; kind--)
+    for (int kind = ATOM_TYPES; kind >= 0 && !reader->adds; kind--)
         TRY(set_type_count(reader, kind));
-    Box *box = system_modify_box(system, HOST);
-    *box = reader->file.header.box;
-    box->given_lo = box->lo;
-    box->given_hi = box->hi;
+    reader->types =
+        (DataTypes){system, header->type_count, reader->options.type_offsets, .adds = reader->adds};
+    Box box = header->box;
+    box.lo = vec3_add(box.lo, reader->options.offsets.position);
+    box.hi = vec3_add(box.hi, reader->options.offsets.position);
+    TRY(!reader->adds || widen_box(&box, system_box(system, HOST)));
+    box.given_lo = box.lo;
+    box.given_hi = box.hi;
+    *system_modify_box(system, HOST) = box;
     return data_sections_read(&reader->file, reader);
+}
+
+/* What a header that says nothing of the box stands for. */
+static Box default_box(Box box) {
+    box.hi = vec3_of(0.5, 0.5, 0.5);
+    box.lo = vec3_scale(-1, box.hi);
+    box.xy = box.xz = box.yz = 0;
+    box.triclinic = false;
+    return box;
+}
+
+static void warn_of_images(const Reader *reader, const Box *old) {
+    Simulation *simulation = reader->simulation;
+    Atoms *atoms = &simulation->system.atoms;
+    if (comm_max_int64(simulation->comm, reader->atoms.dropped_image_flags))
+        log_warn(simulation->log, "image flags along axes that are not periodic were set to 0");
+    const ivec3 *image = array_read(&atoms->image, HOST);
+    vec3 length = box_lengths(system_box(&simulation->system, HOST));
+    bool torn = false;
+    for (int axis = 0; axis < 3 && reader->adds; axis++)
+        for (int i = 0; i < atoms->count && length.at[axis] != box_lengths(old).at[axis]; i++)
+            torn |= image[i].at[axis] != 0;
+    if (comm_max_int64(simulation->comm, torn))
+        log_warn(simulation->log, "the box has grown along an axis with image flags, which moves "
+                                  "unwrapped positions and may tear molecules");
 }
 
 bool data_file_read(Simulation *simulation, const char *path, ReadDataOptions options,
                     DataContents *contents) {
     System *system = &simulation->system;
+    Box old = *system_box(system, HOST);
     Reader reader = {.simulation = simulation,
                      .options = options,
-                     .file.header.box = *system_box(system, HOST),
-                     .atoms = {.system = system, .comm = simulation->comm}};
+                     .file.header.box = default_box(old),
+                     .atoms = {system, simulation->comm, .offsets = options.offsets},
+                     .adds = system->has_box};
     list_sections(&reader);
     TRY(data_rows_open(&reader.file.rows, simulation->comm, "data file", path));
-    system->has_box = data_rows_close(&reader.file.rows, read_file(&reader)) &&
-                      (data_atoms_commit(&reader.atoms) || FAIL_AT("%s", path));
-    if (system->has_box && comm_max_int64(simulation->comm, reader.atoms.dropped_image_flags))
-        log_warn(simulation->log, "image flags along axes that are not periodic were set to 0");
+    bool ok = data_rows_close(&reader.file.rows, read_file(&reader)) &&
+              (data_atoms_commit(&reader.atoms) || FAIL_AT("%s", path));
+    system->has_box |= ok;
+    if (ok)
+        warn_of_images(&reader, &old);
     contents->has_velocities = reader.sections[VELOCITIES].line > 0;
+    memcpy(contents->count, reader.file.header.count, sizeof contents->count);
     data_atoms_release(&reader.atoms);
-    return system->has_box;
+    data_types_release(&reader.types);
+    return ok;
 }

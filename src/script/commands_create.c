@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/park_miller.h"
 #include "base/ranmar.h"
+#include "script/editing.h"
+#include "script/variables.h"
 #include "setup/create_atoms.h"
 #include "setup/molecule.h"
 #include "setup/room.h"
@@ -22,6 +24,12 @@ typedef struct {
     const System *system;
 } Basis;
 
+/* `var` and `set`: an equal-style variable, and the internal ones that give it a position. */
+typedef struct {
+    Script *script;
+    const char *variable, *coordinates[3];
+} Condition;
+
 typedef struct {
     int style;
     Scatter scatter; /* its type and region serve every style */
@@ -31,6 +39,8 @@ typedef struct {
     Stamp stamp; /* without a molecule for single atoms */
     const Molecule *molecules;
     LengthUnit units;
+    Condition condition;
+    Thinning thinning;
 } Request;
 
 static bool read_basis(Words *words, void *field) {
@@ -58,6 +68,41 @@ static bool read_rotation(Words *words, void *field) {
     return isnormal(vec3_norm(stamp->axis)) || FAIL("the axis of rotation needs a length above 0");
 }
 
+static bool read_variable(Words *words, void *condition) {
+    return words_text(words, "variable name", &((Condition *)condition)->variable);
+}
+
+static bool read_coordinate(Words *words, void *condition) {
+    int axis = 0;
+    TRY(words_choice(words, "coordinate", (const char *const[]){"x", "y", "z", NULL}, &axis));
+    return words_text(words, "variable name", &((Condition *)condition)->coordinates[axis]);
+}
+
+static bool condition_admits(void *context, vec3 position, bool *admitted) {
+    const Condition *condition = context;
+    double value = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (condition->coordinates[axis])
+            TRY(variables_set_internal(condition->script, condition->coordinates[axis],
+                                       position.at[axis]));
+    TRY(script_evaluate_variable(condition->script, condition->variable, &value));
+    *admitted = value != 0;
+    return true;
+}
+
+static bool read_ratio(Words *words, void *field) {
+    Thinning *thinning = field;
+    thinning->count = -1;
+    return script_read_fraction(words, &thinning->ratio) &&
+           words_int(words, "seed", 1, LARGEST_SEED, &thinning->seed);
+}
+
+static bool read_subset(Words *words, void *field) {
+    Thinning *thinning = field;
+    return words_int64(words, "the size of the subset", 0, INT64_MAX, &thinning->count) &&
+           words_int(words, "seed", 1, LARGEST_SEED, &thinning->seed);
+}
+
 static const Field keywords[] = {
     {"basis", FIELD_CUSTOM, AT(Request, basis), .parse = read_basis},
     {"mol", FIELD_CUSTOM, .parse = read_molecule},
@@ -65,6 +110,11 @@ static const Field keywords[] = {
     {"remap", FIELD_FLAG, AT(Request, remap)},
     {"units", FIELD_CHOICE, AT(Request, units), .choices = length_unit_names},
     {"maxtry", FIELD_NATURAL, AT(Request, scatter.most_tries)},
+    {"overlap", FIELD_POSITIVE, AT(Request, scatter.clearance)},
+    {"var", FIELD_CUSTOM, AT(Request, condition), .parse = read_variable},
+    {"set", FIELD_CUSTOM, AT(Request, condition), .parse = read_coordinate},
+    {"ratio", FIELD_CUSTOM, AT(Request, thinning), .parse = read_ratio},
+    {"subset", FIELD_CUSTOM, AT(Request, thinning), .parse = read_subset},
 };
 
 static bool read_style_values(Script *script, Words *words, Request *request) {
@@ -82,6 +132,22 @@ static bool read_style_values(Script *script, Words *words, Request *request) {
     default:
         return true;
     }
+}
+
+static bool combine_keywords(Request *request) {
+    Condition *condition = &request->condition;
+    const char *const *names = condition->coordinates;
+    if (request->scatter.clearance > 0 && request->style != STYLE_RANDOM)
+        return FAIL("'overlap' goes only with the style random");
+    if (request->thinning.seed && request->style > STYLE_REGION)
+        return FAIL("'ratio' and 'subset' go only with the styles box and region");
+    if (!condition->variable != !(names[0] || names[1] || names[2]))
+        return FAIL("'var' and 'set' need each other");
+    if (condition->variable)
+        request->scatter.sieve = request->thinning.sieve = (Sieve){condition_admits, condition};
+    if (request->scatter.clearance > 0 && request->stamp.molecule)
+        request->scatter.stamp = &request->stamp;
+    return true;
 }
 
 static bool read_request(Script *script, Words *words, Request *request) {
@@ -102,6 +168,7 @@ static bool read_request(Script *script, Words *words, Request *request) {
                     style_names[request->style]);
     TRY(read_style_values(script, words, request));
     TRY(fields_read_keywords(words, "create_atoms keyword", keywords, COUNT_OF(keywords), request));
+    TRY(combine_keywords(request));
     for (int axis = 0; axis < 3 && request->units == LATTICE_UNITS; axis++)
         request->position.at[axis] *= script->lattice.spacing.at[axis];
     if (request->stamp.molecule)
@@ -110,9 +177,10 @@ static bool read_request(Script *script, Words *words, Request *request) {
            FAIL("atom type must be at least 1, not %d", request->scatter.type);
 }
 
-static bool create_points(Script *script, const Request *request) {
+static bool create_points(Script *script, Request *request, int64_t first_id) {
     System *system = &script->simulation.system;
     const Comm *comm = script->simulation.comm;
+    int first = system->atoms.count;
     switch (request->style) {
     case STYLE_SINGLE:
         return create_atom_at(system, comm, request->scatter.type, request->position,
@@ -121,16 +189,20 @@ static bool create_points(Script *script, const Request *request) {
         return create_atoms_at_random(system, comm, &request->scatter);
     default:
         return create_atoms_on_lattice(system, comm, &script->lattice, request->scatter.region,
-                                       request->basis.types);
+                                       request->basis.types) &&
+               create_atoms_thin(system, comm, &request->thinning, first, first_id);
     }
 }
 
-static bool build(Script *script, const Request *request) {
+static bool build(Script *script, Request *request) {
     Simulation *simulation = &script->simulation;
     System *system = &simulation->system;
     const Molecule *molecule = request->stamp.molecule;
+    int first = system->atoms.count;
+    int64_t first_id = room_largest_id(system, simulation->comm) + 1;
+    script_forget_atom_tallies(script);
     if (!molecule)
-        return create_points(script, request);
+        return create_points(script, request, first_id);
     if (molecule->has_charges && !system->atoms.has_charge)
         log_warn(simulation->log,
                  "the charges of molecule %s are not used, as the atom style has none",
@@ -139,10 +211,9 @@ static bool build(Script *script, const Request *request) {
         log_warn(simulation->log,
                  "the Masses section of molecule %s is not used, as masses go by type",
                  molecule->id);
-    int first = system->atoms.count;
-    int64_t first_id = room_largest_id(system, simulation->comm) + 1;
-    return create_points(script, request) &&
-           molecule_stamp(&request->stamp, system, simulation->comm, first, first_id);
+    TRY(create_points(script, request, first_id));
+    request->stamp.turns = request->scatter.turns;
+    return molecule_stamp(&request->stamp, system, simulation->comm, first, first_id);
 }
 
 static void report(Script *script, const Request *request, int64_t created, double seconds) {
@@ -167,19 +238,26 @@ static bool create_atoms(Script *script, Words *words) {
                        .basis = {.types = memory_zeroed((size_t)site_count, sizeof(int)),
                                  .count = site_count,
                                  .system = &script->simulation.system},
-                       .molecules = script->molecules};
+                       .molecules = script->molecules,
+                       .condition.script = script};
     int64_t before = atoms->total;
     double started = wall_seconds();
     bool ok = read_request(script, words, &request) && build(script, &request);
     if (ok)
         report(script, &request, atoms->total - before, wall_seconds() - started);
     free(request.basis.types);
+    free(request.scatter.turns);
     return ok;
 }
 
 static const Command commands[] = {
     {"create_atoms", create_atoms, AFTER_BOX,
-     "TYPE box | region ID | single X Y Z | random N SEED ID|NULL [KEYWORD VALUES]...",
-     "Adds atoms or molecules."},
+     "TYPE box [KEYWORD]...\n"
+     "TYPE region REGION [KEYWORD]...\n"
+     "TYPE single X Y Z [KEYWORD]...\n"
+     "TYPE random N SEED REGION|NULL [KEYWORD]...",
+     "Adds atoms or molecules. KEYWORD is mol ID SEED, rotate DEGREES RX RY RZ, basis SITE TYPE, "
+     "ratio FRACTION SEED, subset N SEED, var NAME, set x|y|z NAME, overlap DISTANCE, maxtry N, "
+     "remap yes|no or units lattice|box."},
 };
 const CommandTable create_commands = {commands, COUNT_OF(commands)};

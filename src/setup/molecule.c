@@ -1,7 +1,6 @@
 #include "setup/molecule.h"
 
 #include "base/memory.h"
-#include "base/ranmar.h"
 #include "setup/cell.h"
 #include "setup/room.h"
 #include "system/atom_style.h"
@@ -54,7 +53,14 @@ bool molecule_check(const Stamp *stamp, System *system) {
     return true;
 }
 
-static Turn next_turn(const Stamp *stamp, int dimension, Ranmar *random) {
+vec3 molecule_centre(const Molecule *molecule) {
+    vec3 sum = vec3_of(0, 0, 0);
+    for (int i = 0; i < molecule->atom_count; i++)
+        sum = vec3_add(sum, molecule->atoms[i].position);
+    return vec3_scale(1.0 / molecule->atom_count, sum);
+}
+
+Turn molecule_next_turn(const Stamp *stamp, int dimension, Ranmar *random) {
     vec3 axis = stamp->axis;
     double angle = stamp->degrees * M_PI / 180;
     if (vec3_norm(axis) == 0) {
@@ -87,10 +93,9 @@ static bool plan_copies(Plan *plan, System *system) {
     int64_t *id = memory_resize(NULL, (size_t)count, sizeof *id);
     for (int i = 0; i < count; i++) {
         id[i] = i + 1;
-        plan->centre = vec3_add(plan->centre, molecule->atoms[i].position);
         plan->molecules_per_copy = int_max(plan->molecules_per_copy, molecule->atoms[i].molecule);
     }
-    plan->centre = vec3_scale(1.0 / count, plan->centre);
+    plan->centre = molecule_centre(molecule);
     bool ok = !system->atoms.has_molecules ||
               patterns_assign(&system->topology, &molecule->terms, id, count, plan->pattern);
     free(id);
@@ -128,8 +133,10 @@ static void place_copies(const Plan *plan, Atoms *atoms, int first, const Site *
     Turn turn = {0};
     int64_t drawn = 0;
     for (int s = 0; s < count; s++) {
-        for (; drawn <= sites[s].number; drawn++)
-            turn = next_turn(plan->stamp, plan->cell.box->dimension, &random);
+        if (plan->stamp->turns)
+            turn = plan->stamp->turns[s];
+        for (; !plan->stamp->turns && drawn <= sites[s].number; drawn++)
+            turn = molecule_next_turn(plan->stamp, plan->cell.box->dimension, &random);
         place_copy(plan, atoms, first + s * plan->stamp->molecule->atom_count, sites[s], turn);
     }
 }

@@ -156,7 +156,7 @@ bool renumber_images(System *system, const Comm *comm, GroupMask group) {
     for (int i = 0; i < atoms->count; i++)
         for (int axis = 0; axis < 3 && fragments.leader[i] >= 0; axis++) {
             const Bounds *own = &range[fragments.leader[i]];
-            image[i].at[axis] -= (int)((own->lo.at[axis] + own->hi.at[axis]) / 2);
+            image[i].at[axis] -= (int)floor((own->lo.at[axis] + own->hi.at[axis]) / 2);
         }
     free(range);
     fragments_release(&fragments, system, comm);
