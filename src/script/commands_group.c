@@ -137,6 +137,9 @@ static bool include_molecules(Script *script, Words *words, GroupMask group, Pic
 
 static bool check_unused(Script *script, const char *name, GroupMask group) {
     const ExclusionRules *rules = &script->simulation.neighbor.exclusions;
+    const char *dump = dumps_using_group(script->dumps, group);
+    if (dump)
+        return FAIL("group '%s' is in use by dump %s; undump it first", name, dump);
     for (const Fix *fix = script->simulation.fixes; fix; fix = fix->next)
         if (fix->group == group)
             return FAIL("group '%s' is in use by fix %s; unfix it first", name, fix->id);
