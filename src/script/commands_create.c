@@ -171,6 +171,8 @@ static bool read_request(Script *script, Words *words, Request *request) {
     TRY(combine_keywords(request));
     for (int axis = 0; axis < 3 && request->units == LATTICE_UNITS; axis++)
         request->position.at[axis] *= script->lattice.spacing.at[axis];
+    if (request->units == LATTICE_UNITS)
+        request->scatter.clearance *= script->lattice.spacing.x;
     if (request->stamp.molecule)
         return molecule_check(&request->stamp, &script->simulation.system);
     return request->scatter.type >= 1 ||

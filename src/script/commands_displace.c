@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/park_miller.h"
 #include "setup/refit.h"
+#include "system/slope.h"
 
 typedef enum { MOVE, RAMP, RANDOM, ROTATE } Style;
 
@@ -13,7 +14,7 @@ typedef struct {
     GroupMask group;
     vec3 unit;
     AtomValues shift[3]; /* to move by */
-    Gradient ramp;
+    Slope ramp;
     vec3 amplitude; /* of random moves */
     int seed;
     vec3 pivot, axis; /* to rotate about */
@@ -33,7 +34,7 @@ static bool read_values(Script *script, Words *words, Displacement *how) {
                                         &how->shift[axis]));
         return true;
     case RAMP:
-        return gradient_read(&how->ramp, words, (const char *const[]){"x", "y", "z", NULL});
+        return slope_read(&how->ramp, words, false);
     case RANDOM:
         TRY(fields_read_values(words, &amplitude, 1, how));
         return words_int(words, "seed", 1, LARGEST_SEED, &how->seed);
@@ -50,13 +51,13 @@ static bool read_displacement(Script *script, Words *words, Displacement *how) {
     TRY(words_choice(words, "displace_atoms style", styles, &how->style));
     TRY(read_values(script, words, how));
     TRY(script_read_length_unit(script, words, &how->unit));
-    gradient_scale(&how->ramp, how->unit);
+    slope_scale(&how->ramp, how->unit);
     for (int axis = 0; axis < 3; axis++) {
         how->amplitude.at[axis] *= how->unit.at[axis];
         how->pivot.at[axis] *= how->unit.at[axis];
     }
     bool leaves_plane = how->shift[2].common != 0 || how->shift[2].each ||
-                        how->ramp.component == 2 || how->amplitude.z != 0 || how->axis.x != 0 ||
+                        how->ramp.direction == 2 || how->amplitude.z != 0 || how->axis.x != 0 ||
                         how->axis.y != 0;
     return !leaves_plane || system_box(&script->simulation.system, HOST)->dimension == 3 ||
            FAIL("in two dimensions atoms cannot move along z");
@@ -91,7 +92,7 @@ static void displace(const Displacement *how, System *system) {
             for (int axis = 0; axis < 3; axis++)
                 position[i].at[axis] += how->unit.at[axis] * atom_value(how->shift[axis], i);
         else if (how->style == RAMP)
-            position[i].at[how->ramp.component] += gradient_at(&how->ramp, position[i]);
+            position[i] = vec3_add(position[i], slope_at(&how->ramp, position[i]));
         else if (how->style == RANDOM)
             jitter(how, &position[i]);
         else

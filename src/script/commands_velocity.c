@@ -4,6 +4,7 @@
 #include "base/fields.h"
 #include "base/memory.h"
 #include "base/park_miller.h"
+#include "script/editing.h"
 #include "setup/velocity.h"
 
 #include <string.h>
@@ -52,21 +53,57 @@ static bool scale(Script *script, GroupMask group, Words *words) {
     return velocity_scale(&script->simulation.system, script->simulation.comm, group, temperature);
 }
 
+static bool check_axis(Script *script, int axis) {
+    return axis < system_box(&script->simulation.system, HOST)->dimension ||
+           FAIL("in two dimensions vz must be 0 or NULL");
+}
+
+typedef struct {
+    enum { UNCHANGED, NUMBER, VARIABLE } source;
+    AtomValues values;
+} Component;
+
 /* The value of a variable is in box units, whatever `units` says. */
-static bool set(Script *script, GroupMask group, Words *words) {
-    vec3 value = vec3_of(NAN, NAN, NAN);
-    bool is_variable[3];
+static bool set_components(Script *script, GroupMask group, Words *words, Component *components) {
     Options options;
     for (int axis = 0; axis < 3; axis++) {
-        is_variable[axis] = strncmp(words_peek(words), "v_", 2) == 0;
-        if (!words_accept(words, "NULL"))
-            TRY(script_read_value(script, words, "velocity", &value.at[axis]));
+        if (words_accept(words, "NULL"))
+            continue;
+        AtomValues *values = &components[axis].values;
+        components[axis].source = strncmp(words_peek(words), "v_", 2) == 0 ? VARIABLE : NUMBER;
+        TRY(script_read_atom_values(script, words, "velocity", group, values));
+        TRY((values->common == 0 && !values->each) || check_axis(script, axis));
     }
     TRY(read_options(words, &options));
+    for (int axis = 0; axis < 3; axis++) {
+        Component component = components[axis];
+        if (component.source == NUMBER && options.units == LATTICE_UNITS)
+            component.values.common *= script->lattice.spacing.at[axis];
+        if (component.source != UNCHANGED)
+            velocity_set(&script->simulation.system, group, axis, component.values,
+                         options.how.add);
+    }
+    return true;
+}
+
+static bool set(Script *script, GroupMask group, Words *words) {
+    Component components[3] = {0};
+    bool ok = set_components(script, group, words, components);
     for (int axis = 0; axis < 3; axis++)
-        if (options.units == LATTICE_UNITS && !is_variable[axis])
-            value.at[axis] *= script->lattice.spacing.at[axis];
-    return velocity_set(&script->simulation.system, group, value, options.how.add);
+        free(components[axis].values.each);
+    return ok;
+}
+
+static bool ramp(Script *script, GroupMask group, Words *words) {
+    Slope slope;
+    Options options;
+    TRY(slope_read(&slope, words, true));
+    TRY(check_axis(script, slope.direction));
+    TRY(read_options(words, &options));
+    if (options.units == LATTICE_UNITS)
+        slope_scale(&slope, script->lattice.spacing);
+    velocity_ramp(&script->simulation.system, group, &slope, options.how.add);
+    return true;
 }
 
 static bool zero(Script *script, GroupMask group, Words *words) {
@@ -85,7 +122,8 @@ static bool velocity(Script *script, Words *words) {
     static const struct {
         const char *name;
         bool (*run)(Script *script, GroupMask group, Words *words);
-    } styles[] = {{"create", create}, {"scale", scale}, {"set", set}, {"zero", zero}};
+    } styles[] = {
+        {"create", create}, {"scale", scale}, {"set", set}, {"ramp", ramp}, {"zero", zero}};
     GroupMask group = 0;
     int style = 0;
     TRY(script_read_group(script, words, &group));
@@ -95,7 +133,12 @@ static bool velocity(Script *script, Words *words) {
 
 static const Command commands[] = {
     {"velocity", velocity, AFTER_BOX,
-     "GROUP create T SEED | scale T | set VX VY VZ | zero linear|angular [KEYWORD VALUE]...",
-     "Sets the velocities of a group."},
+     "GROUP create T SEED [KEYWORD]...\n"
+     "GROUP scale T [KEYWORD]...\n"
+     "GROUP set VX|v_NAME|NULL VY|v_NAME|NULL VZ|v_NAME|NULL [KEYWORD]...\n"
+     "GROUP ramp vx|vy|vz VLO VHI x|y|z FROM TO [KEYWORD]...\n"
+     "GROUP zero linear|angular",
+     "Sets the velocities of a group. KEYWORD is dist uniform|gaussian, loop all|local|geom, "
+     "sum|mom|rot|bias yes|no, temp COMPUTE or units lattice|box."},
 };
 const CommandTable velocity_commands = {commands, COUNT_OF(commands)};

@@ -59,31 +59,6 @@ bool script_pick_by_variable(Script *script, Words *words, Picked *picked) {
     return ok;
 }
 
-bool gradient_read(Gradient *gradient, Words *words, const char *const *components) {
-    TRY(words_choice(words, "ramp component", components, &gradient->component));
-    TRY(words_number(words, "the ramp's first value", &gradient->values[0]));
-    TRY(words_number(words, "the ramp's last value", &gradient->values[1]));
-    TRY(words_choice(words, "ramp axis", (const char *const[]){"x", "y", "z", NULL},
-                     &gradient->axis));
-    TRY(words_number(words, "the ramp's first coordinate", &gradient->coordinates[0]));
-    TRY(words_number(words, "the ramp's last coordinate", &gradient->coordinates[1]));
-    return gradient->coordinates[0] != gradient->coordinates[1] ||
-           FAIL("the ramp begins and ends at the same coordinate, %g", gradient->coordinates[0]);
-}
-
-void gradient_scale(Gradient *gradient, vec3 unit) {
-    for (int end = 0; end < 2; end++) {
-        gradient->values[end] *= unit.at[gradient->component];
-        gradient->coordinates[end] *= unit.at[gradient->axis];
-    }
-}
-
-double gradient_at(const Gradient *gradient, vec3 position) {
-    const double *at = gradient->coordinates, *value = gradient->values;
-    double share = (position.at[gradient->axis] - at[0]) / (at[1] - at[0]);
-    return value[0] + fmin(fmax(share, 0), 1) * (value[1] - value[0]);
-}
-
 bool script_read_types(const System *system, Words *words, Sequence *types) {
     int first = 0, last = 0;
     TRY(words_type_range(words, system, ATOM_TYPES, &first, &last));

@@ -10,16 +10,6 @@ bool command_displace_atoms(Script *script, Words *words);
 bool command_group(Script *script, Words *words);
 bool command_set(Script *script, Words *words);
 
-/* A number for each of this rank's atoms. */
-typedef struct {
-    double common; /* unless `each` is set */
-    double *each;  /* the caller frees it */
-} AtomValues;
-
-static inline double atom_value(AtomValues values, int i) {
-    return values.each ? values.each[i] : values.common;
-}
-
 /* Takes a number, or v_name of an equal-style or atom-style variable, which must be finite within
  * the group. Collective. */
 bool script_read_atom_values(Script *script, Words *words, const char *what, GroupMask group,
@@ -27,17 +17,6 @@ bool script_read_atom_values(Script *script, Words *words, const char *what, Gro
 /* Takes the name of an atom-style variable, and picks the atoms for which it is not 0. Collective.
  */
 bool script_pick_by_variable(Script *script, Words *words, Picked *picked);
-
-/* A component that rises linearly along an axis between two coordinates, and is level beyond. */
-typedef struct {
-    int component, axis;
-    double values[2], coordinates[2];
-} Gradient;
-
-/* Takes COMPONENT LOW HIGH AXIS FROM TO. `components` ends with NULL. */
-bool gradient_read(Gradient *gradient, Words *words, const char *const *components);
-void gradient_scale(Gradient *gradient, vec3 unit);
-double gradient_at(const Gradient *gradient, vec3 position);
 
 /* Takes an atom type, its label, or a range of types. */
 bool script_read_types(const System *system, Words *words, Sequence *types);

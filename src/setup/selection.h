@@ -27,6 +27,16 @@ typedef struct {
     int count;
 } Picked;
 
+/* A number for each of this rank's atoms. */
+typedef struct {
+    double common; /* unless `each` is set */
+    double *each;  /* the caller frees it */
+} AtomValues;
+
+static inline double atom_value(AtomValues values, int i) {
+    return values.each ? values.each[i] : values.common;
+}
+
 Picked selection_pick(System *system, const Selection *selection);
 /* Those whose mark is not 0. */
 Picked picked_from_marks(const int *marks, const Atoms *atoms);

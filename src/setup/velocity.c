@@ -1,13 +1,10 @@
 #include "setup/velocity.h"
 
-#include "base/matrix3.h"
 #include "base/memory.h"
 #include "base/park_miller.h"
+#include "md/group_measures.h"
 #include "setup/room.h"
 #include "system/kinetic.h"
-
-/* Atoms lie on a line if their inertia tensor has determinant / trace^3 below this. */
-#define COLLINEAR 1e-12
 
 enum { LOCAL_DISCARDED = 100 };
 
@@ -20,7 +17,6 @@ typedef struct {
     const double *mass;
     const Box *box;
     const vec3 *position;
-    const ivec3 *image;
     vec3 *velocity;
 } View;
 
@@ -33,7 +29,6 @@ static View view_of(System *system, GroupMask group) {
                   .mass = array_read(&atoms->mass, HOST),
                   .box = system_box(system, HOST),
                   .position = array_read(&atoms->position, HOST),
-                  .image = array_read(&atoms->image, HOST),
                   .velocity = array_modify(&atoms->velocity, HOST)};
 }
 
@@ -45,88 +40,27 @@ static double mass_of(const View *view, int i) {
     return view->mass[view->type[i]];
 }
 
-static vec3 unwrapped(const View *view, int i) {
-    return box_unwrap(view->box, view->position[i], view->image[i]);
-}
-
-static vec3 velocity_of(const View *view, int i) {
-    return view->velocity[i];
-}
-
-/* The mean of a vector over the group, weighted by mass. */
-static bool mean_of(const View *view, const Comm *comm, vec3 (*vector)(const View *, int),
-                    vec3 *mean) {
-    double sums[4] = {0};
-#pragma omp parallel for reduction(+ : sums[:4])
-    for (int i = 0; i < view->count; i++)
-        if (is_member(view, i)) {
-            vec3 value = vector(view, i);
-            for (int axis = 0; axis < 3; axis++)
-                sums[axis] += mass_of(view, i) * value.at[axis];
-            sums[3] += mass_of(view, i);
-        }
-    comm_sum(comm, sums, 4);
-    if (sums[3] == 0)
-        return FAIL("the group has no atoms");
-    *mean = vec3_of(sums[0] / sums[3], sums[1] / sums[3], sums[2] / sums[3]);
-    return true;
+/* `measure` is MEASURE_VELOCITY or MEASURE_SPIN. */
+static bool stop_motion(System *system, const Comm *comm, GroupMask group, unsigned measure) {
+    TRY(system_check_masses(system));
+    AtomSet set = {system, comm, HOST, group, NULL};
+    Array sums = ARRAY_OF(double, "group sums");
+    group_sum(&set, measure, &sums);
+    bool has_atoms = ((const double *)array_read(&sums, HOST))[GROUP_COUNT] > 0;
+    if (measure == MEASURE_SPIN)
+        group_stop_spin(&set, &sums);
+    else
+        group_stop_drift(&set, &sums, ivec3_of(1, 1, 1));
+    array_release(&sums);
+    return has_atoms || FAIL("the group has no atoms");
 }
 
 bool velocity_zero_linear(System *system, const Comm *comm, GroupMask group) {
-    TRY(system_check_masses(system));
-    View view = view_of(system, group);
-    vec3 drift;
-    TRY(mean_of(&view, comm, velocity_of, &drift));
-#pragma omp parallel for
-    for (int i = 0; i < view.count; i++)
-        if (is_member(&view, i))
-            view.velocity[i] = vec3_sub(view.velocity[i], drift);
-    return true;
-}
-
-/* Solves I omega = L, where I = trace(S) - S for the second moments S, the sum of m r (x) r. */
-static vec3 angular_velocity(const double *s, vec3 angular_momentum) {
-    matrix3 inertia = {{vec3_of(s[YY] + s[ZZ], -s[XY], -s[XZ]),
-                        vec3_of(-s[XY], s[XX] + s[ZZ], -s[YZ]),
-                        vec3_of(-s[XZ], -s[YZ], s[XX] + s[YY])}};
-    double trace = kinetic_trace(s);
-    if (trace == 0)
-        return vec3_of(0, 0, 0);
-    for (int axis = 0; axis < 3; axis++)
-        inertia.row[axis] = vec3_scale(1 / trace, inertia.row[axis]);
-    vec3 about_line = vec3_scale(1 / trace, angular_momentum);
-    if (matrix3_determinant(&inertia) < COLLINEAR)
-        return about_line;
-    matrix3 inverse = matrix3_inverse(&inertia);
-    return matrix3_apply(&inverse, about_line);
+    return stop_motion(system, comm, group, MEASURE_VELOCITY);
 }
 
 bool velocity_zero_angular(System *system, const Comm *comm, GroupMask group) {
-    enum { MOMENTUM = KINETIC_SIZE, SUM_COUNT = MOMENTUM + 3 };
-    TRY(system_check_masses(system));
-    View view = view_of(system, group);
-    vec3 centre;
-    TRY(mean_of(&view, comm, unwrapped, &centre));
-    double sums[SUM_COUNT] = {0};
-#pragma omp parallel for reduction(+ : sums[:SUM_COUNT])
-    for (int i = 0; i < view.count; i++)
-        if (is_member(&view, i)) {
-            vec3 arm = vec3_sub(unwrapped(&view, i), centre);
-            vec3 moment = vec3_cross(arm, view.velocity[i]);
-            kinetic_add(sums, mass_of(&view, i), arm);
-            for (int axis = 0; axis < 3; axis++)
-                sums[MOMENTUM + axis] += mass_of(&view, i) * moment.at[axis];
-        }
-    comm_sum(comm, sums, SUM_COUNT);
-    vec3 omega =
-        angular_velocity(sums, vec3_of(sums[MOMENTUM], sums[MOMENTUM + 1], sums[MOMENTUM + 2]));
-#pragma omp parallel for
-    for (int i = 0; i < view.count; i++)
-        if (is_member(&view, i)) {
-            vec3 arm = vec3_sub(unwrapped(&view, i), centre);
-            view.velocity[i] = vec3_sub(view.velocity[i], vec3_cross(omega, arm));
-        }
-    return true;
+    return stop_motion(system, comm, group, MEASURE_SPIN);
 }
 
 static double temperature_of(System *system, const Comm *comm, GroupMask group) {
@@ -154,17 +88,22 @@ bool velocity_scale(System *system, const Comm *comm, GroupMask group, double te
     return true;
 }
 
-bool velocity_set(System *system, GroupMask group, vec3 velocity, bool add) {
+void velocity_set(System *system, GroupMask group, int axis, AtomValues values, bool add) {
     View view = view_of(system, group);
-    if (view.box->dimension == 2 && fabs(velocity.z) > 0)
-        return FAIL("in two dimensions vz must be 0 or NULL");
 #pragma omp parallel for
     for (int i = 0; i < view.count; i++)
-        for (int axis = 0; axis < 3; axis++)
-            if (is_member(&view, i) && !isnan(velocity.at[axis]))
-                view.velocity[i].at[axis] =
-                    velocity.at[axis] + (add ? view.velocity[i].at[axis] : 0);
-    return true;
+        if (is_member(&view, i))
+            view.velocity[i].at[axis] =
+                atom_value(values, i) + (add ? view.velocity[i].at[axis] : 0);
+}
+
+void velocity_ramp(System *system, GroupMask group, const Slope *slope, bool add) {
+    View view = view_of(system, group);
+    AtomValues values = {.each = memory_resize(NULL, (size_t)view.count, sizeof(double))};
+    for (int i = 0; i < view.count; i++)
+        values.each[i] = slope_at(slope, view.position[i]).at[slope->direction];
+    velocity_set(system, group, slope->direction, values, add);
+    free(values.each);
 }
 
 /* Three numbers, in two dimensions too. */

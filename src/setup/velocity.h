@@ -1,8 +1,8 @@
 /* Setting the velocities of a group. Every function is collective. */
 #pragma once
 
-#include "comm/comm.h"
-#include "system/system.h"
+#include "setup/selection.h"
+#include "system/slope.h"
 
 typedef enum { DISTRIBUTION_UNIFORM, DISTRIBUTION_GAUSSIAN } Distribution;
 
@@ -21,8 +21,8 @@ typedef struct {
 
 bool velocity_create(System *system, const Comm *comm, GroupMask group, const Thermalisation *how);
 bool velocity_scale(System *system, const Comm *comm, GroupMask group, double temperature);
-/* A component that is NaN is left as it is. */
-bool velocity_set(System *system, GroupMask group, vec3 velocity, bool add);
+void velocity_set(System *system, GroupMask group, int axis, AtomValues values, bool add);
+void velocity_ramp(System *system, GroupMask group, const Slope *slope, bool add);
 bool velocity_zero_linear(System *system, const Comm *comm, GroupMask group);
 /* About the centre of mass of the unwrapped positions. */
 bool velocity_zero_angular(System *system, const Comm *comm, GroupMask group);
