@@ -66,13 +66,15 @@ void copy_ledger_add(const char *array, Side destination) {
 }
 
 static bool is_steady(const CopyEntry *entry) {
-    return ledger.step >= FEWEST_STEPS && (double)entry->steps >= STEADY_SHARE * (double)ledger.step;
+    return ledger.step >= FEWEST_STEPS &&
+           (double)entry->steps >= STEADY_SHARE * (double)ledger.step;
 }
 
 static bool is_return(const CopyEntry *entry, Side home) {
     for (int k = 0; k < ledger.count && entry->destination == home; k++) {
         const CopyEntry *other = &ledger.entries[k];
-        if (other->destination != home && is_steady(other) && strcmp(other->array, entry->array) == 0)
+        if (other->destination != home && is_steady(other) &&
+            strcmp(other->array, entry->array) == 0)
             return true;
     }
     return false;

@@ -7,5 +7,6 @@
 void summary_print_memory(const Simulation *simulation);
 /* The line that they take as its end. */
 void summary_print_loop_time(const Simulation *simulation);
-/* Performance or the end of a minimisation, the time of each phase, the balance among ranks, and the use of the device. */
+/* Performance or the end of a minimisation, the time of each phase, the balance among ranks, and
+ * the use of the device. */
 void summary_print_details(const Simulation *simulation);

@@ -17,7 +17,8 @@ static void write_setting(Json *json, const Simulation *simulation) {
     const Placement *placement = &simulation->placement;
     Mode mode = simulation->statistics.mode;
     json_text(json, "mode", mode_names[mode]);
-    Precision precision = simulation->statistics.minimization ? PRECISION_DOUBLE : placement->precision;
+    Precision precision =
+        simulation->statistics.minimization ? PRECISION_DOUBLE : placement->precision;
     json_text(json, "precision", precision_names[precision]);
     json_flag(json, "overlap", placement->overlap);
     json_text(json, "device", mode == MODE_CPU ? NULL : device()->name());

@@ -117,7 +117,8 @@ static bool couple(BarostatSettings *barostat, Coupling coupling, int dimension)
     return true;
 }
 
-bool cell_keywords_settle(const CellKeywords *keywords, System *system, BarostatSettings *barostat) {
+bool cell_keywords_settle(const CellKeywords *keywords, System *system,
+                          BarostatSettings *barostat) {
     const Box *box = system_box(system, HOST);
     for (int k = 0; k < TENSOR_SIZE; k++) {
         const CellComponent *given = &keywords->components[k];

@@ -198,10 +198,10 @@ static void describe(Run *run) {
                "  Ranks         : %d (%d by %d by %d)\n"
                "  Threads       : %d\n"
                "  Instructions  : %s\n",
-               run->minimizer ? run->minimizer : "Verlet", run->minimizer ? "style minimization" : "run",
- simulation->system.units->name, simulation->clock.step, simulation->clock.timestep,
-               mode_names[placement->mode], placement->overlap ? "" : ", without overlap",
-               precision_names[placement->precision],
+               run->minimizer ? run->minimizer : "Verlet",
+               run->minimizer ? "style minimization" : "run", simulation->system.units->name,
+               simulation->clock.step, simulation->clock.timestep, mode_names[placement->mode],
+               placement->overlap ? "" : ", without overlap", precision_names[placement->precision],
                placement->pair == DEVICE ? device()->name() : "none", simulation->comm->size,
                grid.x, grid.y, grid.z, omp_get_max_threads(), isa_name(isa_in_use()));
 }
@@ -217,7 +217,8 @@ bool run_set_up(Run *run) {
         TRY(simulation_survey(simulation, fix));
     TRY(forces_init(&run->forces, simulation));
     double cutoff = run->forces.needs.cutoff;
-    TRY(forces_begin(&run->forces, run->minimizer ? tuner_untuned_knobs(simulation, cutoff) : tuner_first_knobs(simulation, cutoff)));
+    TRY(forces_begin(&run->forces, run->minimizer ? tuner_untuned_knobs(simulation, cutoff)
+                                                  : tuner_first_knobs(simulation, cutoff)));
     run->fix_step = forces_fix_step(&run->forces, TALLY_ENERGY);
     run->fix_step.minimizing = run->minimizer != NULL;
     describe(run);

@@ -189,7 +189,10 @@ bool fix_box_relax_new(Words *words, const FixStep *step, Fix **fix) {
     };
     BoxRelax *relax = NEW(BoxRelax);
     *relax = (BoxRelax){
-        .fix = {.methods = &methods, .changes_box = true, .minimizes = true, .scalar_is_extensive = true},
+        .fix = {.methods = &methods,
+                .changes_box = true,
+                .minimizes = true,
+                .scalar_is_extensive = true},
         .keywords = {.cell = cell_keywords_default(system_box(step->system, HOST), false),
                      .largest_strain = DEFAULT_LARGEST_STRAIN}};
     *fix = &relax->fix;

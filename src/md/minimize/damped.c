@@ -110,7 +110,8 @@ static bool stop_uphill(Minimizer *minimizer) {
     }
     double speed = fire->steps_back ? top_speed(minimizer) : 0;
     if (speed > 0) {
-        double time = fmin(*timestep / 2, LONGEST_RETREAT * minimizer->settings->longest_move / speed);
+        double time =
+            fmin(*timestep / 2, LONGEST_RETREAT * minimizer->settings->longest_move / speed);
         move_atoms(minimizer, (DampedMove){.keep = 1, .drift = -time});
     }
     array_zero(&minimizer->atoms->velocity, minimizer_side(minimizer));

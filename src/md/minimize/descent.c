@@ -1,5 +1,6 @@
 /* Steepest descent, and the conjugate gradients of Polak and Ribiere (Rev. Fr. Inform. Rech. Oper.
- * 16, 35, 1969). Each vector has a part for the atoms and, under fix box/relax, one for the cell. */
+ * 16, 35, 1969). Each vector has a part for the atoms and, under fix box/relax, one for the cell.
+ */
 #include "base/memory.h"
 #include "md/minimize/descent_kernels.h"
 #include "md/minimize/line_search.h"
@@ -65,12 +66,15 @@ static bool visit(void *context, LinePoint *point) {
                               .dilates = minimizer->relax != NULL};
     if (minimizer->relax) {
         move.dilated = members_of(atoms, box_relax_dilated_group(minimizer->relax), side);
-        move.dilation =
-            box_relax_strain(minimizer->relax, &descent->origin_box,
-                             triangle_scale(point->alpha, descent->cell_direction),
-                             system_modify_box(system, HOST));
+        move.dilation = box_relax_strain(minimizer->relax, &descent->origin_box,
+                                         triangle_scale(point->alpha, descent->cell_direction),
+                                         system_modify_box(system, HOST));
     }
     move.box = *system_box(system, HOST);
+    vec3 length = box_lengths(&move.box);
+    if (minimizer->relax && !(fmin(length.x, fmin(length.y, length.z)) > 0))
+        return FAIL(
+            "fix box/relax has shrunk the box to nothing, as no force resists its pressure");
     move_along_line_launch(side, atoms->count, &move);
 
     TRY(minimizer_evaluate(minimizer));

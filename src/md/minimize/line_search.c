@@ -1,8 +1,8 @@
 #include "md/minimize/line_search.h"
 
 /* A step must gain this share of what the first slope promises, or it is halved: Armijo's rule, as
- * in Nocedal and Wright, Numerical Optimization, procedure 3.1. The constants of this file are those
- * with which the iterations are LAMMPS's. */
+ * in Nocedal and Wright, Numerical Optimization, procedure 3.1. The constants of this file are
+ * those with which the iterations are LAMMPS's. */
 static const double SUFFICIENT_DECREASE = 0.4, BACKTRACKING = 0.5;
 /* Differences of energy, and forces along the line, below these are taken for rounding. */
 static const double ENERGY_RESOLUTION = 1e-8, FORCE_RESOLUTION = 1e-28;
@@ -43,8 +43,8 @@ static bool is_flat(const Line *line, LinePoint a, LinePoint b) {
            change_at(line, b) > -ENERGY_RESOLUTION;
 }
 
-/* With `projects`, it tries the bottom of a parabola that fits. That rests on forces, and so goes on
- * working where differences of energy are lost in rounding. */
+/* With `projects`, it tries the bottom of a parabola that fits. That rests on forces, and so goes
+ * on working where differences of energy are lost in rounding. */
 static bool backtrack(const Line *line, bool projects, Stop *stop) {
     LinePoint before = line->start, point;
     for (double alpha = line->longest;; alpha *= BACKTRACKING, before = point) {
