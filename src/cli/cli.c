@@ -2,6 +2,7 @@
 
 #include "accel/tools.h"
 #include "cli/compare.h"
+#include "cli/help.h"
 #include "cli/options.h"
 #include "cli/probe.h"
 #include "script/log_file.h"
@@ -12,6 +13,8 @@
 
 /* It is static so that a fatal error reaches the log file too. */
 static Log program_log;
+/* What a script's `quit` asks for. */
+static int exit_status = EXIT_SUCCESS;
 
 static void print_error(const char *message) {
     log_flush(&program_log);
@@ -45,6 +48,7 @@ static bool run_script(Log *log, const Comm *comm, const Options *options,
     script.reports = reports;
     bool ok =
         options_define_variables(options, &script) && script_run_file(&script, options->input);
+    exit_status = script.exit_status;
     script_release(&script);
     placement_close(&placement);
     return ok;
@@ -78,6 +82,19 @@ static bool act(Log *log, const Comm *comm, const Options *options, const Device
     return true;
 }
 
+static bool dispatch(int argc, char **argv, const Comm *comm, const DeviceBackend *backend) {
+    Words words = {argv, argc, 1};
+    if (words_accept(&words, "help"))
+        return help_print(&program_log, &words);
+    if (words_accept(&words, "probe"))
+        return probe_command(argc - 1, argv + 1, &program_log, comm, backend);
+    Options options = {0};
+    bool ok = comm_agree(comm, options_read(&options, argc, argv)) &&
+              act(&program_log, comm, &options, backend);
+    options_release(&options);
+    return ok;
+}
+
 static bool close_log(Log *log, const Comm *comm) {
     bool file_closed = log_file_close(&log->file, comm, "log file");
     return log_file_close(&log->screen, comm, "screen output") && file_closed;
@@ -90,16 +107,10 @@ int cli_main(int argc, char **argv, const DeviceBackend *backend) {
     const char *threads = getenv("OMP_NUM_THREADS");
     if (!threads || !*threads)
         omp_set_num_threads(comm->cores);
-    Options options = {0};
-    bool ok = argc > 1 && strcmp(argv[1], "probe") == 0
-                  ? probe_command(argc - 1, argv + 1, &program_log, comm, backend)
-                  : comm_agree(comm, options_read(&options, argc, argv)) &&
-                        act(&program_log, comm, &options, backend);
-    ok = ok && close_log(&program_log, comm);
+    bool ok = dispatch(argc, argv, comm, backend) && close_log(&program_log, comm);
     if (!ok && comm->rank == 0)
         print_error(error_message());
     close_log(&program_log, comm);
-    options_release(&options);
     comm_finish(comm);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? exit_status : EXIT_FAILURE;
 }

@@ -7,6 +7,7 @@
 #include "cli/compare_timing.h"
 #include "io/text_file.h"
 
+#include <fcntl.h>
 #include <omp.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -106,7 +107,11 @@ static bool make_pass(Contest *contest, Pass pass, Contender *contender) {
     omp_set_num_threads(int_min(contender->threads, contest->own_threads));
     output_files_discard(true);
     script_init(&script, contest->comm, &silence, placement);
+    int folder = open(".", O_PATH); /* which `shell cd` may leave */
     bool ok = spend_script(contest, &script, pass, contender);
+    if (fchdir(folder) != 0 && ok)
+        ok = FAIL("cannot return to the working folder");
+    close(folder);
     script_release(&script);
     output_files_discard(false);
     omp_set_num_threads(contest->own_threads);

@@ -13,6 +13,7 @@ typedef struct {
     int64_t step;
     int64_t first_step, last_step; /* of the current or latest run */
     int64_t ramp_start, ramp_stop; /* the same, unless `run` was given `start` and `stop` */
+    bool continues;                /* during a run with `pre no`, whose set-up is silent */
     double timestep;
     /* The time was `time_origin` at `origin_step`, when the timestep or the step was last set. */
     double time_origin;
@@ -33,6 +34,8 @@ typedef struct {
     /* The latest forces' tally, summed over all ranks. A fix with `needs_virial` has a current
      * virial in `setup`, `begin_step` and `end_step`. */
     Array *tally;
+    /* Each atom's share of it, to which a fix with a virial adds if they are wanted. */
+    struct AtomShares *shares;
     /* The rest is set only during a run. */
     bool minimizing;
     TallyLevel level; /* what this step tallies; TALLY_ENERGY in `setup` */
@@ -97,6 +100,9 @@ struct Fix {
     bool integrates, needs_virial, changes_box;
     bool minimizes; /* a minimiser calls its `setup`, FIX_AFTER_FORCES and FIX_AFTER_STEP too */
     bool halts;     /* set in FIX_AFTER_STEP of a step that tallied energies: ends the run there */
+    unsigned box_components; /* what of the box it controls: a bit for each of XX..YZ */
+    bool needs_rebuild;      /* the lists are rebuilt at the next chance; the fix clears it */
+    bool counts_steps;       /* so reset_timestep is refused */
     int vector_size;
     bool scalar_is_extensive, vector_is_extensive;
     /* Whether `scalar` is a potential energy, and whether the fix can add to the virial; and

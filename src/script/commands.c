@@ -5,25 +5,25 @@
 #include <limits.h>
 #include <string.h>
 
-static const CommandTable *const tables[] = {
-    &control_commands,  &box_commands,      &create_commands, &property_commands,
-    &velocity_commands, &model_commands,    &bonded_commands, &neighbor_commands,
-    &hint_commands,     &measure_commands,  &dump_commands,   &edit_commands,
-    &run_commands,      &minimize_commands, &data_commands,   &molecule_commands};
+enum { MOST_COMMANDS = 200 };
 
-static bool find_command(Words *words, Command *command) {
-    Command *all = NULL;
+const CommandTable *const command_tables[] = {
+    &control_commands,  &flow_commands,     &box_commands,
+    &create_commands,   &molecule_commands, &property_commands,
+    &edit_commands,     &velocity_commands, &model_commands,
+    &bonded_commands,   &neighbor_commands, &measure_commands,
+    &dump_commands,     &data_commands,     &run_commands,
+    &minimize_commands, &hint_commands,     NULL};
+
+bool commands_read(Words *words, Command *command) {
+    Command all[MOST_COMMANDS];
     int count = 0, index = 0;
-    for (int t = 0; t < COUNT_OF(tables); count += tables[t++]->count) {
-        all = memory_resize(all, (size_t)count + (size_t)tables[t]->count, sizeof *all);
-        for (int c = 0; c < tables[t]->count; c++)
-            all[count + c] = tables[t]->commands[c];
-    }
-    bool found = words_row(words, "command", all, count, sizeof *all, &index);
-    if (found)
-        *command = all[index];
-    free(all);
-    return found;
+    for (const CommandTable *const *table = command_tables; *table; table++)
+        for (int c = 0; c < (*table)->count; c++)
+            all[count++] = (*table)->commands[c];
+    TRY(words_row(words, "command", all, count, sizeof *all, &index));
+    *command = all[index];
+    return true;
 }
 
 static bool check_order(const Command *command, bool has_box) {
@@ -34,22 +34,36 @@ static bool check_order(const Command *command, bool has_box) {
     return true;
 }
 
-/* Whether the message is about a word too few or too many. */
-static bool is_usage_error(void) {
-    static const char missing[] = "missing ", unexpected[] = "unexpected word ";
-    return strncmp(error_message(), missing, strlen(missing)) == 0 ||
-           strncmp(error_message(), unexpected, strlen(unexpected)) == 0;
+static bool begins_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool commands_add_usage(const char *name, const char *usage) {
+    static const char lead[] = "; usage: ";
+    const char *message = error_message(), *style = strstr(message, name);
+    if (style && begins_with(style + strlen(name), ": "))
+        message = style + strlen(name) + strlen(": ");
+    if (strstr(message, lead) ||
+        !(begins_with(message, "missing ") || begins_with(message, "unexpected word ")))
+        return false;
+    int length = (int)strcspn(usage, "\n");
+    return FAIL("%s%s%s %.*s%s", error_message(), lead, name, length, usage,
+                usage[length] ? " ('duomd help' has the rest)" : "");
+}
+
+bool commands_run_each(Script *script, Words commands) {
+    while (words_left(&commands) > 0 && !script_has_ended(script))
+        TRY(script_run_command(script, commands.word[commands.next++]));
+    return true;
 }
 
 bool commands_run(Script *script, Words *words) {
     Command command = {0};
-    TRY(find_command(words, &command));
+    TRY(commands_read(words, &command));
     TRY(check_order(&command, script->simulation.system.has_box));
     if (command.run(script, words) && words_end(words))
         return true;
-    if (!script->error_located && is_usage_error())
-        error_set("%s; usage: %s %s", error_message(), command.name, command.usage);
-    return false;
+    return !script->error_located && commands_add_usage(command.name, command.usage);
 }
 
 bool commands_skip_count(Words *words, void *unused) {

@@ -3,7 +3,8 @@
 
 #include "script/script.h"
 
-extern const CommandTable control_commands;  /* variable, include, print, log, echo */
+extern const CommandTable control_commands;  /* variable, print, log, echo */
+extern const CommandTable flow_commands;     /* branches, loops, clear, shell */
 extern const CommandTable box_commands;      /* units to create_box, replicate, processors */
 extern const CommandTable create_commands;   /* create_atoms */
 extern const CommandTable property_commands; /* mass, set, group */
@@ -20,13 +21,21 @@ extern const CommandTable edit_commands; /* those that move, delete and renumber
 extern const CommandTable run_commands;
 extern const CommandTable minimize_commands;
 
-extern const FixStyle control_fixes[]; /* print and halt */
-
 /* The caller frees them with free(). */
 struct MinimizeSettings *commands_default_minimizer(void);
 
 /* Runs the command that the words name. */
 bool commands_run(Script *script, Words *words);
+/* Runs each word as a command of its own. */
+bool commands_run_each(Script *script, Words commands);
+
+/* Returns false. If the error is about a word too few or too many, it gains the usage. */
+bool commands_add_usage(const char *name, const char *usage);
+
+/* Every table, ending with NULL. */
+extern const CommandTable *const command_tables[];
+/* Takes the name of a command. A near miss gets a suggestion. */
+bool commands_read(Words *words, Command *command);
 
 /* The rows of a Field table for the keywords by which LAMMPS is told to reserve room for terms. */
 #define SPARE_ROOM_FIELD(what)                                                                     \

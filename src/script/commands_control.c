@@ -1,48 +1,19 @@
-/* Commands that steer the script itself. */
+/* Commands that define variables and print. */
 #include "script/commands.h"
 
-#include "base/fields.h"
 #include "base/memory.h"
+#include "script/destination.h"
 #include "script/log_file.h"
 #include "script/syntax.h"
 #include "script/variables.h"
-
-static bool include(Script *script, Words *words) {
-    const char *written = NULL;
-    char *path = NULL;
-    TRY(words_text(words, "file name", &written));
-    TRY(words_end(words));
-    TRY(syntax_substitute(script, written, &path));
-    bool ok = script_run_file(script, path);
-    free(path);
-    return ok;
-}
-
-typedef struct {
-    const char *path;
-    bool append;
-} Destination;
 
 typedef struct {
     Destination destination;
     bool screen, universe;
 } PrintOptions;
 
-static bool read_file(Words *words, void *field) {
-    Destination *destination = field;
-    destination->append = false;
-    return words_text(words, "file name", &destination->path);
-}
-
-static bool read_append(Words *words, void *field) {
-    Destination *destination = field;
-    destination->append = true;
-    return words_text(words, "file name", &destination->path);
-}
-
 static const Field print_keywords[] = {
-    {"file", FIELD_CUSTOM, AT(PrintOptions, destination), .parse = read_file},
-    {"append", FIELD_CUSTOM, AT(PrintOptions, destination), .parse = read_append},
+    DESTINATION_FIELDS(PrintOptions, destination),
     {"screen", FIELD_FLAG, AT(PrintOptions, screen)},
     {"universe", FIELD_FLAG, AT(PrintOptions, universe)}, /* there is one partition */
 };
@@ -89,9 +60,11 @@ static bool echo(Script *script, Words *words) {
 
 static const Command commands[] = {
     {"variable", variables_define, ANY_TIME,
-     "NAME index VALUE... | string TEXT | equal FORMULA | delete",
+     "NAME index|world|universe VALUE...\nNAME loop [FIRST] LAST [pad]\nNAME uloop COUNT "
+     "[pad]\nNAME string TEXT\nNAME getenv ENVIRONMENT_NAME\nNAME file|atomfile FILE\nNAME format "
+     "VARIABLE FORMAT\nNAME equal|vector|atom FORMULA\nNAME internal NUMBER\nNAME timer\nNAME "
+     "delete",
      "Defines or deletes a variable."},
-    {"include", include, ANY_TIME, "FILE", "Runs the commands of another file."},
     {"print", print, ANY_TIME, "TEXT [file FILE] [append FILE] [screen yes|no]",
      "Prints a line, with its variables replaced."},
     {"log", change_log, ANY_TIME, "FILE|none [append]", "Closes the log file and opens another."},

@@ -17,7 +17,8 @@ static bool compute(Script *script, Words *words) {
     TRY(styles_read_compute(words, &style));
     if (strcmp(style.name, "pair") == 0) /* a pair style's name follows */
         commands_strip_suffix(words);
-    return compute_add(&script->gauge, &style, id, group, words);
+    return compute_add(&script->gauge, &style, id, group, words) ||
+           commands_add_usage(style.name, style.usage);
 }
 
 static bool modify_compute(Script *script, Words *words) {
@@ -60,7 +61,10 @@ static const Command commands[] = {
      "Sets the steps that get a row of the thermo table."},
     {"thermo_style", thermo_style, ANY_TIME, "one|multi|yaml\ncustom COLUMN...",
      "Chooses the columns of the thermo table."},
-    {"thermo_modify", modify_thermo, ANY_TIME, "(KEYWORD VALUE...)...",
+    {"thermo_modify", modify_thermo, ANY_TIME,
+     "[norm|flush yes|no] [lost|lost/bond error|warn|ignore] [temp|press COMPUTE] [line "
+     "one|multi|yaml]\n [format line|int|float|COLUMN FORMAT] [colname COLUMN TITLE] [every "
+     "v_NAME] [warn N|ignore|reset|default|always]",
      "Changes how the thermo table is measured and printed."},
 };
 const CommandTable measure_commands = {commands, COUNT_OF(commands)};

@@ -49,7 +49,8 @@ static bool fix(Script *script, Words *words) {
     FixStyle style;
     FixStep step = simulation_fix_step(&script->simulation);
     TRY(styles_read_fix(words, &style));
-    TRY(fix_new(&style, id, group, words, &step, &made));
+    if (!fix_new(&style, id, group, words, &step, &made))
+        return commands_add_usage(style.name, style.usage);
     return fix_list_add(&script->simulation.fixes, made) &&
            simulation_survey(&script->simulation, made);
 }
@@ -94,6 +95,11 @@ static bool timestep(Script *script, Words *words) {
 /* Unless it is given, the time jumps with the step, as it does in LAMMPS. */
 static bool reset_timestep(Script *script, Words *words) {
     Clock *clock = &script->simulation.clock;
+    for (const Fix *fix = script->simulation.fixes; fix; fix = fix->next)
+        if (fix->counts_steps)
+            return FAIL(
+                "fix '%s' (%s) counts on the step; unfix it first, and define it again afterwards",
+                fix->id, fix->style);
     TRY(words_int64(words, "step", 0, LARGEST_EXACT_INTEGER, &clock->step));
     if (!words_accept(words, "time"))
         return true;

@@ -5,6 +5,7 @@
 #include "io/thermo.h"
 #include "script/dumps.h"
 #include "script/reports.h"
+#include "script/variables.h"
 
 /* The caller frees the list. */
 static Observer **list_observers(Script *script, Observer *extra, int *count) {
@@ -23,12 +24,32 @@ static Observer **list_observers(Script *script, Observer *extra, int *count) {
     return observers;
 }
 
+static void look_at_clock(Script *script) {
+    Timeout *timeout = &script->timeout;
+    if (timeout->expired || timeout->deadline == 0)
+        return;
+    timeout->expired = wall_seconds() > timeout->deadline;
+    comm_broadcast(script->simulation.comm, &timeout->expired, sizeof timeout->expired);
+    if (timeout->expired)
+        log_warn(script->simulation.log, "Wall time limit reached");
+}
+
+bool running_is_out_of_time(Script *script) {
+    look_at_clock(script);
+    if (script->timeout.expired)
+        log_printf(script->simulation.log,
+                   "This run is skipped; 'timer timeout off' allows runs again\n");
+    return script->timeout.expired;
+}
+
 bool running_drive(Script *script, RunPlan plan, Observer *extra, Driver *driver, void *context) {
     Observer **observers = list_observers(script, extra, &plan.observer_count);
     plan.observers = observers;
     plan.per_atom_at_ends = gauge_needs_per_atom(&script->gauge);
+    plan.deadline = script->timeout.deadline;
+    plan.deadline_interval = script->timeout.interval;
     bool finished = gauge_begin_run(&script->gauge, thermo_is_per_atom(script->thermo)) &&
-                    driver(&script->simulation, &plan, context);
+                    driver(&script->simulation, &plan, context) && variables_check(script);
     gauge_end_run(&script->gauge);
     free(observers);
     return finished;
@@ -50,5 +71,6 @@ void running_summarize(Script *script, bool in_detail) {
         summary_print_details(simulation);
     if (script->reports)
         reports_add_run(script->reports, simulation);
+    look_at_clock(script);
     log_flush(simulation->log);
 }

@@ -5,34 +5,49 @@
 #include "system/lattice.h"
 #include "system/region.h"
 
-enum { DEEPEST_INCLUDE = 64 };
+enum { DEEPEST_INCLUDE = 64, DEEPEST_COMMAND = 200 };
 
 /* Where commands are repeated as they are read. */
 typedef enum { ECHO_NONE, ECHO_SCREEN, ECHO_LOG, ECHO_BOTH } Echo;
 extern const char *const echo_names[]; /* ends with NULL */
 
+/* The limit of `timer timeout`. */
+typedef struct {
+    double deadline; /* by wall_seconds(); 0 for none */
+    int interval;    /* steps between looks at the clock */
+    bool expired;    /* runs are skipped from here on; `fix halt` sets it too */
+} Timeout;
+
 typedef struct Script Script;
 
 struct Script {
     Simulation simulation;
-    struct Variables *variables;
     struct Groups *groups;
     Gauge gauge;
     struct Thermo *thermo;
     struct Dumps *dumps;
     struct Restarts *restarts;
     struct MinimizeSettings *minimize;
-    struct Reports *reports; /* borrowed; may be NULL */
     Lattice lattice;
     Region *regions;
     struct Molecule *molecules; /* templates */
+    Timeout timeout;
+
+    /* What follows outlasts `clear`. */
+    struct Variables *variables;
+    struct Reports *reports; /* borrowed; may be NULL */
+    Placement placement;     /* as it was asked for; the tuner may change the simulation's */
     Echo echo;
+    bool skips_jump; /* since `next` has used up a variable */
+    bool has_quit;
+    int exit_status; /* of `quit` */
     /* If set, the first `run` ends the script instead of running, and leaves its number of steps in
      * `held_steps`, which is -1 until then. */
     bool holds_run;
     int64_t held_steps;
 
     struct Frame *frame; /* private: the file being read, and those that include it */
+    int depth;           /* private: of commands that run commands */
     bool error_located;  /* private: whether the message names a file and line already */
 };
 
@@ -55,11 +70,18 @@ typedef struct {
 /* `script` must not move afterwards. The placement is open; it, `comm` and `log` outlive it. */
 void script_init(Script *script, const Comm *comm, Log *log, Placement placement);
 void script_release(Script *script);
+/* Forgets the simulation and all its settings, as `clear` does. */
+void script_clear(Script *script);
 
 /* Runs the commands of a file, or of standard input if `path` is NULL. Collective. */
 bool script_run_file(Script *script, const char *path);
 /* Runs one command, after replacing the variables in it. Collective. */
 bool script_run_command(Script *script, const char *text);
+/* Once the present statement is done, goes on in another file, or in this one if `path` is NULL;
+ * from a label, or from the top if that is NULL. */
+bool script_jump(Script *script, const char *path, const char *label);
+/* Whether no further command is to be run. */
+bool script_has_ended(const Script *script);
 
 /* Takes a word of letters, digits and underscores that is to name something new. */
 bool script_read_id(Words *words, const char *what, const char **id);

@@ -3,7 +3,7 @@
 #include "io/report.h"
 #include "md/fix_styles.h"
 #include "measure/averages/styles.h"
-#include "script/commands.h"
+#include "script/control_fixes.h"
 
 enum { MOST_STYLES = 256 };
 

@@ -1,0 +1,8 @@
+/* The fixes that need the interpreter: print and halt. */
+#pragma once
+
+#include "md/fix.h"
+
+extern const FixStyle control_fixes[];
+
+FixConstructor fix_print_new, fix_halt_new;

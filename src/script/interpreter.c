@@ -1,0 +1,157 @@
+/* Running a script's files, statement by statement. */
+#include "script/script.h"
+
+#include "base/memory.h"
+#include "script/commands.h"
+#include "script/log_file.h"
+#include "script/source.h"
+#include "script/syntax.h"
+
+#include <string.h>
+
+const char *const echo_names[] = {"none", "screen", "log", "both", NULL};
+
+typedef struct {
+    bool pending;
+    char *path, *label; /* owned; either may be NULL */
+} Jump;
+
+/* A file that is being run. */
+typedef struct Frame {
+    Source source;
+    size_t next; /* statement */
+    Jump jump;
+    const struct Frame *includer;
+} Frame;
+
+static void echo(const Script *script, const char *text) {
+    const Log *log = script->simulation.log;
+    Log chosen = {.screen = script->echo & ECHO_SCREEN ? log->screen : NULL,
+                  .file = script->echo & ECHO_LOG ? log->file : NULL};
+    log_printf(&chosen, "%s\n", text);
+}
+
+bool script_run_command(Script *script, const char *text) {
+    if (script->depth == DEEPEST_COMMAND)
+        return FAIL("commands run each other over %d deep", DEEPEST_COMMAND);
+    char *written = memory_text(text), *expanded = NULL;
+    Words words = {0};
+    script->error_located = false;
+    script->depth++;
+    bool ok = syntax_strip_comment(written) && syntax_substitute(script, written, &expanded);
+    if (ok && strcmp(written, expanded) != 0)
+        echo(script, expanded);
+    ok = ok && syntax_split(expanded, &words) && (words.count == 0 || commands_run(script, &words));
+    script->depth--;
+    free(words.word);
+    free(expanded);
+    free(written);
+    return ok;
+}
+
+bool script_has_ended(const Script *script) {
+    return script->has_quit || script->held_steps >= 0;
+}
+
+static void forget_jump(Jump *jump) {
+    free(jump->path);
+    free(jump->label);
+    *jump = (Jump){0};
+}
+
+bool script_jump(Script *script, const char *path, const char *label) {
+    if (!script->frame)
+        return FAIL("jump works only within a script");
+    forget_jump(&script->frame->jump);
+    script->frame->jump =
+        (Jump){true, path ? memory_text(path) : NULL, label ? memory_text(label) : NULL};
+    return true;
+}
+
+/* As in LAMMPS, variables are not replaced in the search for a label. */
+static bool is_label(const char *statement, const char *label) {
+    char *text = memory_text(statement);
+    Words words = {0};
+    bool found = syntax_strip_comment(text) && syntax_split(text, &words) &&
+                 words_accept(&words, "label") && words_accept(&words, label);
+    free(words.word);
+    free(text);
+    return found;
+}
+
+static bool find_label(Source *source, const char *label, size_t *number) {
+    Statement statement = {0};
+    for (*number = 0; label; ++*number) {
+        if (!source_statement(source, *number, &statement))
+            return FAIL_AT("%s:%d", source->path, statement.line);
+        if (!statement.text)
+            return FAIL("'%s' has no 'label %s'", source->path, label);
+        if (is_label(statement.text, label))
+            break;
+    }
+    return true;
+}
+
+static bool take_jump(Frame *frame, const Comm *comm) {
+    const Jump *jump = &frame->jump;
+    if (!jump->path)
+        return find_label(&frame->source, jump->label, &frame->next);
+    Source target;
+    TRY(source_open(&target, comm, jump->path));
+    bool found = find_label(&target, jump->label, &frame->next);
+    source_close(found ? &frame->source : &target);
+    if (found)
+        frame->source = target;
+    return found;
+}
+
+/* On failure, `statement` is the one that failed. */
+static bool run_statements(Script *script, Frame *frame, Statement *statement) {
+    const Comm *comm = script->simulation.comm;
+    while (!script_has_ended(script)) {
+        TRY(source_statement(&frame->source, frame->next++, statement));
+        if (!statement->text)
+            return true;
+        echo(script, statement->text);
+        TRY(script_run_command(script, statement->text));
+        TRY(log_file_flush(script->simulation.log, comm));
+        TRY(!frame->jump.pending || take_jump(frame, comm));
+        forget_jump(&frame->jump);
+    }
+    return true;
+}
+
+/* A file may include itself, if an `if` ends that. */
+static bool check_nesting(const Frame *frame) {
+    const Source *source = &frame->source;
+    int depth = 0;
+    bool recurs = false;
+    for (const Frame *outer = frame->includer; outer; outer = outer->includer, depth++)
+        recurs |= memcmp(outer->source.identity, source->identity, sizeof source->identity) == 0;
+    if (depth > DEEPEST_INCLUDE && recurs)
+        return FAIL("'%s' is being read already, so it would include itself for ever",
+                    source->path);
+    return depth <= DEEPEST_INCLUDE || FAIL("includes are nested over %d deep", DEEPEST_INCLUDE);
+}
+
+static bool run_frame(Script *script, Frame *frame) {
+    Frame *includer = script->frame;
+    Statement statement = {0};
+    script->frame = frame;
+    script->error_located = false;
+    bool ok = run_statements(script, frame, &statement);
+    script->frame = includer;
+    if (!ok && !script->error_located)
+        error_locate("%s:%d", frame->source.path, statement.line);
+    script->error_located = !ok;
+    return ok;
+}
+
+bool script_run_file(Script *script, const char *path) {
+    Frame frame = {.includer = script->frame};
+    TRY(source_open(&frame.source, script->simulation.comm, path));
+    bool ok = check_nesting(&frame) && run_frame(script, &frame);
+    forget_jump(&frame.jump);
+    source_close(&frame.source);
+    return ok;
+}
