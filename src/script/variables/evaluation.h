@@ -15,6 +15,18 @@ typedef struct {
     int scratch_mark;
 } Evaluation;
 
+extern const char *const shape_nouns[]; /* by Shape, for messages */
+
+/* Evaluations may nest. Each is to be ended, which returns `ok`. */
+Evaluation evaluation_begin(Script *script, Shape shape);
+bool evaluation_end(Evaluation *evaluation, bool ok);
+
+bool evaluation_of_formula(Evaluation *evaluation, const Formula *formula, Operand *value);
+/* These run the program. The caller frees the items, of which there are `vector_length`. */
+bool evaluation_run_over_items(Evaluation *evaluation, double **items);
+bool evaluation_run_over_atoms(Evaluation *evaluation, Operand value, GroupMask group,
+                               Array *values);
+
 /* An array of `count` doubles, which is good until the evaluation ends. */
 Array *evaluation_borrow(Evaluation *evaluation, int count);
 /* Makes the property an operand. Only for an evaluation of per-atom values. */
