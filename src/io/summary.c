@@ -36,6 +36,8 @@ static double loop_seconds(const Simulation *simulation) {
 }
 
 void summary_print_memory(const Simulation *simulation) {
+    if (simulation->clock.continues)
+        return;
     Spread megabytes =
         spread_of(simulation->comm, (double)array_statistics().bytes[HOST] / BYTES_PER_MEGABYTE);
     log_printf(simulation->log,

@@ -84,6 +84,8 @@ bool run_update_lists(Run *run) {
     Simulation *simulation = run->simulation;
     bool stale = neighborhood_is_stale(&run->forces.neighborhood);
     FOR_ACTIVE_FIXES (fix, run)
+        stale |= fix->needs_rebuild;
+    FOR_ACTIVE_FIXES (fix, run)
         if (stale && fix->methods->before_rebuild)
             fix->methods->before_rebuild(fix, &run->fix_step);
     if (!run->tuner.active)
@@ -221,7 +223,8 @@ bool run_set_up(Run *run) {
                                                   : tuner_first_knobs(simulation, cutoff)));
     run->fix_step = forces_fix_step(&run->forces, TALLY_ENERGY);
     run->fix_step.minimizing = run->minimizer != NULL;
-    describe(run);
+    if (!simulation->clock.continues)
+        describe(run);
 
     if (!forces_compute_first(&run->forces, run->plan->per_atom_at_ends) ||
         !sanity_check(simulation))

@@ -85,6 +85,8 @@ static bool minimize(Script *script, Words *words) {
     TRY(words_int64(words, "maxeval", 0, INT64_MAX, &tolerances->evaluations));
     TRY(words_end(words));
     TRY(settings->style != MINIMIZE_FIRE || check_fire(&settings->fire));
+    if (running_is_out_of_time(script))
+        return true;
     settings->energy_is_per_atom = thermo_is_per_atom(script->thermo);
     TRY(running_drive(script, plan, NULL, drive, settings));
     running_summarize(script, true);
