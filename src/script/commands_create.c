@@ -143,6 +143,8 @@ static bool combine_keywords(Request *request) {
         return FAIL("'ratio' and 'subset' go only with the styles box and region");
     if (!condition->variable != !(names[0] || names[1] || names[2]))
         return FAIL("'var' and 'set' need each other");
+    if (condition->variable && request->style == STYLE_SINGLE)
+        return FAIL("'var' does not go with the style single");
     if (condition->variable)
         request->scatter.sieve = request->thinning.sieve = (Sieve){condition_admits, condition};
     if (request->scatter.clearance > 0 && request->stamp.molecule)

@@ -7,13 +7,16 @@
 #include "setup/refit.h"
 #include "system/slope.h"
 
+#include <string.h>
+
 typedef enum { MOVE, RAMP, RANDOM, ROTATE } Style;
 
 typedef struct {
     int style;
     GroupMask group;
     vec3 unit;
-    AtomValues shift[3]; /* to move by */
+    Words distances; /* to move by */
+    bool moves_along_z;
     Slope ramp;
     vec3 amplitude; /* of random moves */
     int seed;
@@ -21,7 +24,21 @@ typedef struct {
     double degrees;
 } Displacement;
 
-static bool read_values(Script *script, Words *words, Displacement *how) {
+/* Variables are left until their axis is moved along. */
+static bool read_distances(Words *words, Displacement *how) {
+    how->distances = *words;
+    for (int axis = 0; axis < 3; axis++) {
+        double number = 1;
+        if (strncmp(words_peek(words), "v_", 2) == 0)
+            words->next++;
+        else
+            TRY(words_number(words, "distance", &number));
+        how->moves_along_z = number != 0;
+    }
+    return true;
+}
+
+static bool read_values(Words *words, Displacement *how) {
     static const Field amplitude = {"amplitude", FIELD_NUMBER, AT(Displacement, amplitude),
                                     .repeat = 3};
     static const Field rotation[] = {{"point", FIELD_NUMBER, AT(Displacement, pivot), .repeat = 3},
@@ -29,10 +46,7 @@ static bool read_values(Script *script, Words *words, Displacement *how) {
                                      {"angle", FIELD_NUMBER, AT(Displacement, degrees)}};
     switch (how->style) {
     case MOVE:
-        for (int axis = 0; axis < 3; axis++)
-            TRY(script_read_atom_values(script, words, "displacement", how->group,
-                                        &how->shift[axis]));
-        return true;
+        return read_distances(words, how);
     case RAMP:
         return slope_read(&how->ramp, words, false);
     case RANDOM:
@@ -49,16 +63,15 @@ static bool read_displacement(Script *script, Words *words, Displacement *how) {
     static const char *const styles[] = {"move", "ramp", "random", "rotate", NULL};
     TRY(script_read_group(script, words, &how->group));
     TRY(words_choice(words, "displace_atoms style", styles, &how->style));
-    TRY(read_values(script, words, how));
+    TRY(read_values(words, how));
     TRY(script_read_length_unit(script, words, &how->unit));
     slope_scale(&how->ramp, how->unit);
     for (int axis = 0; axis < 3; axis++) {
         how->amplitude.at[axis] *= how->unit.at[axis];
         how->pivot.at[axis] *= how->unit.at[axis];
     }
-    bool leaves_plane = how->shift[2].common != 0 || how->shift[2].each ||
-                        how->ramp.direction == 2 || how->amplitude.z != 0 || how->axis.x != 0 ||
-                        how->axis.y != 0;
+    bool leaves_plane = how->moves_along_z || how->ramp.direction == 2 || how->amplitude.z != 0 ||
+                        how->axis.x != 0 || how->axis.y != 0;
     return !leaves_plane || system_box(&script->simulation.system, HOST)->dimension == 3 ||
            FAIL("in two dimensions atoms cannot move along z");
 }
@@ -88,10 +101,7 @@ static void displace(const Displacement *how, System *system) {
     for (int i = 0; i < atoms->count; i++) {
         if (!(groups[i] & how->group))
             continue;
-        if (how->style == MOVE)
-            for (int axis = 0; axis < 3; axis++)
-                position[i].at[axis] += how->unit.at[axis] * atom_value(how->shift[axis], i);
-        else if (how->style == RAMP)
+        if (how->style == RAMP)
             position[i] = vec3_add(position[i], slope_at(&how->ramp, position[i]));
         else if (how->style == RANDOM)
             jitter(how, &position[i]);
@@ -100,15 +110,28 @@ static void displace(const Displacement *how, System *system) {
     }
 }
 
+/* As in LAMMPS, the variable of an axis sees the moves along those before it. */
+static bool move(Script *script, Displacement *how, int axis) {
+    Atoms *atoms = &script->simulation.system.atoms;
+    AtomValues distance;
+    bool ok = script_read_atom_values(script, &how->distances, "distance", how->group, &distance);
+    const GroupMask *groups = array_read(&atoms->groups, HOST);
+    vec3 *position = array_modify(&atoms->position, HOST);
+    for (int i = 0; ok && i < atoms->count; i++)
+        if (groups[i] & how->group)
+            position[i].at[axis] += how->unit.at[axis] * atom_value(distance, i);
+    free(distance.each);
+    return ok;
+}
+
 bool command_displace_atoms(Script *script, Words *words) {
     Simulation *simulation = &script->simulation;
     Displacement how = {0};
-    bool ok = read_displacement(script, words, &how);
-    if (ok) {
-        log_printf(simulation->log, "Displacing atoms ...\n");
+    TRY(read_displacement(script, words, &how));
+    log_printf(simulation->log, "Displacing atoms ...\n");
+    if (how.style == MOVE)
+        TRY(move(script, &how, 0) && move(script, &how, 1) && move(script, &how, 2));
+    else
         displace(&how, &simulation->system);
-    }
-    for (int axis = 0; axis < 3; axis++)
-        free(how.shift[axis].each);
-    return ok && refit_box(&simulation->system, simulation->comm);
+    return refit_box(&simulation->system, simulation->comm);
 }
