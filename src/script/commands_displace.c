@@ -84,9 +84,9 @@ static void jitter(const Displacement *how, vec3 *position) {
 
 /* What turns is the unwrapped position, so that molecules stay whole. */
 static void rotate(const Displacement *how, const Box *box, vec3 *position, ivec3 *image) {
-    Turn turn = turn_about(how->axis, how->degrees * M_PI / 180);
+    Rotation turn = rotation_about(how->axis, how->degrees * M_PI / 180);
     double z = position->z;
-    *position = turn_point(turn, how->pivot, box_unwrap(box, *position, *image));
+    *position = rotation_of_point(turn, how->pivot, box_unwrap(box, *position, *image));
     position->z = box->dimension == 2 ? z : position->z;
     *image = ivec3_of(0, 0, 0);
 }

@@ -115,7 +115,7 @@ typedef struct {
     vec3 centre; /* of the molecule */
     /* The latest try. */
     vec3 position;
-    Turn turn;
+    Rotation turn;
 } Sower;
 
 static int atoms_per_copy(const Scatter *scatter) {
@@ -127,7 +127,7 @@ static vec3 atom_of_copy(const Sower *sower, int k) {
     if (!stamp)
         return sower->position;
     vec3 arm = vec3_sub(stamp->molecule->atoms[k].position, sower->centre);
-    return vec3_add(sower->position, turn_apply(sower->turn, arm));
+    return vec3_add(sower->position, rotation_apply(sower->turn, arm));
 }
 
 /* Whether there is room for the latest try. If so, it takes that room. */
@@ -188,7 +188,7 @@ static bool sow(Sower *sower, Scatter *scatter, System *system, const Comm *comm
     int64_t first = scatter->count * comm->rank / comm->size;
     int64_t end = scatter->count * (comm->rank + 1) / comm->size, before = 0;
     vec3 *positions = memory_zeroed((size_t)(end - first), sizeof *positions);
-    scatter->turns = scatter->stamp ? memory_zeroed((size_t)(end - first), sizeof(Turn)) : NULL;
+    scatter->turns = scatter->stamp ? memory_zeroed((size_t)(end - first), sizeof(Rotation)) : NULL;
     int count = 0;
     bool ok = true, found = false;
     for (int64_t i = 0; ok && i < (scatter->sieve.admits ? scatter->count : end); i++) {

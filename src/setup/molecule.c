@@ -60,7 +60,7 @@ vec3 molecule_centre(const Molecule *molecule) {
     return vec3_scale(1.0 / molecule->atom_count, sum);
 }
 
-Turn molecule_next_turn(const Stamp *stamp, int dimension, Ranmar *random) {
+Rotation molecule_next_turn(const Stamp *stamp, int dimension, Ranmar *random) {
     vec3 axis = stamp->axis;
     double angle = stamp->degrees * M_PI / 180;
     if (vec3_norm(axis) == 0) {
@@ -69,7 +69,7 @@ Turn molecule_next_turn(const Stamp *stamp, int dimension, Ranmar *random) {
             axis.at[k] = ranmar_uniform(random) - 0.5;
         angle = 2 * M_PI * ranmar_uniform(random);
     }
-    return turn_about(axis, angle);
+    return rotation_about(axis, angle);
 }
 
 typedef struct {
@@ -102,7 +102,7 @@ static bool plan_copies(Plan *plan, System *system) {
     return ok;
 }
 
-static void place_copy(const Plan *plan, Atoms *atoms, int first, Site site, Turn turn) {
+static void place_copy(const Plan *plan, Atoms *atoms, int first, Site site, Rotation turn) {
     const Molecule *molecule = plan->stamp->molecule;
     int64_t *id = array_modify(&atoms->id, HOST);
     int *type = array_modify(&atoms->type, HOST);
@@ -117,7 +117,7 @@ static void place_copy(const Plan *plan, Atoms *atoms, int first, Site site, Tur
         type[i] = atom->type + plan->stamp->type_offset;
         charge[i] = atoms->has_charge ? atom->charge : 0;
         position[i] =
-            vec3_add(site.position, turn_apply(turn, vec3_sub(atom->position, plan->centre)));
+            vec3_add(site.position, rotation_apply(turn, vec3_sub(atom->position, plan->centre)));
         cell_wrap(&plan->cell, &position[i], &image[i]);
         if (!atoms->has_molecules)
             continue;
@@ -130,7 +130,7 @@ static void place_copy(const Plan *plan, Atoms *atoms, int first, Site site, Tur
 /* There is one stream of numbers, so a rank draws the turns of the other ranks' copies too. */
 static void place_copies(const Plan *plan, Atoms *atoms, int first, const Site *sites, int count) {
     Ranmar random = ranmar_start(plan->stamp->seed);
-    Turn turn = {0};
+    Rotation turn = {0};
     int64_t drawn = 0;
     for (int s = 0; s < count; s++) {
         if (plan->stamp->turns)

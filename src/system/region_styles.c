@@ -227,7 +227,7 @@ static bool read_rotate(Words *words, void *context) {
     TRY(fields_read_values(words, values, COUNT_OF(values), solid));
     if (!isnormal(vec3_norm(solid->turn.axis)))
         return FAIL("the axis of rotation needs a length above 0");
-    solid->turn = turn_about(solid->turn.axis, 0);
+    solid->turn = rotation_about(solid->turn.axis, 0);
     solid->turns = true;
     return true;
 }

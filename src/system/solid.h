@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/matrix3.h"
-#include "base/turn.h"
+#include "base/rotation.h"
 
 typedef enum {
     SOLID_SPACE, /* everything */
@@ -47,7 +47,7 @@ typedef struct {
     bool in_intersection;
     /* The shape is turned about `pivot`, and then shifted. */
     bool turns;
-    Turn turn;
+    Rotation turn;
     vec3 pivot, shift;
     union {
         Prism prism;         /* or block */
@@ -60,7 +60,7 @@ typedef struct {
 /* Where a position lies with respect to the shape before it was moved. */
 PHYSICS vec3 solid_at_rest(const Solid *solid, vec3 position) {
     vec3 p = vec3_sub(position, solid->shift);
-    return solid->turns ? turn_point(turn_reversed(solid->turn), solid->pivot, p) : p;
+    return solid->turns ? rotation_of_point(rotation_reversed(solid->turn), solid->pivot, p) : p;
 }
 
 PHYSICS bool is_between(vec3 p, vec3 lo, vec3 hi) {

@@ -169,7 +169,7 @@ PHYSICS int solid_contacts(const Solid *solid, vec3 position, double cutoff, Con
         if (contact.distance >= cutoff)
             continue;
         if (solid->turns)
-            contact.apart = turn_apply(solid->turn, contact.apart);
+            contact.apart = rotation_apply(solid->turn, contact.apart);
         if (within || count == 0)
             contacts[count++] = contact;
         else
