@@ -83,6 +83,13 @@ static void prepare(ForceTerm *base, const ForceStep *step) {
     (void)step;
 }
 
+static BodyShares shares_of(const ForceStep *step, ForcePart part) {
+    if (!step->shares)
+        return (BodyShares){0};
+    return (BodyShares){array_modify(&step->shares->energy[part], step->atom_side),
+                        array_modify(&step->shares->virial[part], step->atom_side)};
+}
+
 static TermForcesArgs shared_arguments(BondedTerm *term, const ForceStep *step) {
     Side side = step->atom_side;
     Atoms *atoms = &step->system->atoms;
@@ -95,10 +102,7 @@ static TermForcesArgs shared_arguments(BondedTerm *term, const ForceStep *step) 
         arguments.one_four.charge = array_read(&atoms->charge, side);
         arguments.one_four.stride = atoms->type_count + 1;
         arguments.one_four.coulomb_constant = system_coulomb_constant(step->system);
-    }
-    if (step->atom_energy) {
-        arguments.atom_energy = array_modify(step->atom_energy, side);
-        arguments.atom_virial = array_modify(step->atom_virial, side);
+        arguments.one_four_shares = shares_of(step, PART_PAIR);
     }
     return arguments;
 }
@@ -125,6 +129,7 @@ static void compute_slots(BondedTerm *term, const ForceStep *step) {
         arguments.terms = terms + layout->first_term[kind];
         arguments.slots = slots + layout->first_slot[kind];
         arguments.rows = array_read(&term->rows[kind], side);
+        arguments.shares = shares_of(step, PART_BOND + kind);
         if (step->level == TALLY_FORCES)
             launches[kind].forces(side, count, &arguments);
         else

@@ -10,6 +10,10 @@
 /* What the terms of one kind sum, after the TENSOR_SIZE components of the virial. */
 enum { SUM_ENERGY = TENSOR_SIZE, SUM_VDW, SUM_COULOMB, BONDED_SUM_SIZE };
 
+typedef struct {
+    double *energy, *virial; /* by atom; NULL unless they are wanted */
+} BodyShares;
+
 /* For one kind. */
 typedef struct {
     const ListedTerm *terms;
@@ -25,7 +29,7 @@ typedef struct {
         int stride;
         double coulomb_constant;
     } one_four;
-    double *atom_energy, *atom_virial; /* NULL unless they are wanted */
+    BodyShares shares, one_four_shares;
 } TermForcesArgs;
 
 PHYSICS Body body_of(const TermForcesArgs *a, int kind, const ListedTerm *term) {
@@ -41,27 +45,20 @@ PHYSICS Body body_of(const TermForcesArgs *a, int kind, const ListedTerm *term) 
 }
 
 /* Adds the body's virial to the totals. Its atoms share that and the energy equally. */
-PHYSICS void tally_body(const TermForcesArgs *a, const Body *body, const int *atoms, int count,
+PHYSICS void tally_body(BodyShares shares, const Body *body, const int *atoms, int count,
                         double energy, double *totals) {
     double virial[TENSOR_SIZE] = {0};
     UNROLL(4)
-    for (int k = 0; k < count; k++) {
-        vec3 r = body->at[k], f = body->force[k];
-        virial[XX] += r.x * f.x;
-        virial[YY] += r.y * f.y;
-        virial[ZZ] += r.z * f.z;
-        virial[XY] += r.x * f.y;
-        virial[XZ] += r.x * f.z;
-        virial[YZ] += r.y * f.z;
-    }
+    for (int k = 0; k < count; k++)
+        tensor_add_outer(virial, body->at[k], body->force[k]);
     UNROLL(6)
     for (int c = 0; c < TENSOR_SIZE; c++)
         totals[c] += virial[c];
-    for (int k = 0; a->atom_energy && k < count; k++) {
-        ATOMIC_ADD(&a->atom_energy[atoms[k]], energy / count);
+    for (int k = 0; shares.energy && k < count; k++) {
+        ATOMIC_ADD(&shares.energy[atoms[k]], energy / count);
         UNROLL(6)
         for (int c = 0; c < TENSOR_SIZE; c++) {
-            ATOMIC_ADD(&a->atom_virial[(size_t)atoms[k] * TENSOR_SIZE + c], virial[c] / count);
+            ATOMIC_ADD(&shares.virial[(size_t)atoms[k] * TENSOR_SIZE + c], virial[c] / count);
         }
     }
 }
@@ -81,7 +78,8 @@ PHYSICS void add_one_four(const TermForcesArgs *a, const ListedTerm *term, Body 
     if (totals) {
         totals[SUM_VDW] += row->one_four_weight * full.vdw;
         totals[SUM_COULOMB] += row->one_four_weight * full.coulomb;
-        tally_body(a, &pair, ends, 2, row->one_four_weight * (full.vdw + full.coulomb), totals);
+        tally_body(a->one_four_shares, &pair, ends, 2,
+                   row->one_four_weight * (full.vdw + full.coulomb), totals);
     }
 }
 
@@ -91,7 +89,7 @@ PHYSICS void finish_term(const TermForcesArgs *a, int kind, int i, Body *body, d
     const ListedTerm *term = &a->terms[i];
     if (totals) {
         totals[SUM_ENERGY] += energy;
-        tally_body(a, body, term->atom, term_atom_count(kind), energy, totals);
+        tally_body(a->shares, body, term->atom, term_atom_count(kind), energy, totals);
     }
     if (kind == DIHEDRALS && a->rows[term->type].one_four_weight > 0)
         add_one_four(a, term, body, totals);
@@ -165,8 +163,10 @@ PHYSICS void add_bonded_tally(const AddBondedTallyArgs *a, int only_item) {
         if (listed_count(&a->layout, kind) == 0)
             continue;
         const double *sums = &a->sums[(size_t)kind * BONDED_SUM_SIZE];
-        for (int c = 0; c < TENSOR_SIZE; c++)
+        for (int c = 0; c < TENSOR_SIZE; c++) {
             a->tally[VIRIAL + c] += sums[c];
+            a->tally[part_virial_slot(PART_BOND + kind) + c] += sums[c];
+        }
         a->tally[ENERGY_BOND + kind] += sums[SUM_ENERGY];
         a->tally[ENERGY_VDW] += sums[SUM_VDW];
         a->tally[ENERGY_COULOMB] += sums[SUM_COULOMB];

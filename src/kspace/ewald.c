@@ -137,6 +137,22 @@ static void solve(Solver *solver, SolverData *data, bool tallying) {
     ewald_slope_launch(side, a.atoms, &a);
 }
 
+static void share(Solver *solver, SolverData *data) {
+    Ewald *self = (Ewald *)solver;
+    Side side = self->run.side;
+    EwaldArgs a = {.charges = array_read(&data->charges, side),
+                   .frame = array_read(&data->frame, side),
+                   .waves = array_read(&self->waves, side),
+                   .phases = array_modify(&self->phases, side),
+                   .factors = array_modify(&self->factors, side),
+                   .atoms = (int)data->charges.count,
+                   .wave_count = self->choice.vectors,
+                   .kmax = largest(self->choice.kmax)};
+    for (int kind = 0; kind < SHARE_KINDS; kind++)
+        a.shares[kind] = array_overwrite(&data->shares[kind], side);
+    ewald_share_launch(side, a.atoms, &a);
+}
+
 static void destroy(Solver *solver) {
     Ewald *self = (Ewald *)solver;
     array_release(&self->waves);
@@ -149,7 +165,7 @@ static void destroy(Solver *solver) {
 bool ewald_new(const Kspace *settings, const Problem *problem, const KspaceRun *run,
                EwaldChoice *choice, Solver **solver) {
     Ewald *self = NEW(Ewald);
-    *self = (Ewald){.solver = {refresh, solve, destroy},
+    *self = (Ewald){.solver = {refresh, solve, share, destroy},
                     .run = *run,
                     .problem = *problem,
                     .given_kmax = settings->kmax,

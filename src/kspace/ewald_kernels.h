@@ -16,7 +16,7 @@ typedef struct {
     Complex *phases;    /* exp(2 pi i m s), as [axis][m from 0 to kmax][atom] */
     Complex *parts;     /* sum q exp(ik.r) over each chunk of atoms, as [chunk][wave] */
     Complex *factors;   /* that sum over all atoms, and later times G */
-    Triple *slopes;
+    Triple *slopes, *shares[SHARE_KINDS];
     int atoms, wave_count, chunks, kmax;
     double tally_share; /* every rank has all the factors, so only one tallies them */
 } EwaldArgs;
@@ -101,3 +101,21 @@ PHYSICS void ewald_slope(const EwaldArgs *a, int i) {
     a->slopes[i] = triple_of(sum.x, sum.y, sum.z);
 }
 KERNEL(ewald_slope, EwaldArgs)
+
+PHYSICS void ewald_share(const EwaldArgs *a, int i) {
+    Basis basis = basis_of(a->frame);
+    double sums[SUM_ENERGY + 1] = {0};
+    for (int k = 0; k < a->wave_count; k++) {
+        ivec3 wave = a->waves[k];
+        Complex phase =
+            complex_times(ewald_xy_phase(a, wave, i), ewald_axis_phase(a, 2, wave.z, i));
+        double potential = a->factors[k].re * phase.re + a->factors[k].im * phase.im;
+        Triple kappa = wave_vector(&basis, triple_of(wave.x, wave.y, wave.z));
+        wave_tally(a->charges[i].q * potential, 1 / triple_dot(kappa, kappa), kappa,
+                   triple_of(0, 0, 0), sums, 1);
+    }
+    UNROLL(3)
+    for (int kind = 0; kind < SHARE_KINDS; kind++)
+        a->shares[kind][i] = share_of_sums(kind, sums);
+}
+KERNEL(ewald_share, EwaldArgs)

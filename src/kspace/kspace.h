@@ -16,6 +16,8 @@ bool kspace_set_style(Kspace **kspace, Words *words);
 bool kspace_modify(Kspace *kspace, Words *words);
 void kspace_free(Kspace *kspace);
 
+/* "none" for NULL. */
+const char *kspace_style_name(const Kspace *kspace);
 bool kspace_is_for_tip4p(const Kspace *kspace);
 /* Whether the cutoff can be traded against the mesh: PPPM, with neither the mesh nor g given,
  * and with its force along z. */

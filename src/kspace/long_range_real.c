@@ -61,6 +61,11 @@ static bool start(ForceTerm *term, const ForceStep *step) {
     array_prefetch(&self->data.slopes, step->atom_side);
     if (tallying)
         array_prefetch(&self->data.sums, step->atom_side);
+    if (step->shares) {
+        for (int kind = 0; kind < SHARE_KINDS; kind++)
+            array_reset(&self->data.shares[kind], self->data.charges.count);
+        self->solver->share(self->solver, &self->data);
+    }
     return true;
 }
 
@@ -68,6 +73,7 @@ static void add_to_tally(LongRange *self, const ForceStep *step, const double *m
     Side side = step->atom_side;
     double *tally = array_modify(step->tally, side);
     TallyLongRangeArgs arguments = {.virial = tally + VIRIAL,
+                                    .part_virial = tally + part_virial_slot(PART_KSPACE),
                                     .energy = tally + ENERGY_KSPACE,
                                     .sums = array_read(&self->data.sums, side),
                                     .frame = array_read(&self->data.frame, side),
@@ -77,6 +83,24 @@ static void add_to_tally(LongRange *self, const ForceStep *step, const double *m
                                     .charge_squares = self->totals.squares,
                                     .adds_corrections = self->run.comm->rank == 0};
     tally_long_range_launch(side, SUM_ENERGY + 1, &arguments);
+}
+
+static void add_shares(LongRange *self, const ForceStep *step, const double *moments) {
+    Atoms *atoms = &step->system->atoms;
+    Side side = step->atom_side;
+    ShareLongRangeArgs arguments = {.energy = array_modify(step->atom_energy, side),
+                                    .virial = array_modify(step->atom_virial, side),
+                                    .corrections =
+                                        array_modify(&step->shares->energy[PART_KSPACE], side),
+                                    .position = array_read(&atoms->position, side),
+                                    .charge = array_read(&atoms->charge, side),
+                                    .frame = array_read(&self->data.frame, side),
+                                    .moments = moments,
+                                    .reducer = self->reducer,
+                                    .net_charge = self->totals.net};
+    for (int kind = 0; kind < SHARE_KINDS; kind++)
+        arguments.shares[kind] = array_read(&self->data.shares[kind], side);
+    share_long_range_launch(side, atoms->count, &arguments);
 }
 
 static void finish(ForceTerm *term, const ForceStep *step) {
@@ -97,6 +121,8 @@ static void finish(ForceTerm *term, const ForceStep *step) {
     add_long_range_force_launch(side, atoms->count, &arguments);
     if (step->level != TALLY_FORCES)
         add_to_tally(self, step, arguments.moments);
+    if (step->shares)
+        add_shares(self, step, arguments.moments);
 }
 
 static void destroy(ForceTerm *term) {
@@ -106,6 +132,8 @@ static void destroy(ForceTerm *term) {
     array_release(&self->data.charges);
     array_release(&self->data.slopes);
     array_release(&self->data.sums);
+    for (int kind = 0; kind < SHARE_KINDS; kind++)
+        array_release(&self->data.shares[kind]);
     array_release(&self->moments);
     free(self);
 }
@@ -130,6 +158,8 @@ ForceTerm *VARIANT(long_range_new)(const KspaceRun *run, const Reducer *reducer,
                                  .sums = ARRAY_OF(double, "kspace sums")},
                         .moments = ARRAY_OF(double, "slab moments"),
                         .atoms_in_totals = -1};
+    for (int kind = 0; kind < SHARE_KINDS; kind++)
+        self->data.shares[kind] = ARRAY_OF(Triple, "kspace shares");
     array_reset(&self->data.frame, 1);
     array_reset(&self->data.sums, SUM_COUNT);
     array_reset(&self->moments, MOMENT_COUNT);

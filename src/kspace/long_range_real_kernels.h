@@ -78,7 +78,7 @@ PHYSICS void add_long_range_force(const AddLongRangeForceArgs *a, int i) {
 KERNEL(add_long_range_force, AddLongRangeForceArgs)
 
 typedef struct {
-    double *virial, *energy;
+    double *virial, *part_virial, *energy;
     const double *sums;
     const Frame *frame;
     const double *moments;
@@ -103,9 +103,47 @@ PHYSICS double energy_corrections(const TallyLongRangeArgs *a) {
 /* One item for each component of the virial, and one for the energy. */
 PHYSICS void tally_long_range(const TallyLongRangeArgs *a, int slot) {
     double value = a->frame->energy_unit * a->sums[slot];
-    if (slot == SUM_ENERGY)
+    if (slot == SUM_ENERGY) {
         *a->energy += value + (a->adds_corrections ? energy_corrections(a) : 0);
-    else
-        a->virial[slot] += value;
+        return;
+    }
+    a->virial[slot] += value;
+    a->part_virial[slot] += value;
 }
 KERNEL(tally_long_range, TallyLongRangeArgs)
+
+typedef struct {
+    double *energy, *virial;
+    double *corrections; /* the atom's own energy, which is `energy` unless that is a site's */
+    const Triple *shares[SHARE_KINDS];
+    const vec3 *position;
+    const double *charge;
+    const Frame *frame;
+    const double *moments;
+    Reducer reducer;
+    double net_charge;
+} ShareLongRangeArgs;
+
+/* An atom's terms of the sums in energy_corrections. */
+PHYSICS double atom_energy_corrections(const ShareLongRangeArgs *a, int i) {
+    double g = a->reducer.g_ewald, volume = a->frame->volume, net = a->net_charge;
+    double potential = -g * a->charge[i] / sqrt(M_PI) - M_PI * net / (2 * g * g * volume);
+    if (a->moments) {
+        double z = a->position[i].z - a->frame->origin.z, height = a->frame->height;
+        potential += 2 * M_PI / volume *
+                     (z * a->moments[MOMENT_DIPOLE] -
+                      (a->moments[MOMENT_SECOND] + net * z * z) / 2 - net * height * height / 12);
+    }
+    return a->reducer.coulomb * a->charge[i] * potential;
+}
+
+PHYSICS void share_long_range(const ShareLongRangeArgs *a, int i) {
+    double unit = a->frame->energy_unit;
+    Triple normal = a->shares[SHARE_NORMAL][i], shear = a->shares[SHARE_SHEAR][i];
+    double virial[TENSOR_SIZE] = {normal.x, normal.y, normal.z, shear.x, shear.y, shear.z};
+    for (int k = 0; k < TENSOR_SIZE; k++)
+        a->virial[(size_t)i * TENSOR_SIZE + k] += unit * virial[k];
+    a->energy[i] += unit * a->shares[SHARE_ENERGY][i].x;
+    a->corrections[i] += atom_energy_corrections(a, i);
+}
+KERNEL(share_long_range, ShareLongRangeArgs)

@@ -16,9 +16,12 @@ typedef struct {
     Stencil stencil;
     Array axis_tables;
     ivec3 middle; /* the cell around which this rank's atoms are expected */
+    double stretch;
+    Solver *sharer; /* see pppm_share; NULL until it is needed */
 } Pppm;
 
 #define pppm_release WITH_PRECISION(pppm_release)
+#define pppm_share WITH_PRECISION(pppm_share)
 #define pppm_modes WITH_PRECISION(pppm_modes)
 #define pppm_fit_brick WITH_PRECISION(pppm_fit_brick)
 #define pppm_gather_arguments WITH_PRECISION(pppm_gather_arguments)
@@ -31,12 +34,17 @@ DECLARE_PER_ISA(PppmSideNew, pppm_host_new);
 PppmSideNew WITH_PRECISION(pppm_device_new);
 void pppm_release(Pppm *pppm);
 
+/* A Solver's `share`. It needs three fields at a time, which the device's solver has under ik. So
+ * any other solver leaves the work to a second one of that kind, on the same side. */
+void pppm_share(Solver *solver, SolverData *data);
+
 Modes pppm_modes(Pppm *pppm);
 /* On several ranks, makes the brick just large enough for the stencils of this step, wherever the
  * atoms have gone. Collective. */
 void pppm_fit_brick(Pppm *pppm, SolverData *data);
 /* For ad, it first completes the self energy in data->sums. Collective. */
-StencilArgs pppm_gather_arguments(Pppm *pppm, SolverData *data, const scalar *fields);
+StencilArgs pppm_gather_arguments(Pppm *pppm, SolverData *data, const scalar *fields,
+                                  Array *results);
 
 void pppm_fill_spline(Stencil *stencil);
 /* Fills AXIS_TABLES zeroed tables. Only half of the modes exist along the last axis. */

@@ -1,5 +1,6 @@
 /* PPPM on a device. On one rank a step only queues work. On several, the mesh passes through the
- * host each time that it is cut anew. */
+ * host each time that it is cut anew. It is made of per-item kernels, so it also runs on the host,
+ * for the atoms' shares. */
 #include "accel/fft.h"
 #include "base/memory.h"
 #include "kspace/pppm.h"
@@ -21,6 +22,7 @@ typedef enum {
 
 typedef struct {
     Pppm pppm;
+    Side side;
     int line; /* modes along z */
     Array stages[STAGE_COUNT];
     Fft planes_forward, columns_forward, columns_backward, planes_backward;
@@ -40,20 +42,20 @@ static void *received(DevicePppm *self, Stage which) {
 }
 
 static void transform(DevicePppm *self, const Fft *fft, Stage from, Stage to) {
-    void *in = array_modify(stage(self, from), DEVICE);
-    fft_run(fft, in, array_overwrite(stage(self, to), DEVICE));
+    void *in = array_modify(stage(self, from), self->side);
+    fft_run(fft, in, array_overwrite(stage(self, to), self->side));
 }
 
 static void spread(DevicePppm *self, SolverData *data) {
     Pppm *pppm = &self->pppm;
     array_reset(stage(self, DENSITY_BRICK), brick_points(&pppm->stencil.brick));
     StencilArgs arguments = {.stencil = pppm->stencil,
-                             .charges = array_read(&data->charges, DEVICE),
-                             .mesh = array_zero(stage(self, DENSITY_BRICK), DEVICE)};
-    if (pppm->run.spreading == SPREAD_TILES && side_runs_cuda(DEVICE))
+                             .charges = array_read(&data->charges, self->side),
+                             .mesh = array_zero(stage(self, DENSITY_BRICK), self->side)};
+    if (pppm->run.spreading == SPREAD_TILES && side_runs_cuda(self->side))
         WITH_PRECISION(pppm_spread_in_tiles)(&arguments, (int)data->charges.count);
     else
-        pppm_spread_launch(DEVICE, (int)data->charges.count * pppm->choice.order, &arguments);
+        pppm_spread_launch(self->side, (int)data->charges.count * pppm->choice.order, &arguments);
 }
 
 static void transform_density(DevicePppm *self) {
@@ -68,21 +70,30 @@ static void transform_density(DevicePppm *self) {
     transform(self, &self->columns_forward, DENSITY_ROW_MODES, DENSITY_ROW_MODES);
 }
 
-static void convolve(DevicePppm *self, SolverData *data, bool tallying) {
+static int mode_count(const DevicePppm *self) {
+    return self->pppm.mesh.points.x * span_length(self->pppm.mesh.rows) * self->line;
+}
+
+static ConvolveArgs convolve_arguments(DevicePppm *self, SolverData *data) {
     Pppm *pppm = &self->pppm;
-    ConvolveArgs arguments = {.modes = pppm_modes(pppm),
-                              .frame = array_read(&data->frame, DEVICE),
-                              .density = array_read(stage(self, DENSITY_ROW_MODES), DEVICE),
-                              .fields = array_overwrite(stage(self, FIELD_ROW_MODES), DEVICE),
-                              .first_row = pppm->mesh.rows.first,
-                              .rows = span_length(pppm->mesh.rows),
-                              .line = self->line,
-                              .analytic = pppm->choice.diff == DIFF_AD};
-    int count = pppm->mesh.points.x * arguments.rows * self->line;
+    return (ConvolveArgs){.modes = pppm_modes(pppm),
+                          .frame = array_read(&data->frame, self->side),
+                          .density = array_read(stage(self, DENSITY_ROW_MODES), self->side),
+                          .fields = array_overwrite(stage(self, FIELD_ROW_MODES), self->side),
+                          .first_row = pppm->mesh.rows.first,
+                          .rows = span_length(pppm->mesh.rows),
+                          .line = self->line,
+                          .analytic = pppm->choice.diff == DIFF_AD};
+}
+
+static void convolve(DevicePppm *self, SolverData *data, bool tallying) {
+    ConvolveArgs arguments = convolve_arguments(self, data);
+    int count = mode_count(self);
     if (tallying || arguments.analytic)
-        convolve_mode_launch(DEVICE, count, &arguments, array_overwrite(&data->sums, DEVICE));
+        convolve_mode_launch(self->side, count, &arguments,
+                             array_overwrite(&data->sums, self->side));
     else
-        convolve_untallied_launch(DEVICE, count, &arguments);
+        convolve_untallied_launch(self->side, count, &arguments);
 }
 
 static void transform_fields(DevicePppm *self) {
@@ -99,13 +110,13 @@ static void transform_fields(DevicePppm *self) {
     }
 }
 
-static void gather(DevicePppm *self, SolverData *data) {
-    StencilArgs arguments =
-        pppm_gather_arguments(&self->pppm, data, array_read(stage(self, FIELD_BRICK), DEVICE));
-    if (side_runs_cuda(DEVICE))
+static void gather(DevicePppm *self, SolverData *data, Array *results) {
+    StencilArgs arguments = pppm_gather_arguments(
+        &self->pppm, data, array_read(stage(self, FIELD_BRICK), self->side), results);
+    if (side_runs_cuda(self->side))
         WITH_PRECISION(pppm_gather_in_warps)(&arguments, (int)data->charges.count);
     else
-        pppm_gather_launch(DEVICE, (int)data->charges.count, &arguments);
+        pppm_gather_launch(self->side, (int)data->charges.count, &arguments);
 }
 
 static void solve(Solver *solver, SolverData *data, bool tallying) {
@@ -115,7 +126,21 @@ static void solve(Solver *solver, SolverData *data, bool tallying) {
     transform_density(self);
     convolve(self, data, tallying);
     transform_fields(self);
-    gather(self, data);
+    gather(self, data, &data->slopes);
+}
+
+static void share(Solver *solver, SolverData *data) {
+    DevicePppm *self = (DevicePppm *)solver;
+    pppm_fit_brick(&self->pppm, data);
+    spread(self, data);
+    transform_density(self);
+    for (int kind = 0; kind < SHARE_KINDS; kind++) {
+        ConvolveArgs arguments = convolve_arguments(self, data);
+        arguments.share = kind;
+        convolve_for_share_launch(self->side, mode_count(self), &arguments);
+        transform_fields(self);
+        gather(self, data, &data->shares[kind]);
+    }
 }
 
 static void destroy(Solver *solver) {
@@ -133,24 +158,24 @@ static void destroy(Solver *solver) {
 static Fft plan_planes(const DevicePppm *self, FftKind kind, int fields) {
     const Mesh *mesh = &self->pppm.mesh;
     FftLayout real = {1, mesh->points.y * mesh->points.z}, modes = {1, mesh->points.y * self->line};
-    return fft_plan(DEVICE, (FftShape){.kind = kind,
-                                       .precision = SCALAR_PRECISION,
-                                       .count = fields * span_length(mesh->planes),
-                                       .length = mesh->points.z,
-                                       .rows = mesh->points.y,
-                                       .in = kind == FFT_FROM_REAL ? real : modes,
-                                       .out = kind == FFT_FROM_REAL ? modes : real});
+    return fft_plan(self->side, (FftShape){.kind = kind,
+                                           .precision = SCALAR_PRECISION,
+                                           .count = fields * span_length(mesh->planes),
+                                           .length = mesh->points.z,
+                                           .rows = mesh->points.y,
+                                           .in = kind == FFT_FROM_REAL ? real : modes,
+                                           .out = kind == FFT_FROM_REAL ? modes : real});
 }
 
 static Fft plan_columns(const DevicePppm *self, FftKind kind, int fields) {
     int columns = fields * span_length(self->pppm.mesh.rows) * self->line;
-    return fft_plan(DEVICE, (FftShape){.kind = kind,
-                                       .precision = SCALAR_PRECISION,
-                                       .count = columns,
-                                       .length = self->pppm.mesh.points.x,
-                                       .in = {columns, 1},
-                                       .out = {columns, 1},
-                                       .in_place = true});
+    return fft_plan(self->side, (FftShape){.kind = kind,
+                                           .precision = SCALAR_PRECISION,
+                                           .count = columns,
+                                           .length = self->pppm.mesh.points.x,
+                                           .in = {columns, 1},
+                                           .out = {columns, 1},
+                                           .in_place = true});
 }
 
 static void size_stages(DevicePppm *self) {
@@ -171,7 +196,10 @@ static void size_stages(DevicePppm *self) {
 Solver *VARIANT(pppm_device_new)(const Pppm *pppm) {
     DevicePppm *self = NEW(DevicePppm);
     self->pppm = *pppm;
-    self->pppm.solver = (Solver){.solve = solve, .destroy = destroy};
+    self->pppm.solver = (Solver){.solve = solve,
+                                 .share = pppm->choice.diff == DIFF_IK ? share : pppm_share,
+                                 .destroy = destroy};
+    self->side = pppm->run.side;
     self->line = pppm->mesh.points.z / 2 + 1;
     size_stages(self);
     self->planes_forward = plan_planes(self, FFT_FROM_REAL, 1);

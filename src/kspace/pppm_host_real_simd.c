@@ -160,7 +160,7 @@ static void gather(HostPppm *self, SolverData *data) {
         mesh_fill_bricks(&pppm->mesh, (PlaneLayout){1, pppm->fields, self->convolution.pitch},
                          self->real_planes, fields);
     }
-    StencilArgs arguments = pppm_gather_arguments(pppm, data, fields);
+    StencilArgs arguments = pppm_gather_arguments(pppm, data, fields, &data->slopes);
     profile_begin(ACTIVITY_KERNEL, HOST, "pppm_gather");
 #pragma omp parallel for schedule(static, 1)
     for (int t = 0; t < self->threads; t++)
@@ -230,7 +230,7 @@ Solver *VARIANT(pppm_host_new)(const Pppm *pppm) {
     HostPppm *self = NEW(HostPppm);
     bool analytic = pppm->choice.diff == DIFF_AD;
     self->pppm = *pppm;
-    self->pppm.solver = (Solver){.solve = solve, .destroy = destroy};
+    self->pppm.solver = (Solver){.solve = solve, .share = pppm_share, .destroy = destroy};
     convolution_init(&self->convolution, pppm_modes(&self->pppm), analytic);
     self->pppm.stencil.brick.size.z = self->convolution.pitch;
     self->threads = omp_get_max_threads();

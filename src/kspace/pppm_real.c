@@ -9,14 +9,15 @@ static int table_pitch(ivec3 points) {
     return int_max(points.x, int_max(points.y, points.z)) + TABLE_MARGIN;
 }
 
-Solver *VARIANT(pppm_new)(const KspaceRun *run, const PppmChoice *choice, double stretch) {
+static Pppm pppm_of(const KspaceRun *run, const PppmChoice *choice, double stretch) {
     ivec3 points = choice->points;
     Pppm pppm = {.run = *run,
                  .choice = *choice,
                  .is_split = run->comm->size > 1,
                  .fields = choice->diff == DIFF_AD ? 1 : 3,
                  .stencil = {.order = choice->order, .points = points, .brick.size = points},
-                 .axis_tables = ARRAY_OF(scalar, "influence tables")};
+                 .axis_tables = ARRAY_OF(scalar, "influence tables"),
+                 .stretch = stretch};
     mesh_init(&pppm.mesh, run->comm, points, SCALAR_PRECISION);
     pppm_fill_spline(&pppm.stencil);
     size_t axis_size = (size_t)AXIS_TABLES * table_pitch(points);
@@ -29,10 +30,28 @@ Solver *VARIANT(pppm_new)(const KspaceRun *run, const PppmChoice *choice, double
                         run->decomposition->grid.at[axis] / (axis == 2 ? stretch : 1);
         pppm.middle.at[axis] = (int)(middle * points.at[axis]);
     }
+    return pppm;
+}
+
+Solver *VARIANT(pppm_new)(const KspaceRun *run, const PppmChoice *choice, double stretch) {
+    Pppm pppm = pppm_of(run, choice, stretch);
     return (run->side == HOST ? FOR_THIS_ISA(pppm_host_new) : VARIANT(pppm_device_new))(&pppm);
 }
 
+void pppm_share(Solver *solver, SolverData *data) {
+    Pppm *pppm = (Pppm *)solver;
+    if (!pppm->sharer) {
+        PppmChoice choice = pppm->choice;
+        choice.diff = DIFF_IK;
+        Pppm second = pppm_of(&pppm->run, &choice, pppm->stretch);
+        pppm->sharer = VARIANT(pppm_device_new)(&second);
+    }
+    pppm->sharer->share(pppm->sharer, data);
+}
+
 void pppm_release(Pppm *pppm) {
+    if (pppm->sharer)
+        pppm->sharer->destroy(pppm->sharer);
     mesh_release(&pppm->mesh);
     array_release(&pppm->axis_tables);
 }
@@ -65,12 +84,13 @@ void pppm_fit_brick(Pppm *pppm, SolverData *data) {
     mesh_set_brick(&pppm->mesh, brick);
 }
 
-StencilArgs pppm_gather_arguments(Pppm *pppm, SolverData *data, const scalar *fields) {
+StencilArgs pppm_gather_arguments(Pppm *pppm, SolverData *data, const scalar *fields,
+                                  Array *results) {
     Side side = pppm->run.side;
     StencilArgs arguments = {.stencil = pppm->stencil,
                              .charges = array_read(&data->charges, side),
                              .mesh = (scalar *)fields,
-                             .slopes = array_overwrite(&data->slopes, side)};
+                             .slopes = array_overwrite(results, side)};
     if (pppm->choice.diff == DIFF_IK)
         return arguments;
     if (pppm->is_split)

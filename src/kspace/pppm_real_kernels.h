@@ -1,4 +1,4 @@
-/* The per-item kernels of PPPM. The host uses only the first; it has loops of its own. */
+/* The per-item kernels of PPPM. For the forces, the host has loops of its own. */
 #pragma once
 
 #include "accel/kernel.h"
@@ -68,11 +68,24 @@ typedef struct {
     Complex *fields;        /* [x][field][y][z] */
     int first_row, rows, line;
     bool analytic;
+    int share; /* the kind that convolve_for_share makes the fields of */
 } ConvolveArgs;
 
+PHYSICS ivec3 mode_index(const ConvolveArgs *a, int item) {
+    int layer = a->rows * a->line, within = item % layer;
+    return ivec3_of(item / layer, a->first_row + within / a->line, within % a->line);
+}
+
+PHYSICS void store_fields(const ConvolveArgs *a, int item, Complex x, Complex y, Complex z) {
+    int layer = a->rows * a->line;
+    Complex *field = a->fields + (size_t)3 * layer * (item / layer) + item % layer;
+    field[0] = x;
+    field[layer] = y;
+    field[2 * layer] = z;
+}
+
 PHYSICS void convolve_mode(const ConvolveArgs *a, int item, double *totals) {
-    int layer = a->rows * a->line, x = item / layer, within = item % layer;
-    ivec3 index = ivec3_of(x, a->first_row + within / a->line, within % a->line);
+    ivec3 index = mode_index(a, item);
     Basis basis = basis_of(a->frame);
     Mode mode = mode_at(&a->modes, &basis, index, modes_have_aliases(&a->modes));
     Complex density = a->density[item], potential = complex_scale(mode.influence, density);
@@ -85,10 +98,8 @@ PHYSICS void convolve_mode(const ConvolveArgs *a, int item, double *totals) {
         return;
     }
     Triple cycles = axis_values(&a->modes, AXIS_CYCLES, index);
-    Complex *field = a->fields + (size_t)3 * layer * x + within;
-    field[0] = wave_derivative(cycles.x, potential);
-    field[layer] = wave_derivative(cycles.y, potential);
-    field[2 * layer] = wave_derivative(cycles.z, potential);
+    store_fields(a, item, wave_derivative(cycles.x, potential),
+                 wave_derivative(cycles.y, potential), wave_derivative(cycles.z, potential));
 }
 SUM_KERNEL(convolve_mode, ConvolveArgs, SUM_COUNT)
 
@@ -96,3 +107,16 @@ PHYSICS void convolve_untallied(const ConvolveArgs *a, int item) {
     convolve_mode(a, item, NULL);
 }
 KERNEL(convolve_untallied, ConvolveArgs)
+
+/* Sirk, Moore and Brown, J. Chem. Phys. 138, 064505 (2013). */
+PHYSICS void convolve_for_share(const ConvolveArgs *a, int item) {
+    Basis basis = basis_of(a->frame);
+    Mode mode = mode_at(&a->modes, &basis, mode_index(a, item), modes_have_aliases(&a->modes));
+    double sums[SUM_ENERGY + 1] = {0};
+    wave_tally(mode.influence / 2, mode.inverse_square, mode.kappa, mode.nyquist_kappa, sums, 1);
+    Triple weight = share_of_sums(a->share, sums);
+    Complex density = a->density[item];
+    store_fields(a, item, complex_scale(weight.x, density), complex_scale(weight.y, density),
+                 complex_scale(weight.z, density));
+}
+KERNEL(convolve_for_share, ConvolveArgs)

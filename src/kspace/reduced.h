@@ -130,3 +130,16 @@ PHYSICS void wave_tally(scalar energy, scalar inverse_square, Triple a, Triple b
     sums[XZ * stride] += factor * (a.x * a.z + b.x * b.z);
     sums[YZ * stride] += factor * (a.y * a.z + b.y * b.z);
 }
+
+/* An atom's share is half its charge times the potential, in which each wave is weighted as in
+ * wave_tally (Heyes, Phys. Rev. B 49, 755). It comes as three Triples: the energy and two zeros;
+ * xx, yy and zz; xy, xz and yz. */
+enum { SHARE_ENERGY, SHARE_NORMAL, SHARE_SHEAR, SHARE_KINDS };
+
+PHYSICS Triple share_of_sums(int kind, const double *sums) {
+    if (kind == SHARE_ENERGY)
+        return triple_of((scalar)sums[SUM_ENERGY], 0, 0);
+    if (kind == SHARE_NORMAL)
+        return triple_of((scalar)sums[XX], (scalar)sums[YY], (scalar)sums[ZZ]);
+    return triple_of((scalar)sums[XY], (scalar)sums[XZ], (scalar)sums[YZ]);
+}

@@ -40,6 +40,10 @@ bool kspace_set_style(Kspace **kspace, Words *words) {
     return true;
 }
 
+const char *kspace_style_name(const Kspace *kspace) {
+    return style_names[kspace ? kspace->style : KSPACE_NONE];
+}
+
 bool kspace_is_for_tip4p(const Kspace *kspace) {
     return kspace->style == KSPACE_PPPM_TIP4P;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "accel/variant.h"
-#include "kspace/frame.h"
 #include "kspace/pppm_choice.h"
+#include "kspace/reduced.h"
 
 /* What crosses between the atoms' side and the solver's. */
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     Array charges; /* in: a Charge for each owned atom */
     Array slopes;  /* out: a Triple for each; already of that size */
     Array sums;    /* out, if tallying: SUM_COUNT doubles, this rank's share of energy and virial */
+    Array shares[SHARE_KINDS]; /* out of `share`: a Triple for each; already of that size */
 } SolverData;
 
 typedef struct Solver Solver;
@@ -20,6 +21,8 @@ struct Solver {
     bool (*refresh)(Solver *solver);
     /* On the run's side. Collective. */
     void (*solve)(Solver *solver, SolverData *data, bool tallying);
+    /* After `solve`: each atom's share of the energy and the virial. Collective. */
+    void (*share)(Solver *solver, SolverData *data);
     void (*destroy)(Solver *solver);
 };
 

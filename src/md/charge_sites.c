@@ -1,5 +1,6 @@
 #include "md/charge_sites.h"
 
+#include "base/memory.h"
 #include "md/charge_sites_kernels.h"
 
 #include <inttypes.h>
@@ -11,6 +12,7 @@ bool charge_sites_init(ChargeSites *sites, Neighborhood *neighborhood, WaterMode
                            .hydrogens = ARRAY_OF(Hydrogens, "hydrogens of sites"),
                            .position = ARRAY_OF(vec3, "site positions"),
                            .force = ARRAY_OF(vec3, "site forces")};
+    atom_shares_init(&sites->shares);
     if (!sites->exist)
         return true;
     const Simulation *simulation = neighborhood->simulation;
@@ -33,6 +35,7 @@ void charge_sites_release(ChargeSites *sites) {
     array_release(&sites->hydrogens);
     array_release(&sites->position);
     array_release(&sites->force);
+    atom_shares_release(&sites->shares);
 }
 
 bool charge_sites_refresh(ChargeSites *sites) {
@@ -64,36 +67,51 @@ bool charge_sites_refresh(ChargeSites *sites) {
     return true;
 }
 
-static ChargeSiteArgs arguments_of(ChargeSites *sites, const vec3 *from, vec3 *to) {
-    Halo *halo = &sites->neighborhood->halo;
-    return (ChargeSiteArgs){.hydrogens = array_read(&sites->hydrogens, halo->side),
-                            .share = sites->share,
-                            .box = system_box(halo->system, halo->side),
-                            .from = from,
-                            .to = to};
-}
+static const ForcePart coulomb_parts[] = {PART_PAIR, PART_KSPACE};
 
 void charge_sites_place(ChargeSites *sites) {
     Halo *halo = &sites->neighborhood->halo;
     Atoms *atoms = &halo->system->atoms;
-    ChargeSiteArgs arguments = arguments_of(sites, array_read(&atoms->position, halo->side),
-                                            array_overwrite(&sites->position, halo->side));
-    place_charge_site_launch(halo->side, atoms->count, &arguments);
-    array_zero(&sites->force, halo->side);
+    Side side = halo->side;
+    place_charge_site_launch(side, atoms->count,
+                             &(PlaceSiteArgs){.hydrogens = array_read(&sites->hydrogens, side),
+                                              .share = sites->share,
+                                              .box = system_box(halo->system, side),
+                                              .position = array_read(&atoms->position, side),
+                                              .sites = array_overwrite(&sites->position, side)});
+    array_zero(&sites->force, side);
     charge_sites_swap(sites);
     halo_forward_positions(halo);
     charge_sites_swap(sites);
+
+    atom_shares_begin(&sites->shares, atoms, sites->neighborhood->simulation->shares.are_wanted);
+    for (int k = 0; sites->shares.are_wanted && k < COUNT_OF(coulomb_parts); k++)
+        atom_shares_open(&sites->shares, coulomb_parts[k], atoms, side);
+}
+
+/* For arrays whose items are any number of doubles. */
+static void spread(ChargeSites *sites, Array *of_sites, Array *of_atoms) {
+    Halo *halo = &sites->neighborhood->halo;
+    Side side = halo->side;
+    if (neighborhood_has_ghost_forces(sites->neighborhood))
+        halo_return(halo, side, of_sites);
+    SpreadSiteArgs arguments = {.hydrogens = array_read(&sites->hydrogens, side),
+                                .share = sites->share,
+                                .width = (int)(of_atoms->item_size / sizeof(double)),
+                                .from = array_read(of_sites, side),
+                                .to = array_modify(of_atoms, side)};
+    keep_site_value_launch(side, halo->system->atoms.count, &arguments);
+    pass_site_value_launch(side, halo->system->atoms.count, &arguments);
 }
 
 void charge_sites_spread(ChargeSites *sites) {
-    Halo *halo = &sites->neighborhood->halo;
-    Atoms *atoms = &halo->system->atoms;
-    if (neighborhood_has_ghost_forces(sites->neighborhood))
-        halo_return(halo, halo->side, &sites->force);
-    ChargeSiteArgs arguments = arguments_of(sites, array_read(&sites->force, halo->side),
-                                            array_modify(&atoms->force, halo->side));
-    keep_site_force_launch(halo->side, atoms->count, &arguments);
-    pass_site_force_launch(halo->side, atoms->count, &arguments);
+    Simulation *simulation = sites->neighborhood->simulation;
+    spread(sites, &sites->force, &simulation->system.atoms.force);
+    for (int k = 0; sites->shares.are_wanted && k < COUNT_OF(coulomb_parts); k++) {
+        ForcePart part = coulomb_parts[k];
+        spread(sites, &sites->shares.energy[part], &simulation->shares.energy[part]);
+        spread(sites, &sites->shares.virial[part], &simulation->shares.virial[part]);
+    }
 }
 
 void charge_sites_swap(ChargeSites *sites) {

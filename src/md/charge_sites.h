@@ -12,6 +12,7 @@
 
 typedef struct {
     bool exist;
+    AtomShares shares; /* of the Coulomb terms, which go to the atoms as the forces do */
     /* The rest is private. */
     Neighborhood *neighborhood;
     WaterModel water;
@@ -26,9 +27,9 @@ void charge_sites_release(ChargeSites *sites);
 
 /* After each rebuild: finds each oxygen's hydrogens. These three are collective. */
 bool charge_sites_refresh(ChargeSites *sites);
-/* Before the terms: places the sites of atoms and ghosts, and clears their forces. */
+/* Before the terms: places the sites of atoms and ghosts, and clears their forces and shares. */
 void charge_sites_place(ChargeSites *sites);
-/* After the terms: adds the sites' forces to the atoms'. */
+/* After the terms: adds the sites' forces and shares to the atoms'. */
 void charge_sites_spread(ChargeSites *sites);
 
 /* Exchanges the atoms' positions and forces with the sites'. A second call undoes it. */

@@ -37,31 +37,43 @@ typedef struct {
     const Hydrogens *hydrogens;
     double share;
     const Box *box;
-    const vec3 *from;
-    vec3 *to;
-} ChargeSiteArgs;
+    const vec3 *position;
+    vec3 *sites;
+} PlaceSiteArgs;
 
-PHYSICS void place_charge_site(const ChargeSiteArgs *a, int i) {
+PHYSICS void place_charge_site(const PlaceSiteArgs *a, int i) {
     Hydrogens hydrogens = a->hydrogens[i];
-    vec3 site = a->from[i];
+    vec3 site = a->position[i];
     for (int k = 0; k < 2 && hydrogens.at[k] != NO_ATOM; k++) {
-        vec3 bond = box_nearest_image(a->box, vec3_sub(a->from[hydrogens.at[k]], a->from[i]));
-        site = vec3_add_scaled(site, a->share, bond);
+        vec3 bond = vec3_sub(a->position[hydrogens.at[k]], a->position[i]);
+        site = vec3_add_scaled(site, a->share, box_nearest_image(a->box, bond));
     }
-    a->to[i] = site;
+    a->sites[i] = site;
 }
-KERNEL(place_charge_site, ChargeSiteArgs)
+KERNEL(place_charge_site, PlaceSiteArgs)
 
-PHYSICS void keep_site_force(const ChargeSiteArgs *a, int i) {
-    double kept = a->hydrogens[i].at[0] == NO_ATOM ? 1 : 1 - 2 * a->share;
-    a->to[i] = vec3_add_scaled(a->to[i], kept, a->from[i]);
+typedef struct {
+    const Hydrogens *hydrogens;
+    double share;
+    int width; /* values of an atom */
+    const double *from;
+    double *to;
+} SpreadSiteArgs;
+
+PHYSICS void give_site_value(const SpreadSiteArgs *a, int site, double share, int atom) {
+    for (int k = 0; k < a->width; k++)
+        a->to[(size_t)atom * a->width + k] += share * a->from[(size_t)site * a->width + k];
 }
-KERNEL(keep_site_force, ChargeSiteArgs)
+
+PHYSICS void keep_site_value(const SpreadSiteArgs *a, int i) {
+    give_site_value(a, i, a->hydrogens[i].at[0] == NO_ATOM ? 1 : 1 - 2 * a->share, i);
+}
+KERNEL(keep_site_value, SpreadSiteArgs)
 
 /* No hydrogen has two oxygens, so no two items add to one atom. */
-PHYSICS void pass_site_force(const ChargeSiteArgs *a, int i) {
+PHYSICS void pass_site_value(const SpreadSiteArgs *a, int i) {
     Hydrogens hydrogens = a->hydrogens[i];
     for (int k = 0; k < 2 && hydrogens.at[k] != NO_ATOM; k++)
-        a->to[hydrogens.at[k]] = vec3_add_scaled(a->to[hydrogens.at[k]], a->share, a->from[i]);
+        give_site_value(a, i, a->share, hydrogens.at[k]);
 }
-KERNEL(pass_site_force, ChargeSiteArgs)
+KERNEL(pass_site_value, SpreadSiteArgs)

@@ -204,6 +204,19 @@ static void correct_velocities(Shake *shake, const FixStep *step, int half_kicks
     end_hold(shake, step, velocity);
 }
 
+static void hold_and_tally(Shake *shake, const FixStep *step, HoldArgs *hold) {
+    Array *atom_virial = &step->shares->virial[PART_FIX];
+    if (step->shares->are_wanted) {
+        atom_shares_open(step->shares, PART_FIX, &step->system->atoms, step->side);
+        hold->atom_virial = array_modify(atom_virial, step->side);
+    }
+    shake_and_tally_launch(step->side, (int)shake->clusters.count, hold,
+                           array_overwrite(&shake->virial, step->side));
+    fix_add_virial(step, &shake->virial);
+    if (hold->atom_virial && spans_ranks(step))
+        halo_return(step->halo, step->side, atom_virial);
+}
+
 /* So that the constraints hold after the kicks and a drift. */
 static void add_forces(Shake *shake, const FixStep *step, int half_kicks) {
     double timestep = step->clock->timestep, weight = timestep * kick_weight(step, half_kicks);
@@ -212,14 +225,10 @@ static void add_forces(Shake *shake, const FixStep *step, int half_kicks) {
     Array *force = &step->system->atoms.force;
     HoldArgs hold = begin_hold(shake, step, force, timestep, weight);
     hold.force_per_pull = 1 / weight;
-    int count = (int)shake->clusters.count;
-    if (step->level == TALLY_FORCES) {
-        shake_cluster_launch(step->side, count, &hold);
-    } else {
-        shake_and_tally_launch(step->side, count, &hold,
-                               array_overwrite(&shake->virial, step->side));
-        fix_add_virial(step, &shake->virial);
-    }
+    if (step->level == TALLY_FORCES)
+        shake_cluster_launch(step->side, (int)shake->clusters.count, &hold);
+    else
+        hold_and_tally(shake, step, &hold);
     end_hold(shake, step, force);
 }
 

@@ -95,7 +95,8 @@ typedef struct {
     /* Gets the pulls times force_per_pull, or, if that is 0, over the masses. */
     vec3 *target;
     double force_per_pull;
-    int *fault; /* 1 + the index of a cluster that found no solution; else 0 */
+    double *atom_virial; /* of atoms and ghosts; NULL unless it is wanted */
+    int *fault;          /* 1 + the index of a cluster that found no solution; else 0 */
 } HoldArgs;
 
 PHYSICS vec3 member_forecast(const HoldArgs *a, const Cluster *cluster, int member) {
@@ -132,6 +133,23 @@ PHYSICS void apply_pulls(const HoldArgs *a, const Cluster *cluster, const Arms *
     pull_member(a, cluster, 0, recoil);
 }
 
+/* The cluster's atoms share its virial equally. */
+PHYSICS void tally_cluster(const HoldArgs *a, const Cluster *cluster, const Arms *arms,
+                           const Arms *pulls, double *totals) {
+    double virial[TENSOR_SIZE] = {0};
+    FOR_TIES (k)
+        tensor_add_outer(virial, arms->at[k], vec3_scale(a->force_per_pull, pulls->at[k]));
+    UNROLL(6)
+    for (int c = 0; c < TENSOR_SIZE; c++)
+        totals[c] += virial[c];
+    for (int member = 0; a->atom_virial && member <= cluster->satellites; member++) {
+        double *share = a->atom_virial + (size_t)cluster->atom[member] * TENSOR_SIZE;
+        UNROLL(6)
+        for (int c = 0; c < TENSOR_SIZE; c++)
+            share[c] += virial[c] / (cluster->satellites + 1);
+    }
+}
+
 /* `virial` may be NULL. */
 PHYSICS void shake_and_tally(const HoldArgs *a, int item, double *virial) {
     const Cluster *cluster = &a->clusters[item];
@@ -146,17 +164,8 @@ PHYSICS void shake_and_tally(const HoldArgs *a, int item, double *virial) {
         return;
     }
     apply_pulls(a, cluster, &pulls);
-    if (!virial)
-        return;
-    FOR_TIES (k) {
-        vec3 arm = arms.at[k], force = vec3_scale(a->force_per_pull, pulls.at[k]);
-        virial[XX] += arm.x * force.x;
-        virial[YY] += arm.y * force.y;
-        virial[ZZ] += arm.z * force.z;
-        virial[XY] += arm.x * force.y;
-        virial[XZ] += arm.x * force.z;
-        virial[YZ] += arm.y * force.z;
-    }
+    if (virial)
+        tally_cluster(a, cluster, &arms, &pulls, virial);
 }
 SUM_KERNEL(shake_and_tally, HoldArgs, TENSOR_SIZE)
 

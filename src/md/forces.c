@@ -143,11 +143,21 @@ static bool refresh_terms(Forces *forces) {
     return true;
 }
 
+/* How far apart two atoms can interact, if the Coulomb cutoff is scaled so. */
+static double cutoff_with_sites(const Forces *forces, double coulomb_scale) {
+    const Simulation *simulation = forces->simulation;
+    if (!simulation->kspace || !simulation->pair)
+        return forces->needs.cutoff;
+    return fmax(forces->needs.cutoff, coulomb_scale * pair_coulomb_cutoff(simulation->pair) +
+                                          2 * forces->needs.water.site_distance);
+}
+
 bool forces_init(Forces *forces, Simulation *simulation) {
     *forces = (Forces){.simulation = simulation};
     simulation->system.has_charmm_constant = pair_has_charmm_constant(simulation->pair);
     TRY(describe_pair_run(simulation, &forces->pair_run));
     TRY(!simulation->pair || pair_check(simulation->pair, &forces->pair_run, &forces->needs));
+    simulation->pair_cutoff = cutoff_with_sites(forces, 1);
     return check_kspace(simulation, &forces->needs);
 }
 
@@ -179,10 +189,7 @@ static void record_settings(Forces *forces) {
 static bool begin(Forces *forces, Knobs knobs, Log *log) {
     Simulation *simulation = forces->simulation;
     PairNeeds needs = forces->needs;
-    if (simulation->kspace)
-        needs.cutoff =
-            fmax(needs.cutoff, knobs.coulomb_scale * pair_coulomb_cutoff(simulation->pair) +
-                                   2 * needs.water.site_distance);
+    needs.cutoff = cutoff_with_sites(forces, knobs.coulomb_scale);
     forces->knobs = knobs;
     placement_set_mode(&simulation->placement, knobs.mode);
     timer_move(&simulation->statistics.timer, simulation->placement.atoms);
@@ -217,14 +224,29 @@ bool forces_update(Forces *forces, bool rebuild) {
     return true;
 }
 
-static bool start_terms(Simulation *simulation, Side side, const ForceStep *step) {
+/* The step as one term sees it. */
+static ForceStep term_step(Forces *forces, int index, const ForceStep *step) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    ForceStep own = *step;
+    if (!step->shares)
+        return own;
+    AtomShares *shares = terms->on_charge_sites[index] ? &forces->sites.shares : step->shares;
+    ForcePart part = terms->at[index]->phase == PHASE_KSPACE ? PART_KSPACE : PART_PAIR;
+    own.atom_energy = &shares->energy[part];
+    own.atom_virial = &shares->virial[part];
+    return own;
+}
+
+static bool start_terms(Forces *forces, Side side, const ForceStep *step) {
+    Simulation *simulation = forces->simulation;
     for (int t = 0; t < simulation->terms.count; t++) {
         ForceTerm *term = simulation->terms.at[t];
         if (term->side != side)
             continue;
         timer_enter(&simulation->statistics.timer, term->phase);
         double started = wall_seconds();
-        TRY(term->start(term, step));
+        ForceStep own = term_step(forces, t, step);
+        TRY(term->start(term, &own));
         if (side == HOST && term->phase == PHASE_KSPACE)
             simulation->statistics.host_kspace_seconds += wall_seconds() - started;
     }
@@ -238,7 +260,8 @@ static void call_term(Forces *forces, int index, void (*method)(ForceTerm *, con
     timer_enter(&forces->simulation->statistics.timer, terms->at[index]->phase);
     if (terms->on_charge_sites[index])
         charge_sites_swap(&forces->sites);
-    method(terms->at[index], step);
+    ForceStep own = term_step(forces, index, step);
+    method(terms->at[index], &own);
     if (terms->on_charge_sites[index])
         charge_sites_swap(&forces->sites);
 }
@@ -254,10 +277,10 @@ static bool run_terms(Forces *forces, ForceStep step) {
     /* What the host's terms fetch is ready here, and travels while the device's terms run. */
     if (simulation->placement.pair == DEVICE)
         device_mark();
-    TRY(start_terms(simulation, DEVICE, &step));
+    TRY(start_terms(forces, DEVICE, &step));
     if (!simulation->placement.overlap)
         device_wait();
-    TRY(start_terms(simulation, HOST, &step));
+    TRY(start_terms(forces, HOST, &step));
 
     for (int t = 0; t < terms->count; t++) {
         call_term(forces, t, terms->at[t]->finish, &step);
@@ -268,21 +291,37 @@ static bool run_terms(Forces *forces, ForceStep step) {
     return true;
 }
 
-/* Sizes `column` for the atoms and ghosts, and fills it with zeros. */
-static Array *cleared(Array *column, const ForceStep *step) {
-    const Atoms *atoms = &step->system->atoms;
-    array_reset(column, (size_t)atoms->count + (size_t)atoms->ghost_count);
-    array_zero(column, step->atom_side);
-    return column;
+/* The pairs at the ends of CHARMM's dihedrals count as pairs. */
+static void open_shares(Forces *forces, ForceStep *step) {
+    Simulation *simulation = forces->simulation;
+    const int64_t *terms = simulation->system.topology.total;
+    bool exists[FORCE_PART_COUNT] = {[PART_PAIR] = simulation->pair || terms[DIHEDRALS] > 0,
+                                     [PART_KSPACE] = simulation->kspace != NULL};
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        exists[PART_BOND + kind] = terms[kind] > 0;
+    for (ForcePart part = 0; part < FORCE_PART_COUNT; part++)
+        if (exists[part])
+            atom_shares_open(&simulation->shares, part, &step->system->atoms, step->atom_side);
+    step->shares = &simulation->shares;
+}
+
+static void return_ghost_results(Forces *forces, const ForceStep *step) {
+    Halo *halo = &forces->neighborhood.halo;
+    timer_enter(&forces->simulation->statistics.timer, PHASE_COMM);
+    halo_return(halo, step->atom_side, &step->system->atoms.force);
+    for (ForcePart part = 0; step->shares && part < FORCE_PART_COUNT; part++)
+        if (step->shares->is_open[part]) {
+            halo_return(halo, step->atom_side, &step->shares->energy[part]);
+            halo_return(halo, step->atom_side, &step->shares->virial[part]);
+        }
 }
 
 bool forces_compute(Forces *forces, Demand demand) {
     Simulation *simulation = forces->simulation;
     ForceStep step = force_step(simulation, demand.level);
-    if (demand.per_atom) {
-        step.atom_energy = cleared(&simulation->atom_energy, &step);
-        step.atom_virial = cleared(&simulation->atom_virial, &step);
-    }
+    atom_shares_begin(&simulation->shares, &simulation->system.atoms, demand.per_atom);
+    if (demand.per_atom)
+        open_shares(forces, &step);
     /* The first term sets the forces only on the ghosts that it knows of. */
     if (neighborhood_has_bonded_ghosts(&forces->neighborhood) || forces->sites.exist) {
         array_zero(&simulation->system.atoms.force, step.atom_side);
@@ -293,12 +332,8 @@ bool forces_compute(Forces *forces, Demand demand) {
     TRY(run_terms(forces, step));
     if (forces->sites.exist)
         charge_sites_spread(&forces->sites);
-    if (neighborhood_has_ghost_forces(&forces->neighborhood)) {
-        timer_enter(&simulation->statistics.timer, PHASE_COMM);
-        Array *shares[] = {&simulation->system.atoms.force, step.atom_energy, step.atom_virial};
-        for (int k = 0; k < COUNT_OF(shares) && shares[k]; k++)
-            halo_return(&forces->neighborhood.halo, step.atom_side, shares[k]);
-    }
+    if (neighborhood_has_ghost_forces(&forces->neighborhood))
+        return_ghost_results(forces, &step);
     if (demand.level > TALLY_FORCES) {
         comm_sum_array(simulation->comm, &simulation->tally);
         simulation->tally_level = demand.level;
@@ -332,9 +367,6 @@ static bool compute_in_double(Forces *forces, Demand demand) {
 bool forces_compute_first(Forces *forces, bool per_atom) {
     Simulation *simulation = forces->simulation;
     Demand demand = {TALLY_ENERGY, per_atom};
-    if (per_atom && simulation->pair && !pair_tallies_per_atom(simulation->pair))
-        return FAIL("duomd lacks per-atom energy and stress for pair style %s",
-                    pair_style_name(simulation->pair));
     TRY(forces_compute(forces, demand));
     double ties = ((const double *)array_read(&simulation->tally, HOST))[CUTOFF_TIES];
     if (!(ties > TIES_PER_ATOM_OF_A_LATTICE * (double)simulation->system.atoms.total))

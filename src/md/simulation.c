@@ -6,9 +6,8 @@ void simulation_init(Simulation *simulation, const Comm *comm, Log *log, Placeme
                                .placement = placement,
                                .bonded = bonded_new(),
                                .tally = ARRAY_OF(double, "tally"),
-                               .tally_step = -1,
-                               .atom_energy = ARRAY_OF(double, "atom energy"),
-                               .atom_virial = ARRAY_OF(double[TENSOR_SIZE], "atom virial")};
+                               .tally_step = -1};
+    atom_shares_init(&simulation->shares);
     system_init(&simulation->system);
     const Units *units = simulation->system.units;
     simulation->clock.timestep = units->default_timestep;
@@ -25,8 +24,7 @@ void simulation_release(Simulation *simulation) {
     pair_free(simulation->pair);
     bonded_free(simulation->bonded);
     array_release(&simulation->tally);
-    array_release(&simulation->atom_energy);
-    array_release(&simulation->atom_virial);
+    atom_shares_release(&simulation->shares);
     system_release(&simulation->system);
 }
 
@@ -38,7 +36,8 @@ FixStep simulation_fix_step(Simulation *simulation) {
                      .scope = &simulation->scope,
                      .clock = &simulation->clock,
                      .side = simulation->placement.atoms,
-                     .tally = &simulation->tally};
+                     .tally = &simulation->tally,
+                     .shares = &simulation->shares};
 }
 
 bool simulation_survey(Simulation *simulation, Fix *fix) {

@@ -65,9 +65,9 @@ typedef struct {
     Array tally;
     TallyLevel tally_level;
     int64_t tally_step;
-    /* Each owned atom's energy and virial (see ForceStep), on the steps that an observer wants. */
-    Array atom_energy, atom_virial;
-    bool tallied_per_atom; /* on `tally_step` */
+    AtomShares shares;
+    bool tallied_per_atom; /* whether `shares` are those of `tally_step` */
+    double pair_cutoff;    /* the longest of the current or latest run; 0 if there is none */
     /* Rises whenever a run may have changed atoms or box, so that what was measured is stale. */
     uint64_t revision;
     ForceTerms terms; /* during a run */

@@ -1,5 +1,4 @@
-/* What the pair loops of many-body styles sum for each owned atom, in the including file's
- * precision. Their unit of length is the script's. */
+/* What pair loops sum for each atom, in the including file's precision. */
 #pragma once
 
 #include "pair/loop.h"
@@ -25,5 +24,9 @@ PHYSICS RealVector half_share(AtomSum sum, real energy, RealVector apart, RealVe
 
 /* The array of the step that a sum goes to; NULL if the step does not want it. */
 Array *WITH_PRECISION(atom_sum_destination)(AtomSum sum, const ForceStep *step);
-/* For a term's `finish`: adds each sum that the step wants, of three scalars an atom. */
+/* For a many-body term's `finish`: adds each sum that the step wants, of three scalars for each
+ * owned atom, in the script's units. */
 void WITH_PRECISION(atom_sums_add)(Array sums[SUM_KINDS], const ForceStep *step);
+/* The same without the forces, for the first `count` atoms and ghosts. */
+void WITH_PRECISION(atom_sums_add_shares)(Array sums[SUM_KINDS], const ForceStep *step, int count,
+                                          double energy_unit);

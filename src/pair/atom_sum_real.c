@@ -22,18 +22,24 @@ Array *WITH_PRECISION(atom_sum_destination)(AtomSum sum, const ForceStep *step) 
     return destination_of(sum, step).array;
 }
 
+static void add_sum(Array *sums, Destination to, Side side, int count, double unit) {
+    if (to.array)
+        add_atom_sum_launch(side, count,
+                            &(AddAtomSumArgs){array_read(sums, side),
+                                              (double *)array_modify(to.array, side) + to.first,
+                                              to.width, to.stride, to.scale * unit});
+}
+
+void WITH_PRECISION(atom_sums_add_shares)(Array sums[SUM_KINDS], const ForceStep *step, int count,
+                                          double energy_unit) {
+    for (AtomSum sum = SUM_ENERGY; sum < SUM_KINDS; sum++)
+        add_sum(&sums[sum], destination_of(sum, step), step->atom_side, count, energy_unit);
+}
+
 void WITH_PRECISION(atom_sums_add)(Array sums[SUM_KINDS], const ForceStep *step) {
     Atoms *atoms = &step->system->atoms;
-    Side side = step->atom_side;
-    int count = atoms->count;
     if (step->forces_unset)
-        array_zero(&atoms->force, side);
-    for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++) {
-        Destination to = destination_of(sum, step);
-        if (to.array)
-            add_atom_sum_launch(side, count,
-                                &(AddAtomSumArgs){array_read(&sums[sum], side),
-                                                  (double *)array_modify(to.array, side) + to.first,
-                                                  to.width, to.stride, to.scale});
-    }
+        array_zero(&atoms->force, step->atom_side);
+    add_sum(&sums[SUM_FORCE], destination_of(SUM_FORCE, step), step->atom_side, atoms->count, 1);
+    WITH_PRECISION(atom_sums_add_shares)(sums, step, atoms->count, 1);
 }

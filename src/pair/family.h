@@ -23,7 +23,6 @@ typedef struct {
     bool (*one_four)(const Pair *pair, int type_i, int type_j, OneFour *one_four);
     void (*release)(Pair *pair); /* frees what the struct owns; may be NULL */
     int energy_term_count;
-    bool tallies_per_atom;
     bool reads_data_files; /* even if it cannot print its coefficients */
 } PairFamily;
 
@@ -77,7 +76,6 @@ static inline int sub_style_slot(int member) {
 
 /* Fails for want of coefficients. `remark` is empty, or starts with a comma. */
 bool pair_lacks(int type_i, int type_j, const char *remark);
-bool pair_is_style_name(const char *name);
 
 /* The pairs of types that a `pair_coeff` names. */
 typedef struct {

@@ -18,7 +18,7 @@ typedef struct {
     int ewald_terms;
     /* Over the volume, these are the whole system's tail energy and each diagonal of its virial. */
     double tail_energy, tail_virial;
-    double self_energy; /* the whole system's, of COULOMB_DSF */
+    double self_energy, self_energy_per_charge_squared; /* of COULOMB_DSF; the first is a total */
 } PairModel;
 
 /* Its rows start as zeros, with which types do not interact. */

@@ -147,13 +147,6 @@ int pair_energy_term_count(const Pair *pair) {
     return pair->family->energy_term_count;
 }
 
-bool pair_tallies_per_atom(const Pair *pair) {
-    for (int m = 0; m < hybrid_member_count(pair); m++)
-        if (!pair_tallies_per_atom(((const Hybrid *)pair)->members[m]))
-            return false;
-    return pair->family->tallies_per_atom;
-}
-
 bool pair_reads_data_files(const Pair *pair) {
     return pair->family->reads_data_files || pair->family->print_coefficients;
 }

@@ -27,6 +27,7 @@ bool pair_set_coefficients(Pair *pair, const PairContext *context, Words *words)
 bool pair_modify(Pair *pair, Words *words);
 void pair_free(Pair *pair);
 
+bool pair_is_style_name(const char *name);
 const char *pair_style_name(const Pair *pair);
 /* Whether `name` is a name of the style. `pair` may be NULL. */
 bool pair_has_style(const Pair *pair, const char *name);
@@ -45,8 +46,6 @@ bool pair_watch(Pair *pair, Words *words, const Pair **watched, int *slot);
 bool pair_is_watched(const Pair *pair, const char *name, int slot);
 /* How many of the tally's PAIR_TERMS the style fills. */
 int pair_energy_term_count(const Pair *pair);
-/* Whether the style's terms fill ForceStep.atom_energy and .atom_virial. */
-bool pair_tallies_per_atom(const Pair *pair);
 
 /* What a CHARMM dihedral needs for the pair at its ends, in the script's units. */
 typedef struct {

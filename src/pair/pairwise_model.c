@@ -88,10 +88,12 @@ static void shape_dsf(double damping, const PairRun *run, PairModel *model, Coul
     const double *charge = array_read(&atoms->charge, HOST);
     double squares = 0;
     for (int i = 0; i < atoms->count; i++)
-        squares += pow(model->charge_scale * charge[i], 2);
+        squares += charge[i] * charge[i];
     comm_sum(run->comm, &squares, 1);
-    model->self_energy =
-        -(shape->parameters[DSF_OFFSET] + M_2_SQRTPI * damping) / 2 * squares * model->units.energy;
+    model->self_energy_per_charge_squared =
+        -(shape->parameters[DSF_OFFSET] + M_2_SQRTPI * damping) / 2 * pow(model->charge_scale, 2) *
+        model->units.energy;
+    model->self_energy = model->self_energy_per_charge_squared * squares;
 }
 
 static CoulombShape shape_coulomb(const Pairwise *self, const PairRun *run, PairModel *model) {

@@ -34,7 +34,7 @@ PHYSICS void load_pieces(const scalar *from, int count, real *row) {
 
 PHYSICS void load_row(PairStyle style, TallyLevel level, const PairLoopArgs *a, int type_pair,
                       real *row) {
-    real values[4 * MOST_PIECES];
+    real values[4 * MOST_PIECES] = {0};
     const int count = piece_count(style, level);
     UNROLL(4)
     for (int piece = 0; piece < count; piece++) {

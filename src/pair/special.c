@@ -40,6 +40,10 @@ static void finish(ForceTerm *term, const ForceStep *step) {
         add_special_forces_launch(side, atoms->count, &a);
         return;
     }
+    if (step->atom_energy) {
+        a.atom_energy = array_modify(step->atom_energy, side);
+        a.atom_virial = array_modify(step->atom_virial, side);
+    }
     tally_special_forces_launch(side, atoms->count, &a, array_overwrite(&self->tally, side));
     tally_add(step->tally, &self->tally, side);
 }

@@ -25,6 +25,7 @@ typedef struct {
     const int *type;
     const double *charge;
     vec3 *force;
+    double *atom_energy, *atom_virial; /* NULL unless they are wanted */
 } SpecialArgs;
 
 PHYSICS PairTerm scaled_term(double factor, PairTerm term) {
@@ -82,16 +83,28 @@ PHYSICS vec3 special_force(const SpecialArgs *a, int i, SpecialPair pair, double
     return vec3_scale(a->per_length, force);
 }
 
-PHYSICS void tally_special_forces(const SpecialArgs *a, int i, double *tally) {
+PHYSICS void sum_special_forces(const SpecialArgs *a, int i, double *tally) {
     vec3 force = a->force[i];
     for (int k = a->first[i]; k < a->first[i + 1]; k++)
         if (a->pairs[k].partner != NO_ATOM)
             force = vec3_add(force, special_force(a, i, a->pairs[k], tally));
     a->force[i] = force;
 }
+
+PHYSICS void tally_special_forces(const SpecialArgs *a, int i, double *totals) {
+    double own[SPECIAL_TALLY_SIZE] = {0};
+    sum_special_forces(a, i, own);
+    for (int k = 0; k < SPECIAL_TALLY_SIZE; k++)
+        totals[k] += own[k];
+    if (!a->atom_energy)
+        return;
+    a->atom_energy[i] += own[ENERGY_VDW] + own[ENERGY_COULOMB];
+    for (int k = 0; k < TENSOR_SIZE; k++)
+        a->atom_virial[(size_t)i * TENSOR_SIZE + k] += own[VIRIAL + k];
+}
 SUM_KERNEL(tally_special_forces, SpecialArgs, SPECIAL_TALLY_SIZE)
 
 PHYSICS void add_special_forces(const SpecialArgs *a, int i) {
-    tally_special_forces(a, i, NULL);
+    sum_special_forces(a, i, NULL);
 }
 KERNEL(add_special_forces, SpecialArgs)

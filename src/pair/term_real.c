@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "pair/loops.h"
 #include "pair/model.h"
+#include "pair/share_loop_real_kernels.h"
 #include "pair/site_list.h"
 #include "pair/term_real_kernels.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     bool has_full_shell; /* then each rank has all the forces on its own atoms */
     PairLoopArgs loop;   /* the parts that are fixed for the run or until the next rebuild */
     Array pieces, splines, forces, tally;
+    Array shares[SUM_KINDS];
 } PairForces;
 
 static bool refresh(ForceTerm *term, const ForceStep *step) {
@@ -33,6 +35,12 @@ static void prepare(ForceTerm *term, const ForceStep *step) {
     WITH_PRECISION(site_list_pack)(&((PairForces *)term)->sites, step->atom_side);
 }
 
+static void run_team(PairForces *pair, const TileJob *job) {
+    if (pair->base.side == DEVICE)
+        device_wait(); /* a device without CUDA keeps its arrays in host memory */
+    WITH_PRECISION(tile_team_run)(pair->sites.team, job);
+}
+
 static void run_tiles(PairForces *pair, TallyLevel level) {
     const PairLoopArgs *loop = &pair->loop;
     /* Only the loop that tallies everything weighs its pairs. */
@@ -43,9 +51,29 @@ static void run_tiles(PairForces *pair, TallyLevel level) {
                    .atom_count = loop->atom_count,
                    .tally = loop->tally,
                    .tally_width = tally_width(level)};
-    if (pair->base.side == DEVICE)
-        device_wait(); /* a device without CUDA keeps its arrays in host memory */
-    WITH_PRECISION(tile_team_run)(pair->sites.team, &job);
+    run_team(pair, &job);
+}
+
+static void run_share_loop(PairForces *pair) {
+    Side side = pair->base.side;
+    PairShareArgs a = {.style = pair->model.style, .loop = pair->loop};
+    for (AtomSum sum = SUM_ENERGY; sum < SUM_KINDS; sum++) {
+        array_reset(&pair->shares[sum], pair->forces.count);
+        a.sums[sum] = array_zero(&pair->shares[sum], side);
+    }
+    if (pair->sites.list.kind == LIST_ATOMS) {
+        share_atom_row_launch(side, a.loop.list.rows, &a);
+    } else if (pair->sites.list.kind == LIST_WIDE_TILES) {
+        share_wide_row_launch(side, a.loop.list.rows * WIDE_TILE_ATOMS, &a);
+        share_wide_tiles_launch(side, a.loop.list.rows * WIDE_TILE_ATOMS, &a);
+    } else {
+        for (a.sum = SUM_ENERGY; a.sum < SUM_KINDS; a.sum++)
+            run_team(pair, &(TileJob){.work = FOR_THIS_ISA(share_tile_pairs),
+                                      .arguments = &a,
+                                      .forces = a.sums[a.sum],
+                                      .atom_count = a.loop.atom_count,
+                                      .name = "pair_shares"});
+    }
 }
 
 static bool start(ForceTerm *term, const ForceStep *step) {
@@ -70,7 +98,22 @@ static bool start(ForceTerm *term, const ForceStep *step) {
     array_prefetch(&pair->forces, step->atom_side);
     if (step->level > TALLY_FORCES)
         array_prefetch(&pair->tally, step->atom_side);
+    if (step->atom_energy)
+        run_share_loop(pair);
     return true;
+}
+
+static void add_shares(PairForces *pair, const ForceStep *step) {
+    const PairModel *model = &pair->model;
+    Atoms *atoms = &step->system->atoms;
+    Side side = step->atom_side;
+    WITH_PRECISION(atom_sums_add_shares)
+    (pair->shares, step, pair->loop.atom_count, model->units.energy);
+    if (model->self_energy_per_charge_squared != 0)
+        share_self_energy_launch(side, atoms->count,
+                                 &(ShareSelfEnergyArgs){array_read(&atoms->charge, side),
+                                                        array_modify(step->atom_energy, side),
+                                                        model->self_energy_per_charge_squared});
 }
 
 static void finish(ForceTerm *term, const ForceStep *step) {
@@ -95,6 +138,8 @@ static void finish(ForceTerm *term, const ForceStep *step) {
                                                   .self_energy = model->self_energy,
                                                   .tail_energy = model->tail_energy,
                                                   .tail_virial = model->tail_virial});
+    if (step->atom_energy)
+        add_shares(pair, step);
 }
 
 static void destroy(ForceTerm *term) {
@@ -102,6 +147,8 @@ static void destroy(ForceTerm *term) {
     Array *arrays[] = {&pair->pieces, &pair->splines, &pair->forces, &pair->tally};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
+    for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++)
+        array_release(&pair->shares[sum]);
     WITH_PRECISION(site_list_release)(&pair->sites);
     free(pair);
 }
@@ -170,6 +217,8 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
                          .splines = ARRAY_OF(scalar, "pair tables"),
                          .forces = ARRAY_OF(scalar, "pair forces"),
                          .tally = ARRAY_OF(double, "pair tally")};
+    for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++)
+        pair->shares[sum] = ARRAY_OF(scalar, "pair shares");
     pair->model.rows = pair->model.splines = NULL;
     if (run->comm->rank != 0)
         pair->model.self_energy = pair->model.tail_energy = pair->model.tail_virial = 0;

@@ -80,5 +80,4 @@ const PairFamily zero_family = {.size = sizeof(Zero),
                                 .set_coefficients = set_coefficients,
                                 .print_coefficients = print_coefficients,
                                 .check = check,
-                                .add_terms = add_terms,
-                                .tallies_per_atom = true};
+                                .add_terms = add_terms};

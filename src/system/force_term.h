@@ -6,6 +6,7 @@
 #pragma once
 
 #include "accel/timer.h"
+#include "system/atom_shares.h"
 #include "system/demand.h"
 #include "system/system.h"
 
@@ -26,11 +27,20 @@ enum {
     PAIR_TERMS, /* a pair style's own breakdown of ENERGY_VDW and ENERGY_COULOMB */
     /* Those two energies again, for each sub-style of a hybrid that a compute asks about. */
     SUB_STYLE_ENERGIES = PAIR_TERMS + PAIR_TERM_COUNT,
-    TALLY_SIZE = SUB_STYLE_ENERGIES + 2 * MOST_SUB_STYLES
+    /* The virial again, for each part but the pairs, whose virial is the rest. */
+    PART_VIRIALS = SUB_STYLE_ENERGIES + 2 * MOST_SUB_STYLES,
+    TALLY_SIZE = PART_VIRIALS + TENSOR_SIZE * (FORCE_PART_COUNT - PART_BOND)
 };
+
+/* The first slot of a ForcePart's virial; not for PART_PAIR. */
+PHYSICS int part_virial_slot(int part) {
+    return PART_VIRIALS + TENSOR_SIZE * (part - PART_BOND);
+}
 
 /* Adds an array of doubles to the leading slots of a tally. */
 void tally_add(Array *tally, Array *values, Side side);
+/* Adds TENSOR_SIZE doubles to the virial, and to that of a part other than PART_PAIR. */
+void tally_add_part(Array *tally, Array *virial, ForcePart part, Side side);
 
 typedef struct {
     System *system;
@@ -43,10 +53,10 @@ typedef struct {
     bool forces_unset;
     int64_t step;
     bool first; /* whether this is the evaluation that sets a run up */
-    /* One double, and TENSOR_SIZE doubles, for each atom and ghost. Both are NULL unless this step
-     * wants them, and then its level is TALLY_ENERGY. They start as zeros, `finish` adds to them on
-     * atom_side, and the loop returns the ghosts' shares. */
-    Array *atom_energy, *atom_virial;
+    /* These three are NULL unless the step wants each atom's share, and then its level is
+     * TALLY_ENERGY. Terms add to them on atom_side, and the loop returns the ghosts' shares. */
+    AtomShares *shares;
+    Array *atom_energy, *atom_virial; /* the term's own part; of the sites, if it acts on them */
 } ForceStep;
 
 typedef struct ForceTerm ForceTerm;

@@ -103,9 +103,10 @@ static void compare(NonbondedRig *rig, const Sum *sum, TallyLevel level) {
         assert_alike(tally + VIRIAL, sum->total_virial, TENSOR_SIZE, tolerance);
     if (level < TALLY_ENERGY)
         return;
-    assert_alike(array_read(&simulation->atom_energy, HOST), sum->energy, count, tolerance);
-    assert_alike(array_read(&simulation->atom_virial, HOST), sum->virial, TENSOR_SIZE * count,
+    assert_alike(array_read(&simulation->shares.energy[PART_PAIR], HOST), sum->energy, count,
                  tolerance);
+    assert_alike(array_read(&simulation->shares.virial[PART_PAIR], HOST), sum->virial,
+                 TENSOR_SIZE * count, tolerance);
     for (int term = 0; term < REAX_TERM_COUNT; term++)
         assert_near(tally[PAIR_TERMS + term], terms[term], tolerance * fabs(terms[term]));
     assert_near(tally[ENERGY_VDW], tally[PAIR_TERMS + REAX_VDW], 0);

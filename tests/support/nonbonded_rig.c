@@ -104,20 +104,22 @@ bool nonbonded_rig_start(NonbondedRig *rig) {
 bool nonbonded_rig_compute(NonbondedRig *rig, int64_t step_number, TallyLevel level) {
     Simulation *simulation = &rig->box->simulation;
     Atoms *atoms = &rig->system->atoms;
-    Array *results[] = {&atoms->force, &simulation->atom_energy, &simulation->atom_virial};
+    Array *results[] = {&atoms->force, &simulation->shares.energy[PART_PAIR],
+                        &simulation->shares.virial[PART_PAIR]};
     for (int k = 0; k < COUNT_OF(results); k++) {
         array_reset(results[k], (size_t)atoms->count + (size_t)atoms->ghost_count);
         array_zero(results[k], HOST);
     }
     array_zero(&simulation->tally, HOST);
-    ForceStep step = {.system = rig->system,
-                      .atom_side = rig->term->side,
-                      .level = level,
-                      .tally = &simulation->tally,
-                      .forces_unset = true,
-                      .step = step_number,
-                      .atom_energy = level == TALLY_ENERGY ? &simulation->atom_energy : NULL,
-                      .atom_virial = level == TALLY_ENERGY ? &simulation->atom_virial : NULL};
+    ForceStep step = {
+        .system = rig->system,
+        .atom_side = rig->term->side,
+        .level = level,
+        .tally = &simulation->tally,
+        .forces_unset = true,
+        .step = step_number,
+        .atom_energy = level == TALLY_ENERGY ? &simulation->shares.energy[PART_PAIR] : NULL,
+        .atom_virial = level == TALLY_ENERGY ? &simulation->shares.virial[PART_PAIR] : NULL};
     halo_forward_positions(&rig->neighborhood.halo);
     rig->term->prepare(rig->term, &step);
     TRY(rig->term->start(rig->term, &step));

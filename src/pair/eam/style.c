@@ -184,5 +184,4 @@ const PairFamily eam_family = {.size = sizeof(Eam),
                                .set_coefficients = set_coefficients,
                                .check = check,
                                .add_terms = add_terms,
-                               .release = release,
-                               .tallies_per_atom = true};
+                               .release = release};

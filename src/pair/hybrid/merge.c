@@ -98,6 +98,7 @@ static void absorb(PairModel *whole, const PairModel *part) {
     whole->tail_energy += part->tail_energy;
     whole->tail_virial += part->tail_virial;
     whole->self_energy += part->self_energy;
+    whole->self_energy_per_charge_squared += part->self_energy_per_charge_squared;
 }
 
 bool model_merge(PairModel *model, const PairModel *other, const PairRun *run) {

@@ -164,5 +164,4 @@ const PairFamily hybrid_family = {.size = sizeof(Hybrid),
                                   .add_terms = hybrid_add_terms,
                                   .one_four = one_four,
                                   .release = release,
-                                  .tallies_per_atom = true,
                                   .reads_data_files = true};

@@ -166,5 +166,4 @@ const PairFamily reaxff_family = {.size = sizeof(Reaxff),
                                   .check = check,
                                   .add_terms = add_terms,
                                   .release = release,
-                                  .energy_term_count = REAX_TERM_COUNT,
-                                  .tallies_per_atom = true};
+                                  .energy_term_count = REAX_TERM_COUNT};

@@ -1,0 +1,122 @@
+/* `compute pe/atom`, `ke/atom` and `stress/atom`. */
+#include "base/memory.h"
+#include "measure/analysis/atom_energy_kernels.h"
+#include "measure/analysis/styles.h"
+
+/* A script picks ForceParts, a bit for each, and the kinetic part. */
+enum { KINETIC = 1 << FORCE_PART_COUNT, ALL_FORCES = KINETIC - 1 };
+
+static const struct {
+    const char *name;
+    int parts;
+} keywords[] = {{"pair", 1 << PART_PAIR},
+                {"bond", 1 << PART_BOND},
+                {"angle", 1 << PART_ANGLE},
+                {"dihedral", 1 << PART_DIHEDRAL},
+                {"improper", 1 << PART_IMPROPER},
+                {"kspace", 1 << PART_KSPACE},
+                {"fix", 1 << PART_FIX},
+                {"virial", ALL_FORCES},
+                {"ke", KINETIC}};
+enum { STRESS_ONLY_KEYWORDS = 2 }; /* the last ones */
+
+typedef struct {
+    Compute base;
+    int parts;
+} AtomEnergy;
+
+static AtomEnergyArgs arguments_of(AtomEnergy *self, Gauge *gauge) {
+    AtomSet set = analysis_atoms(gauge, self->base.group);
+    const Units *units = set.system->units;
+    Array *velocity = &set.system->atoms.velocity;
+    return (AtomEnergyArgs){.atoms = atom_set_view(&set),
+                            .velocity =
+                                self->parts & KINETIC ? array_read(velocity, set.side) : NULL,
+                            .energy_per_mv2 = units->energy_per_mv2,
+                            .pressure_per_energy = units->pressure_per_energy,
+                            .values = array_overwrite(&self->base.atom_values, set.side)};
+}
+
+/* `tallied` is the shares' energies or their virials. */
+static bool pick_parts(const AtomEnergy *self, Gauge *gauge, Array *tallied, AtomEnergyArgs *a) {
+    Simulation *simulation = gauge->simulation;
+    const AtomShares *shares = &simulation->shares;
+    if (!gauge->running && (self->parts & ALL_FORCES))
+        TRY(comm_agree(simulation->comm,
+                       shares->atom_count == simulation->system.atoms.count ||
+                           FAIL("the atoms have changed since '%s' was computed; put 'run 0' "
+                                "before this",
+                                self->base.id)));
+    for (ForcePart part = 0; part < FORCE_PART_COUNT; part++)
+        if (shares->is_open[part] && (self->parts >> part & 1))
+            a->parts[a->part_count++] = array_read(&tallied[part], simulation->placement.atoms);
+    return true;
+}
+
+static bool measure_potential(Compute *compute, Gauge *gauge) {
+    Simulation *simulation = gauge->simulation;
+    AtomEnergyArgs a = arguments_of((AtomEnergy *)compute, gauge);
+    TRY(pick_parts((AtomEnergy *)compute, gauge, simulation->shares.energy, &a));
+    measure_atom_energy_launch(simulation->placement.atoms, simulation->system.atoms.count, &a);
+    return true;
+}
+
+static bool measure_kinetic(Compute *compute, Gauge *gauge) {
+    Simulation *simulation = gauge->simulation;
+    AtomEnergyArgs a = arguments_of((AtomEnergy *)compute, gauge);
+    measure_atom_kinetic_launch(simulation->placement.atoms, simulation->system.atoms.count, &a);
+    return true;
+}
+
+static bool measure_stress(Compute *compute, Gauge *gauge) {
+    Simulation *simulation = gauge->simulation;
+    AtomEnergyArgs a = arguments_of((AtomEnergy *)compute, gauge);
+    TRY(pick_parts((AtomEnergy *)compute, gauge, simulation->shares.virial, &a));
+    measure_atom_stress_launch(simulation->placement.atoms, simulation->system.atoms.count, &a);
+    return true;
+}
+
+static AtomEnergy *make(const ComputeMethods *methods, int parts, Compute **compute) {
+    AtomEnergy *self = NEW(AtomEnergy);
+    *self = (AtomEnergy){.base.methods = methods, .parts = parts};
+    *compute = &self->base;
+    return self;
+}
+
+/* Any keyword replaces the parts that the compute has by default. */
+static bool read_parts(AtomEnergy *self, Words *words, int keyword_count) {
+    if (words_left(words) > 0)
+        self->parts = 0;
+    while (words_left(words) > 0) {
+        int row = 0;
+        TRY(words_row(words, "keyword", keywords, keyword_count, sizeof *keywords, &row));
+        self->parts |= keywords[row].parts;
+    }
+    if (self->parts & ALL_FORCES)
+        self->base.needs = (Demand){TALLY_ENERGY, true};
+    return true;
+}
+
+bool compute_atom_energy_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
+    (void)group, (void)gauge;
+    static const ComputeMethods methods = {.per_atom = measure_potential};
+    return read_parts(make(&methods, ALL_FORCES, compute), words,
+                      COUNT_OF(keywords) - STRESS_ONLY_KEYWORDS);
+}
+
+bool compute_atom_kinetic_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
+    (void)words, (void)group, (void)gauge;
+    static const ComputeMethods methods = {.per_atom = measure_kinetic};
+    make(&methods, KINETIC, compute);
+    return true;
+}
+
+bool compute_atom_stress_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
+    (void)group, (void)gauge;
+    static const ComputeMethods methods = {.per_atom = measure_stress};
+    AtomEnergy *self = make(&methods, ALL_FORCES | KINETIC, compute);
+    self->base.atom_columns = TENSOR_SIZE;
+    if (!words_accept(words, "NULL") && !words_accept(words, "thermo_temp"))
+        return FAIL("duomd lacks temperature computes; put NULL first");
+    return read_parts(self, words, COUNT_OF(keywords));
+}

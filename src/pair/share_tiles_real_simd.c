@@ -1,0 +1,48 @@
+/* Each atom's share of its pairs, over LIST_TILES. */
+#include "base/memory.h"
+#include "pair/share_loop.h"
+#include "pair/tile_rows.h"
+
+/* One pass over a row for one vector of its atoms, whose sum stands in for their force. */
+static void share_vector(const PairShareArgs *a, int row, int v, real *by_type,
+                         ForceCluster *restrict sums) {
+    const PairLoopArgs *loop = &a->loop;
+    const int pieces = piece_count(a->style, TALLY_ENERGY);
+    const int last_value = piece_value_count(a->style, TALLY_ENERGY) - 1;
+    const int shift_index = row_shift_index(a->style);
+    RowAtoms atoms = {.by_type = by_type};
+    load_row_atoms(pieces, false, loop, row, v * QUADS, &atoms);
+    real values[4 * MOST_PIECES] = {{0}}, parameters[MOST_ROW_VALUES];
+    assemble_row(a->style, TALLY_ENERGY, loop, values, parameters);
+    const Tile *tile = row_tiles(&loop->list, row);
+    for (const Tile *end = tile + loop->list.lengths[row]; tile < end; tile++) {
+        const SiteCluster *other = (const SiteCluster *)loop->sites + tile->cluster;
+        RealVector apart = cluster_difference(atoms.position, other);
+        Mask near = mask_below(mask_from_bits(tile->mask >> (v * LANES)), length_squared(apart),
+                               real_of(loop->longest_cutoff_squared));
+        if (mask_to_bits(near) == 0)
+            continue;
+        look_up(pieces, false, &atoms, loop->types + (size_t)tile->cluster * CLUSTER_SIZE, values);
+        for (int value = 0; value <= last_value; value++)
+            parameters[value < last_value ? value : shift_index] = values[value];
+        PairOutcome outcome = pair_outcome(
+            a, near, apart, atoms.charge * real_repeat_quad(other->charge), parameters);
+        RealVector share = outcome_share(a->sum, &outcome);
+        atoms.force = real_vector_add(atoms.force, share);
+        subtract_folds((quad *)&sums[tile->cluster], -share.x, -share.y, -share.z);
+    }
+    add_quad_sums(&sums[row].axis[0][v * QUADS], atoms.force.x, atoms.force.y, atoms.force.z);
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): it is a TileWork
+void VARIANT(share_tile_pairs)(const void *arguments, Span rows, ForceCluster *sums,
+                               double *tally) {
+    (void)tally;
+    const PairShareArgs *a = arguments;
+    real *by_type = memory_pages(sizeof(real) * MOST_PIECES * (size_t)a->loop.type_stride);
+    for (int row = rows.first; row < rows.end; row++)
+        for (int v = 0; v < TILE_VECTORS; v++)
+            share_vector(a, row, v, by_type, sums);
+    free(by_type);
+}
+// NOLINTEND(readability-non-const-parameter)
