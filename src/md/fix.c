@@ -11,7 +11,7 @@ double clock_progress(const Clock *clock) {
 
 void fix_add_virial(const FixStep *step, Array *virial) {
     comm_sum_array(step->comm, virial);
-    tally_add(step->tally, virial, step->side);
+    tally_add_part(step->tally, virial, PART_FIX, step->side);
 }
 
 bool fix_new(const FixStyle *style, const char *id, GroupMask group, Words *words,

@@ -3,7 +3,6 @@
 
 #include "base/fields.h"
 #include "base/memory.h"
-#include "io/thermo.h"
 #include "measure/reference.h"
 #include "script/script.h"
 
@@ -66,12 +65,12 @@ static bool setup(Fix *fix, const FixStep *step) {
     return true;
 }
 
-/* Any step that is checked may turn out to be the last, which gets a thermo row. */
+/* Any step that is checked may turn out to be the last, whose energies the script may then read. */
 static Demand demand(Fix *fix, const FixStep *step) {
     const Halt *halt = (Halt *)fix;
     if (step->clock->step % halt->every != 0)
         return (Demand){0};
-    return demand_join(halt->needs, thermo_observer(step->scope->script->thermo)->needs);
+    return demand_join(halt->needs, (Demand){.level = TALLY_ENERGY});
 }
 
 static bool after_step(Fix *fix, const FixStep *step) {
