@@ -1,4 +1,5 @@
-/* Writing a data file, with atoms in the order of their ids and numbers that read back exactly. */
+/* Writing a data file, with atoms in the order of their ids and, but for coefficients, numbers
+ * that read back exactly. */
 #include "io/data_file.h"
 
 #include "base/memory.h"
@@ -70,6 +71,38 @@ static bool write_pair_coefficients(FILE *stream, const Simulation *simulation,
     return true;
 }
 
+/* Copies text, with each number that is not written as an integer rounded to six digits. */
+static void write_rounded(FILE *stream, char *text) {
+    while (*text) {
+        size_t length = strcspn(text, " \n");
+        char separator = text[length];
+        double number = 0;
+        int64_t integer = 0;
+        text[length] = '\0';
+        if (!text_to_int64(text, &integer) && text_to_number(text, &number))
+            fprintf(stream, "%g", number);
+        else
+            fputs(text, stream);
+        if (separator)
+            fputc(separator, stream);
+        text += length + (separator != '\0');
+    }
+}
+
+/* LAMMPS rounds them, and a run from the file is to give the numbers that its run gives. */
+static void write_coefficients(FILE *stream, Simulation *simulation, WriteDataOptions options) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *exact = open_memstream(&text, &size);
+    if (!exact)
+        error_fatal("out of host memory while writing coefficients");
+    write_pair_coefficients(exact, simulation, options);
+    data_write_bonded_coefficients(exact, simulation);
+    fclose(exact);
+    write_rounded(stream, text);
+    free(text);
+}
+
 /* `names` ends with NULL, and "element" stands for the type's label. Collective; `file` is open on
  * rank 0 alone. */
 static bool write_atom_section(TextFile *file, Simulation *simulation, const char *title,
@@ -115,9 +148,8 @@ static bool write_sections(TextFile *file, Simulation *simulation, WriteDataOpti
         if (!options.skips_labels)
             data_write_labels(file->stream, &simulation->system);
         write_masses(file->stream, &simulation->system.atoms);
-        write_pair_coefficients(file->stream, simulation, options);
         if (!options.skips_coefficients)
-            data_write_bonded_coefficients(file->stream, simulation);
+            write_coefficients(file->stream, simulation, options);
     }
     TRY(write_atoms(file, simulation, options));
     TRY(write_atom_section(file, simulation, "Velocities", velocity));

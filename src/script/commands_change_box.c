@@ -17,8 +17,6 @@ typedef struct {
     bool is_rehearsal; /* which only checks the words, and leaves atoms and log alone */
 } Change;
 
-static const char *const length_names[] = {"x", "y", "z"};
-
 /* Makes the box that a parameter has reshaped the current one. */
 static bool adopt(Change *change) {
     TRY(cell_check_box(&change->box));
@@ -39,6 +37,7 @@ static void scale_about_middle(Box *box, int axis, double factor) {
 
 /* Takes `x volume`, `y volume` or `z volume` and returns its axis, or else returns -1. */
 static int accept_volume(Words *words) {
+    static const char *const length_names[] = {"x", "y", "z"};
     for (int axis = 0; axis < 3; axis++) {
         Words rest = *words;
         if (words_accept(&rest, length_names[axis]) && words_accept(&rest, "volume")) {
@@ -55,7 +54,7 @@ static bool keep_volume(Box *box, Words *words, int changed, double volume) {
     if (first < 0)
         return true;
     if (first == changed || second == changed || first == second)
-        return FAIL("'volume' needs other axes than %s, each once", length_names[changed]);
+        return FAIL("'volume' needs other axes than %c, each once", "xyz"[changed]);
     if (first >= box->dimension || second >= box->dimension)
         return FAIL("in two dimensions z cannot change");
     TRY(cell_check_box(box));
@@ -83,7 +82,7 @@ static bool change_length(Change *change, Words *words, int axis) {
     if (axis >= box->dimension)
         return FAIL("in two dimensions z cannot change");
     if (words_accept(words, "volume"))
-        return FAIL("'%s volume' must follow a change of another length", length_names[axis]);
+        return FAIL("'%c volume' must follow a change of another length", "xyz"[axis]);
     TRY(words_choice(words, "change_box style", styles, &style));
     if (style == SCALE) {
         TRY(words_positive(words, "the scale factor", &factor));
