@@ -5,9 +5,6 @@
 #include "md/atom_set.h"
 #include "measure/atom_properties.h"
 
-/* What an extreme is when there is nothing to take it of, as in LAMMPS. */
-#define EXTREME_OF_NOTHING 1e20
-
 typedef enum { TAKE_VALUE, TAKE_SQUARE, TAKE_MAGNITUDE } Transform;
 
 enum { REDUCED_VALUE, REDUCED_COUNT, REDUCED_SIZE };

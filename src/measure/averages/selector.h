@@ -4,6 +4,9 @@
 #include "md/atom_set.h"
 #include "measure/reference.h"
 
+/* What an extreme is when there is nothing to take it of, as in LAMMPS. */
+#define EXTREME_OF_NOTHING 1e20
+
 /* Takes the ID of a region that exists. The caller frees *region_id. */
 bool selector_read_region(Words *words, Gauge *gauge, char **region_id);
 /* `region_id` may be NULL in both. The region is looked up, and brought up to date. Collective. */
