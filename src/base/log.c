@@ -31,6 +31,8 @@ void log_printf(Log *log, const char *format, ...) {
 }
 
 void log_warn(Log *log, const char *format, ...) {
+    if (++log->warning_count > log->most_warnings && log->most_warnings != 0)
+        return;
     char text[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);

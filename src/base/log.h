@@ -4,14 +4,16 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
 #include <stdio.h>
 
 typedef struct {
     FILE *screen, *file;
+    int64_t warning_count, most_warnings; /* a limit of 0 is none; a negative one allows none */
 } Log;
 
 void log_printf(Log *log, const char *format, ...) PRINTF_LIKE(2);
-/* Prints one line that begins "WARNING: ". */
+/* Prints one line that begins "WARNING: ", unless there have been too many. */
 void log_warn(Log *log, const char *format, ...) PRINTF_LIKE(2);
 void log_flush(Log *log);
 

@@ -5,6 +5,7 @@
 #include "io/layout.h"
 #include "io/schedule.h"
 #include "io/summary.h"
+#include "md/instruments.h"
 #include "measure/keywords.h"
 #include "measure/reference.h"
 
@@ -102,6 +103,7 @@ bool thermo_set_style(Thermo *thermo, Words *words) {
                  "New thermo_style command, previous thermo_modify settings will be lost");
     release_table(table);
     simulation->lost = table->lost;
+    gauge_choose_computes(thermo->gauge, THERMO_TEMPERATURE, THERMO_PRESSURE);
     table->is_custom = style > LINE_YAML;
     if (table->is_custom)
         do
@@ -119,6 +121,39 @@ static bool read_norm(Words *words, void *table) {
     return true;
 }
 
+/* As in LAMMPS, the pressure compute keeps this temperature even after the next thermo_style. */
+static bool read_temperature(Words *words, void *thermo) {
+    Gauge *gauge = ((Thermo *)thermo)->gauge;
+    const char *id = NULL;
+    TRY(words_text(words, "temperature compute", &id));
+    TRY(instruments_pair_up(&gauge->simulation->scope, gauge->simulation->log, gauge->pressure, id));
+    gauge_choose_computes(gauge, id, NULL);
+    return true;
+}
+
+static bool read_pressure(Words *words, void *thermo) {
+    Gauge *gauge = ((Thermo *)thermo)->gauge;
+    const char *id = NULL;
+    Manometer *manometer = NULL;
+    TRY(words_text(words, "pressure compute", &id));
+    TRY(scope_manometer(&gauge->simulation->scope, id, &manometer));
+    gauge_choose_computes(gauge, NULL, id);
+    return true;
+}
+
+static bool read_warning_limit(Words *words, void *thermo) {
+    Log *log = ((Thermo *)thermo)->gauge->simulation->log;
+    if (words_accept(words, "ignore"))
+        log->most_warnings = -1;
+    else if (words_accept(words, "reset"))
+        log->warning_count = 0;
+    else if (words_accept(words, "always") || words_accept(words, "default"))
+        log->most_warnings = 0;
+    else
+        return words_int64(words, "the number of warnings", 0, INT64_MAX, &log->most_warnings);
+    return true;
+}
+
 bool thermo_modify(Thermo *thermo, Words *words) {
     static const Field fields[] = {
         {"colname", FIELD_CUSTOM, AT(Thermo, table.layout), .parse = layout_read_title},
@@ -129,6 +164,9 @@ bool thermo_modify(Thermo *thermo, Words *words) {
         {"lost", FIELD_CHOICE, AT(Thermo, table.lost), .choices = lost_names},
         {"lost/bond", FIELD_CHOICE, AT(Thermo, table.lost_bond), .choices = lost_names},
         {"norm", FIELD_CUSTOM, AT(Thermo, table), .parse = read_norm},
+        {"press", FIELD_CUSTOM, .parse = read_pressure},
+        {"temp", FIELD_CUSTOM, .parse = read_temperature},
+        {"warn", FIELD_CUSTOM, .parse = read_warning_limit},
     };
     if (words_left(words) == 0)
         return FAIL("missing thermo_modify keyword");
@@ -142,6 +180,13 @@ bool thermo_modify(Thermo *thermo, Words *words) {
 bool thermo_is_per_atom(const Thermo *thermo) {
     return thermo->table.norm == NORM_BY_UNITS ? thermo->gauge->simulation->system.units->reduced
                                                : thermo->table.norm == NORM_YES;
+}
+
+bool thermo_shows(const Thermo *thermo, const char *name) {
+    for (int c = 0; c < thermo->table.layout.count; c++)
+        if (strcmp(thermo->table.layout.columns[c].name, name) == 0)
+            return true;
+    return false;
 }
 
 static bool measure_column(Source *source, const char *name, Gauge *gauge) {

@@ -7,8 +7,24 @@
 #include "system/region.h"
 #include "system/variable_source.h"
 
+struct Gauge;
+struct Manometer;
+struct Thermometer;
+
+/* The computes of temperatures and pressures, for the modules below measure/. */
+typedef struct {
+    bool (*thermometer)(struct Gauge *gauge, const char *id, struct Thermometer **thermometer);
+    bool (*manometer)(struct Gauge *gauge, const char *id, struct Manometer **manometer);
+    /* `argument` is the one word after the style, or NULL. */
+    bool (*add)(struct Gauge *gauge, const char *id, GroupMask group, const char *style,
+                const char *argument);
+    bool (*remove)(struct Gauge *gauge, const char *id);
+} ComputeSource;
+
 typedef struct {
     VariableSource variables;
+    ComputeSource computes;
+    struct Fix *const *fixes; /* the head of their list */
     const Groups *groups;
     Region *const *regions; /* the head of their list */
     const Lattice *lattice;
@@ -16,3 +32,14 @@ typedef struct {
     struct Gauge *gauge;
     struct Script *script;
 } Scope;
+
+/* These fail unless `id` names a compute of that kind. */
+static inline bool scope_thermometer(const Scope *scope, const char *id,
+                                     struct Thermometer **thermometer) {
+    return scope->computes.thermometer(scope->gauge, id, thermometer);
+}
+
+static inline bool scope_manometer(const Scope *scope, const char *id,
+                                   struct Manometer **manometer) {
+    return scope->computes.manometer(scope->gauge, id, manometer);
+}

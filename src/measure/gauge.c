@@ -1,31 +1,62 @@
 #include "measure/gauge.h"
 
-#include "measure/compute.h"
+#include "base/memory.h"
+#include "measure/compute_pressure.h"
+#include "measure/compute_temperature.h"
 #include "measure/gauge_kernels.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <time.h>
 
 static void forget_sums(Gauge *gauge) {
-    gauge->motion_step = gauge->force_step = gauge->mass_step = gauge->progress_step = -1;
+    gauge->force_step = gauge->mass_step = gauge->progress_step = -1;
+}
+
+static bool add_compute(Gauge *gauge, const char *id, GroupMask group, const char *style_name,
+                        const char *argument) {
+    const ComputeStyle *style = thermo_computes;
+    while (strcmp(style->name, style_name) != 0)
+        style++;
+    char *word = (char *)argument;
+    return compute_add(gauge, style, id, group, &(Words){&word, word ? 1 : 0, 0});
 }
 
 void gauge_init(Gauge *gauge, Simulation *simulation) {
-    *gauge = (Gauge){.simulation = simulation, .sums = ARRAY_OF(double, "thermo sums")};
+    *gauge = (Gauge){.simulation = simulation, .final_revision = -1};
     simulation->scope.gauge = gauge;
+    simulation->scope.fixes = &simulation->fixes;
+    simulation->scope.computes =
+        (ComputeSource){temperature_find, pressure_find, add_compute, compute_remove};
     forget_sums(gauge);
+    gauge_choose_computes(gauge, THERMO_TEMPERATURE, THERMO_PRESSURE);
+    add_compute(gauge, THERMO_TEMPERATURE, GROUP_ALL, "temp", NULL);
+    add_compute(gauge, THERMO_PRESSURE, GROUP_ALL, "pressure", THERMO_TEMPERATURE);
+    add_compute(gauge, "thermo_pe", GROUP_ALL, "pe", NULL);
 }
 
 void gauge_release(Gauge *gauge) {
     while (gauge->computes)
         compute_remove(gauge, gauge->computes->id);
-    array_release(&gauge->sums);
+    free(gauge->temperature);
+    free(gauge->pressure);
+}
+
+static void choose(char **id, const char *new_id) {
+    if (!new_id)
+        return;
+    free(*id);
+    *id = memory_text(new_id);
+}
+
+void gauge_choose_computes(Gauge *gauge, const char *temperature, const char *pressure) {
+    choose(&gauge->temperature, temperature);
+    choose(&gauge->pressure, pressure);
 }
 
 bool gauge_begin_run(Gauge *gauge, bool per_atom) {
     gauge->running = true;
     gauge->per_atom = per_atom;
-    gauge->atoms_at_start = (double)gauge->simulation->system.atoms.total;
     gauge->progress = (Progress){0};
     forget_sums(gauge);
     for (Compute *compute = gauge->computes; compute; compute = compute->next)
@@ -43,8 +74,8 @@ bool gauge_needs_per_atom(Gauge *gauge) {
 
 void gauge_end_run(Gauge *gauge) {
     gauge->running = false;
-    if (gauge->motion_step != (int64_t)gauge->simulation->revision)
-        gauge->motion_step = -1;
+    gauge->final_revision = (int64_t)gauge->simulation->revision;
+    temperatures_end_run(gauge);
 }
 
 bool gauge_check_demand(const Gauge *gauge, Demand demand, const char *what) {
@@ -70,24 +101,6 @@ static bool is_stale(const Gauge *gauge, int64_t *step) {
     bool stale = *step != now;
     *step = now;
     return stale;
-}
-
-const Motion *gauge_motion(Gauge *gauge) {
-    Motion *motion = &gauge->motion;
-    bool kept_from_run = !gauge->running && gauge->motion_step >= 0;
-    if (kept_from_run || !is_stale(gauge, &gauge->motion_step))
-        return motion;
-    Simulation *simulation = gauge->simulation;
-    kinetic_sum(&simulation->system, GROUP_ALL, simulation->placement.atoms, &gauge->sums);
-    array_peek(&gauge->sums, 0, KINETIC_SIZE, motion->sums);
-    comm_sum(simulation->comm, motion->sums, KINETIC_SIZE);
-
-    const Box *box = system_box(&simulation->system, HOST);
-    if (gauge->running)
-        motion->sums[KINETIC_ATOM_COUNT] = gauge->atoms_at_start;
-    motion->degrees_of_freedom = kinetic_degrees_of_freedom(box->dimension, motion->sums);
-    motion->volume = box_volume(box);
-    return motion;
 }
 
 /* Completes a reduction to one value that was launched into the mailbox. */

@@ -3,13 +3,10 @@
 #pragma once
 
 #include "md/simulation.h"
-#include "system/kinetic.h"
+#include "md/thermometer.h"
 
-typedef struct {
-    double sums[KINETIC_SIZE];
-    double degrees_of_freedom;
-    double volume; /* when the sums were taken */
-} Motion;
+#define THERMO_TEMPERATURE "thermo_temp"
+#define THERMO_PRESSURE "thermo_press"
 
 typedef struct {
     double largest_component, norm;
@@ -25,18 +22,25 @@ typedef struct Gauge {
     struct Compute *computes; /* owned */
     bool running;
     bool per_atom; /* whether extensive quantities are divided by the number of atoms */
+    /* The IDs of the computes behind the thermo keywords; owned. */
+    char *temperature, *pressure;
+    /* What they read when a keyword last asked: see measure/compute_pressure.h. */
+    ThermometerReading thermal;
+    double pressures[TENSOR_SIZE + 1];
+    int64_t final_revision; /* the simulation's, when the latest run ended */
     /* The rest is private. Each *_step is the revision at which its sum was taken, or -1. */
-    Array sums;
-    double atoms_at_start, cpu_origin;
-    int64_t motion_step, force_step, mass_step, progress_step;
-    Motion motion;
+    double cpu_origin;
+    int64_t force_step, mass_step, progress_step;
     ForceSize force;
     double mass;
     Progress progress, earlier_progress;
 } Gauge;
 
+/* Defines the computes thermo_temp, thermo_press and thermo_pe. */
 void gauge_init(Gauge *gauge, Simulation *simulation);
 void gauge_release(Gauge *gauge);
+/* Has the thermo keywords use these computes. NULL keeps the present one. */
+void gauge_choose_computes(Gauge *gauge, const char *temperature, const char *pressure);
 /* Also prepares the computes. */
 bool gauge_begin_run(Gauge *gauge, bool per_atom);
 void gauge_end_run(Gauge *gauge);
@@ -48,9 +52,6 @@ bool gauge_check_demand(const Gauge *gauge, Demand demand, const char *what);
 /* An extensive quantity as thermo shows it. */
 double gauge_normalize(const Gauge *gauge, double extensive);
 
-/* As in LAMMPS, the degrees of freedom are those of the run's start, and the motion measured on a
- * run's last step stands until the next run, whatever is done to the velocities. */
-const Motion *gauge_motion(Gauge *gauge);
 ForceSize gauge_force_size(Gauge *gauge);
 double gauge_mass(Gauge *gauge);
 

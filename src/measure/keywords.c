@@ -1,6 +1,8 @@
 #include "measure/keywords.h"
 
 #include "base/memory.h"
+#include "measure/compute_pressure.h"
+#include "measure/compute_temperature.h"
 
 #include <string.h>
 
@@ -11,8 +13,9 @@ enum {
     NEEDS_MASSES = 1 << 3,
     NEEDS_VIRIAL = 1 << 4,
     NEEDS_ENERGY = 1 << 5,
-    THERMAL = NEEDS_BOX | NEEDS_MASSES,
-    PRESSURE = THERMAL | NEEDS_VIRIAL,
+    NEEDS_TEMPERATURE = 1 << 6,
+    THERMAL = NEEDS_BOX | NEEDS_TEMPERATURE,
+    PRESSURE = NEEDS_BOX | NEEDS_VIRIAL,
     POTENTIAL = EXTENSIVE | NEEDS_ENERGY,
     TOTAL = POTENTIAL | THERMAL,
 };
@@ -29,7 +32,6 @@ enum {
     DIHEDRAL = 1 << ENERGY_DIHEDRAL,
     IMPROPER = 1 << ENERGY_IMPROPER,
     MOLECULAR = BOND | ANGLE | DIHEDRAL | IMPROPER,
-    ALL_ENERGIES = PAIR | MOLECULAR,
 };
 
 static double ratio_or_zero(double numerator, double denominator) {
@@ -54,13 +56,14 @@ static double zero(Gauge *gauge, int unused) {
     return 0;
 }
 
-enum { STEP, ELAPSED, TIMESTEP, TIME, ATOMS, BUILDS, DANGEROUS_BUILDS };
+enum { STEP, ELAPSED, ELAPSED_IN_RAMP, TIMESTEP, TIME, ATOMS, BUILDS, DANGEROUS_BUILDS };
 
 static double counter(Gauge *gauge, int which) {
     const Simulation *simulation = gauge->simulation;
     const Clock *clock = &simulation->clock;
     const double values[] = {[STEP] = (double)clock->step,
                              [ELAPSED] = (double)(clock->step - clock->first_step),
+                             [ELAPSED_IN_RAMP] = (double)(clock->step - clock->ramp_start),
                              [TIMESTEP] = clock->timestep,
                              [TIME] = simulation_time(simulation),
                              [ATOMS] = (double)simulation->system.atoms.total,
@@ -93,25 +96,14 @@ enum { TEMPERATURE, KINETIC_ENERGY };
 
 /* The kinetic energy is inferred from the temperature, so a lone atom has none. */
 static double thermal(Gauge *gauge, int which) {
-    const Motion *motion = gauge_motion(gauge);
-    double boltzmann = units_of(gauge)->boltzmann, freedom = motion->degrees_of_freedom;
-    double temperature = kinetic_temperature(motion->sums, freedom, boltzmann);
-    return which == TEMPERATURE ? temperature : 0.5 * freedom * boltzmann * temperature;
+    const ThermometerReading *motion = &gauge->thermal;
+    return which == TEMPERATURE ? motion->temperature
+                                : 0.5 * motion->degrees_of_freedom * units_of(gauge)->boltzmann *
+                                      motion->temperature;
 }
 
-enum { MEAN_PRESSURE = TENSOR_SIZE };
-
 static double pressure(Gauge *gauge, int component) {
-    const Motion *motion = gauge_motion(gauge);
-    const double *virial = tally_of(gauge) + VIRIAL;
-    int dimension = box_of(gauge)->dimension;
-    double factor = units_of(gauge)->pressure_per_energy / motion->volume;
-    if (component == MEAN_PRESSURE) {
-        double trace = virial[XX] + virial[YY] + (dimension == 3 ? virial[ZZ] : 0);
-        return factor * (2 * thermal(gauge, KINETIC_ENERGY) + trace) / dimension;
-    }
-    bool exists = dimension == 3 || component == XX || component == YY || component == XY;
-    return exists ? factor * (motion->sums[component] + virial[component]) : 0;
+    return gauge->pressures[component];
 }
 
 static double potential(Gauge *gauge, int slots) {
@@ -121,6 +113,11 @@ static double potential(Gauge *gauge, int slots) {
         if (slots & 1 << slot)
             energy += tally[slot];
     return energy;
+}
+
+static double whole_potential(Gauge *gauge, int unused) {
+    (void)unused;
+    return potential_energy(gauge->simulation, ALL_FORCE_PARTS);
 }
 
 static double reservoirs(Gauge *gauge, int unused) {
@@ -136,7 +133,7 @@ static double reservoirs(Gauge *gauge, int unused) {
 enum { PLAIN, PLUS_PV, PLUS_RESERVOIRS };
 
 static double total_energy(Gauge *gauge, int which) {
-    double energy = potential(gauge, ALL_ENERGIES) + thermal(gauge, KINETIC_ENERGY);
+    double energy = whole_potential(gauge, 0) + thermal(gauge, KINETIC_ENERGY);
     if (which == PLUS_PV)
         energy += pressure(gauge, MEAN_PRESSURE) * box_volume(box_of(gauge)) /
                   units_of(gauge)->pressure_per_energy;
@@ -195,7 +192,7 @@ static double force_size(Gauge *gauge, int which) {
 static const Keyword keywords[] = {
     {"step", "Step", VALUE_INTEGER, 0, counter, STEP},
     {"elapsed", "Elapsed", VALUE_INTEGER, NEEDS_RUN, counter, ELAPSED},
-    {"elaplong", "Elaplong", VALUE_INTEGER, NEEDS_RUN, counter, ELAPSED},
+    {"elaplong", "Elaplong", VALUE_INTEGER, NEEDS_RUN, counter, ELAPSED_IN_RAMP},
     {"dt", "Dt", VALUE_REAL, 0, counter, TIMESTEP},
     {"time", "Time", VALUE_REAL, 0, counter, TIME},
     {"atoms", "Atoms", VALUE_INTEGER, 0, counter, ATOMS},
@@ -220,7 +217,7 @@ static const Keyword keywords[] = {
     {"pxz", "Pxz", VALUE_REAL, PRESSURE, pressure, XZ},
     {"pyz", "Pyz", VALUE_REAL, PRESSURE, pressure, YZ},
 
-    {"pe", "PotEng", VALUE_REAL, POTENTIAL, potential, ALL_ENERGIES},
+    {"pe", "PotEng", VALUE_REAL, POTENTIAL, whole_potential, 0},
     {"epair", "E_pair", VALUE_REAL, POTENTIAL, potential, PAIR},
     {"evdwl", "E_vdwl", VALUE_REAL, POTENTIAL, potential, VDW},
     {"ecoul", "E_coul", VALUE_REAL, POTENTIAL, potential, COULOMB},
@@ -232,7 +229,7 @@ static const Keyword keywords[] = {
     {"edihed", "E_dihed", VALUE_REAL, POTENTIAL, potential, DIHEDRAL},
     {"eimp", "E_impro", VALUE_REAL, POTENTIAL, potential, IMPROPER},
     {"etotal", "TotEng", VALUE_REAL, TOTAL, total_energy, PLAIN},
-    {"enthalpy", "Enthalpy", VALUE_REAL, TOTAL, total_energy, PLUS_PV},
+    {"enthalpy", "Enthalpy", VALUE_REAL, TOTAL | PRESSURE, total_energy, PLUS_PV},
     {"econserve", "Econserve", VALUE_REAL, TOTAL, total_energy, PLUS_RESERVOIRS},
     {"ecouple", "Ecouple", VALUE_REAL, EXTENSIVE, reservoirs, 0},
     {"fmax", "Fmax", VALUE_REAL, NEEDS_BOX, force_size, LARGEST_COMPONENT},
@@ -308,8 +305,20 @@ static bool check_current(const Keyword *keyword, Gauge *gauge) {
     return !(traits & NEEDS_MASSES) || system_check_masses(&simulation->system);
 }
 
+/* Reads the computes that the keyword is made from. */
+static bool take_readings(const Keyword *keyword, Gauge *gauge) {
+    if (keyword->traits & NEEDS_TEMPERATURE) {
+        const TemperatureReading *reading = NULL;
+        TRY(temperature_read(gauge, gauge->temperature, &reading));
+        gauge->thermal = reading->motion;
+    }
+    return !(keyword->traits & NEEDS_VIRIAL) ||
+           pressure_read(gauge, gauge->pressure, gauge->pressures);
+}
+
 bool keyword_value(const Keyword *keyword, Gauge *gauge, double *value) {
     TRY(check_current(keyword, gauge));
+    TRY(take_readings(keyword, gauge));
     *value = keyword->measure(gauge, keyword->which);
     if (keyword->traits & EXTENSIVE)
         *value = gauge_normalize(gauge, *value);

@@ -3,6 +3,7 @@
 
 #include "system/atoms.h"
 #include "system/box.h"
+#include "system/flow.h"
 #include "system/topology.h"
 #include "system/units.h"
 
@@ -14,6 +15,7 @@ struct System {
      * live. Its dimension and boundaries are set before `has_box` is. */
     Array box;
     bool has_box;
+    Flow flow; /* all 0 without fix deform */
     Atoms atoms;
     Topology topology;
     /* A constraint fix's column of ints: how many constraints each atom counts for. Else NULL. */
