@@ -13,6 +13,10 @@ PHYSICS Triangle triangle_of(double xx, double yy, double zz, double xy, double 
     return m;
 }
 
+PHYSICS Triangle triangle_diagonal(double value) {
+    return triangle_of(value, value, value, 0, 0, 0);
+}
+
 PHYSICS Triangle triangle_scale(double factor, Triangle m) {
     for (int k = 0; k < TENSOR_SIZE; k++)
         m.at[k] *= factor;

@@ -15,6 +15,11 @@ static void take_survey(System *system, const Comm *comm, Side side, double long
                             .position = array_modify(&atoms->position, side),
                             .image = array_modify(&atoms->image, side),
                             .id = array_read(&atoms->id, side)};
+    if (system->flow.wrapped) {
+        arguments.streaming = members_of(atoms, system->flow.wrapped, side);
+        arguments.velocity = array_modify(&atoms->velocity, side);
+        arguments.box_rate = system->flow.rate;
+    }
     vec3 height = box_heights(&arguments.box);
     for (int axis = 0; axis < 3; axis++)
         arguments.farthest.at[axis] =

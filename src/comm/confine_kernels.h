@@ -3,6 +3,7 @@
 
 #include "accel/kernel.h"
 #include "comm/confine.h"
+#include "system/members.h"
 
 /* What a survey reports, as maxima: atom ids, then minus the least and the greatest fractional
  * coordinate along each axis. */
@@ -15,7 +16,20 @@ typedef struct {
     vec3 *position;
     ivec3 *image;
     const int64_t *id;
+    /* Those that take up the velocity of the face by which they enter; see Flow. */
+    Members streaming;
+    vec3 *velocity; /* NULL if there are none */
+    Triangle box_rate;
 } SurveyArgs;
+
+PHYSICS void wrap_atom(const SurveyArgs *a, int i) {
+    vec3 image_before = vec3_from(a->image[i]);
+    box_wrap(&a->box, &a->position[i], &a->image[i]);
+    if (a->velocity && members_include(&a->streaming, i)) {
+        vec3 crossings = vec3_sub(vec3_from(a->image[i]), image_before);
+        a->velocity[i] = vec3_sub(a->velocity[i], triangle_apply(&a->box_rate, crossings));
+    }
+}
 
 PHYSICS void wrap_and_survey(const SurveyArgs *a, int i, double *survey) {
     vec3 s = box_to_fractional(&a->box, a->position[i]);
@@ -28,7 +42,7 @@ PHYSICS void wrap_and_survey(const SurveyArgs *a, int i, double *survey) {
         outside |= s.at[axis] < 0 || s.at[axis] >= 1;
     }
     if (outside) {
-        box_wrap(&a->box, &a->position[i], &a->image[i]);
+        wrap_atom(a, i);
         if (is_past_fixed_face(&a->box, s)) {
             raise_to(&survey[SURVEY_ESCAPED], (double)a->id[i]);
             return;

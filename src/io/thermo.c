@@ -126,7 +126,8 @@ static bool read_temperature(Words *words, void *thermo) {
     Gauge *gauge = ((Thermo *)thermo)->gauge;
     const char *id = NULL;
     TRY(words_text(words, "temperature compute", &id));
-    TRY(instruments_pair_up(&gauge->simulation->scope, gauge->simulation->log, gauge->pressure, id));
+    TRY(instruments_pair_up(&gauge->simulation->scope, gauge->simulation->log, gauge->pressure,
+                            id));
     gauge_choose_computes(gauge, id, NULL);
     return true;
 }

@@ -27,8 +27,9 @@ typedef struct {
 } BarostatSettings;
 
 typedef struct {
-    Triangle rate; /* W, 1 / time */
-    Triangle mass; /* M by component, energy time^2 */
+    Triangle rate;   /* W, 1 / time */
+    Triangle strain; /* the integral of W */
+    Triangle mass;   /* M by component, energy time^2 */
     Chain chain;
     double hydrostatic;         /* p */
     Triangle reference_stress;  /* S, symmetric */
@@ -39,6 +40,14 @@ typedef struct {
 
 PHYSICS bool barostat_drives(const BarostatSettings *settings, int component) {
     return settings->cell.motion[component] == CELL_DRIVEN;
+}
+
+/* A bit for each driven component. */
+PHYSICS unsigned barostat_components(const BarostatSettings *settings) {
+    unsigned components = 0;
+    for (int k = 0; k < TENSOR_SIZE; k++)
+        components |= barostat_drives(settings, k) ? 1U << k : 0U;
+    return components;
 }
 
 PHYSICS void barostat_set_reference(Barostat *barostat, const Box *box) {
@@ -103,7 +112,7 @@ PHYSICS void barostat_kick(Barostat *barostat, const BarostatSettings *settings,
 PHYSICS Triangle barostat_velocity_map(const Barostat *barostat, const BarostatSettings *settings,
                                        double timestep) {
     double mtk_rate = barostat->mtk_weight * barostat_driven_trace(settings, &barostat->rate);
-    Triangle scaling = triangle_of(0, 0, 0, 0, 0, 0);
+    Triangle scaling = triangle_diagonal(0);
     Triangle shear = triangle_scale(-timestep / 2, barostat->rate);
     for (int axis = 0; axis < 3; axis++) {
         scaling.at[axis] = exp(-timestep / 4 * (barostat->rate.at[axis] + mtk_rate));
@@ -130,7 +139,7 @@ PHYSICS void barostat_thermalise(Barostat *barostat, const BarostatSettings *set
 /* tr(S h h^T) / 2, as LAMMPS reports it. In a tilted box this differs from tr(S h^T h) / 2, the
  * potential of the force h S h^T. */
 PHYSICS double barostat_strain_energy(const Barostat *barostat, const Box *box) {
-    Triangle square = triangle_transform(cell_matrix(box), triangle_of(1, 1, 1, 0, 0, 0));
+    Triangle square = triangle_transform(cell_matrix(box), triangle_diagonal(1));
     double energy = 0;
     for (int k = 0; k < TENSOR_SIZE; k++)
         energy += (k <= ZZ ? 0.5 : 1) * barostat->reference_stress.at[k] * square.at[k];

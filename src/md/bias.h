@@ -1,8 +1,10 @@
-/* The part of an atom's velocity that is not thermal, as a kernel sees it. A zeroed Bias is none. */
+/* The part of an atom's velocity that is not thermal, as a kernel sees it. A zeroed Bias is none.
+ */
 #pragma once
 
 #include "md/group_measures.h"
 #include "system/flow.h"
+#include "system/slope.h"
 
 typedef enum {
     BIAS_NONE,
@@ -12,12 +14,6 @@ typedef enum {
     BIAS_SLOPE,  /* a given profile */
     BIAS_OUTSIDE /* the whole velocity of the atoms outside a region */
 } BiasKind;
-
-/* A velocity along one axis that is linear in a coordinate between two ends, and flat beyond. */
-typedef struct {
-    int velocity_axis, axis;
-    double velocity[2], coordinate[2]; /* at the ends */
-} Slope;
 
 typedef struct {
     BiasKind kind;
@@ -29,15 +25,6 @@ typedef struct {
     const Box *box;
     const vec3 *position;
 } Bias;
-
-PHYSICS vec3 slope_velocity(const Slope *slope, vec3 position) {
-    double share = (position.at[slope->axis] - slope->coordinate[0]) /
-                   (slope->coordinate[1] - slope->coordinate[0]);
-    vec3 velocity = vec3_of(0, 0, 0);
-    velocity.at[slope->velocity_axis] =
-        slope->velocity[0] + fmin(fmax(share, 0.0), 1.0) * (slope->velocity[1] - slope->velocity[0]);
-    return velocity;
-}
 
 /* Whether atom i has any thermal motion at all. */
 PHYSICS bool bias_counts(const Bias *bias, int i) {
@@ -60,7 +47,7 @@ PHYSICS vec3 bias_remove(const Bias *bias, int i, vec3 velocity) {
     case BIAS_FLOW:
         return vec3_sub(velocity, flow_velocity(&bias->flow, bias->box, bias->position[i]));
     case BIAS_SLOPE:
-        return vec3_sub(velocity, slope_velocity(&bias->slope, bias->position[i]));
+        return vec3_sub(velocity, slope_at(&bias->slope, bias->position[i]));
     default:
         return bias_counts(bias, i) ? velocity : vec3_of(0, 0, 0);
     }

@@ -73,12 +73,15 @@ PHYSICS double chain_half_step(Chain *chain, ChainSettings settings, double time
     return scale;
 }
 
-/* The chain's share of the conserved energy, if its first link steers `degrees_of_freedom`. */
+/* Of link k, if the first link steers `degrees_of_freedom`. */
+PHYSICS double chain_potential(const Chain *chain, int k, double degrees_of_freedom) {
+    return (k == 0 ? degrees_of_freedom : 1) * chain->other_target * chain->link[k].position;
+}
+
+/* The chain's share of the conserved energy. */
 PHYSICS double chain_energy(const Chain *chain, ChainSettings settings, double degrees_of_freedom) {
     double energy = 0;
     for (int k = 0; k < settings.length; k++)
-        energy +=
-            (k == 0 ? degrees_of_freedom : 1) * chain->other_target * chain->link[k].position +
-            chain_twice_kinetic(chain, k) / 2;
+        energy += chain_potential(chain, k, degrees_of_freedom) + chain_twice_kinetic(chain, k) / 2;
     return energy;
 }

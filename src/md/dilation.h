@@ -17,6 +17,11 @@ typedef struct {
     vec3 fixed_point;
 } CellFreedom;
 
+/* The axis along which a component of the cell matrix lies. */
+PHYSICS int cell_component_axis(int component) {
+    return component < XY ? component : component == YZ;
+}
+
 /* The affine map that takes one box to another. */
 typedef struct {
     Triangle matrix;
@@ -31,6 +36,18 @@ PHYSICS vec3 dilation_apply(const Dilation *dilation, vec3 position) {
 PHYSICS Triangle cell_matrix(const Box *box) {
     vec3 length = box_lengths(box);
     return triangle_of(length.x, length.y, length.z, box->xy, box->xz, box->yz);
+}
+
+PHYSICS Dilation dilation_between(const Box *from, const Box *to) {
+    Dilation dilation = {triangle_product(cell_matrix(to), triangle_inverse(cell_matrix(from))),
+                         from->lo, to->lo};
+    return dilation;
+}
+
+/* Multiplies a length, and leaves the coordinate `fixed` in place. */
+PHYSICS void box_stretch(Box *box, int axis, double fixed, double growth) {
+    box->lo.at[axis] = fixed + growth * (box->lo.at[axis] - fixed);
+    box->hi.at[axis] = fixed + growth * (box->hi.at[axis] - fixed);
 }
 
 /* Advances d tilt / dt = rate tilt + source. */
@@ -62,10 +79,8 @@ PHYSICS void cell_stretch(Box *box, const CellFreedom *freedom, const double *ra
     vec3 growth = vec3_of(1, 1, 1);
     for (int axis = 0; axis < 3; axis++)
         if (freedom->motion[axis] == CELL_DRIVEN) {
-            double fixed = freedom->fixed_point.at[axis];
             growth.at[axis] = exp(time * rate[axis]);
-            box->lo.at[axis] = fixed + growth.at[axis] * (box->lo.at[axis] - fixed);
-            box->hi.at[axis] = fixed + growth.at[axis] * (box->hi.at[axis] - fixed);
+            box_stretch(box, axis, freedom->fixed_point.at[axis], growth.at[axis]);
         }
     box->xy *= freedom->motion[XY] == CELL_SCALED ? growth.y : 1;
     box->xz *= freedom->motion[XZ] == CELL_SCALED ? growth.z : 1;
@@ -76,11 +91,10 @@ PHYSICS void cell_stretch(Box *box, const CellFreedom *freedom, const double *ra
  * before the stretch. That is not quite time-reversible, but it gives LAMMPS's trajectory. */
 PHYSICS Dilation cell_dilate(Box *box, const CellFreedom *freedom, const Triangle *rate,
                              double time) {
-    Triangle to_fractional = triangle_inverse(cell_matrix(box));
-    vec3 old_corner = box->lo, old_length = box_lengths(box);
+    Box before = *box;
+    vec3 old_length = box_lengths(box);
     cell_shear(box, old_length, freedom, rate->at, time / 2);
     cell_stretch(box, freedom, rate->at, time);
     cell_shear(box, old_length, freedom, rate->at, time / 2);
-    Dilation dilation = {triangle_product(cell_matrix(box), to_fractional), old_corner, box->lo};
-    return dilation;
+    return dilation_between(&before, box);
 }

@@ -1,45 +1,24 @@
-/* fix nvt, npt and nph. md/nose_hoover_kernels.h lays out the step. */
+/* fix nvt, nvt/sllod, npt and nph: making them, and setting a run up. */
 #include "base/memory.h"
+#include "md/box_control.h"
 #include "md/box_flip.h"
-#include "md/fix_styles.h"
-#include "md/integrator.h"
-#include "md/nose_hoover_kernels.h"
+#include "md/ensemble_fixes.h"
 #include "md/nose_hoover_settings.h"
+#include "md/nose_hoover_step.h"
+#include "md/nose_hoover_values.h"
 
+#include <string.h>
+
+/* In box lengths. The margin over 1/2 keeps a box from flipping back and forth. */
+static const double LARGEST_TILT = 0.6;
 /* Below this a temperature is too uncertain to give a barostat its masses. */
 static const double LOWEST_BAROSTAT_TEMPERATURE = 1e-6;
-
-typedef struct {
-    Integrator integrator;
-    NoseHooverSettings settings;
-    Array state, maps;              /* one NoseHooverState and one NoseHooverMaps */
-    Array measured, measured_group; /* kinetic sums */
-} NoseHoover;
-
-static bool has_thermostat(const NoseHooverSettings *settings) {
-    return ramp_is_set(&settings->temperature);
-}
-
-static double thermal_energy(const NoseHooverSettings *settings, const FixStep *step) {
-    return step->system->units->boltzmann *
-           (has_thermostat(settings) ? ramp_at(&settings->temperature, clock_progress(step->clock))
-                                     : settings->barostat_temperature);
-}
-
-static bool resets_reference(const BarostatSettings *settings, const Clock *clock) {
-    return settings->deviatoric && settings->reset_interval > 0 &&
-           (clock->step - clock->first_step) % settings->reset_interval == 0;
-}
-
-static void measure(const FixStep *step, GroupMask group, Array *sums) {
-    kinetic_sum(step->system, group, step->side, sums);
-    comm_sum_array(step->comm, sums);
-}
 
 /* Unlike the thermostat's masses, the barostat's stay as they are at the start of the run. */
 static void start_barostat(Barostat *barostat, const NoseHooverSettings *all, const FixStep *step) {
     const BarostatSettings *settings = &all->barostat;
-    double atom_count = (double)step->system->atoms.total, energy = thermal_energy(all, step);
+    double atom_count = (double)step->system->atoms.total,
+           energy = nose_hoover_thermal_energy(all, step);
     double shortest_period = INFINITY;
     for (int k = 0; k < TENSOR_SIZE; k++) {
         double period = settings->stress[k].damping;
@@ -55,21 +34,9 @@ static void start_barostat(Barostat *barostat, const NoseHooverSettings *all, co
     chain->drag = all->drag / shortest_period;
     chain_start(chain, settings->chain);
 
-    if (barostat->reference_volume == 0 || resets_reference(settings, step->clock))
+    if (barostat->reference_volume == 0 || nose_hoover_resets_reference(settings, step->clock))
         barostat_set_reference(barostat, system_box(step->system, HOST));
     barostat_aim(barostat, settings, clock_progress(step->clock));
-}
-
-static bool check_sole_barostat(const NoseHoover *nose_hoover) {
-    const Fix *fix = &nose_hoover->integrator.fix;
-    for (const Fix *other = fix->next; other; other = other->next)
-        for (int k = 0; k < TENSOR_SIZE && other->methods == fix->methods; k++)
-            if (barostat_drives(&nose_hoover->settings.barostat, k) &&
-                barostat_drives(&((const NoseHoover *)other)->settings.barostat, k))
-                return FAIL("fixes '%s' and '%s' both change the same dimension of the box; unfix "
-                            "one, or make it nvt",
-                            fix->id, other->id);
-    return true;
 }
 
 static bool adopt_barostat_temperature(NoseHoover *nose_hoover, double temperature) {
@@ -80,171 +47,137 @@ static bool adopt_barostat_temperature(NoseHoover *nose_hoover, double temperatu
                 nose_hoover->integrator.fix.id, temperature);
 }
 
+static bool find_dilated(NoseHoover *nose_hoover, const Scope *scope) {
+    const char *name = nose_hoover->dilated_name;
+    nose_hoover->dilated = strcmp(name, "all") == 0 ? GROUP_ALL : groups_find(scope->groups, name);
+    return nose_hoover->dilated || FAIL("there is no group '%s' to dilate", name);
+}
+
+static bool survey(Fix *fix, const FixStep *step) {
+    NoseHoover *nose_hoover = (NoseHoover *)fix;
+    return instruments_survey(&nose_hoover->instruments, fix, step) &&
+           find_dilated(nose_hoover, step->scope);
+}
+
+static bool check_flow(const NoseHoover *nose_hoover, const System *system) {
+    const char *id = nose_hoover->integrator.fix.id;
+    if (!system->flow.wrapped)
+        return FAIL("fix nvt/sllod '%s' needs a fix deform with 'remap v'", id);
+    return nose_hoover->instruments.thermometer->bias != BIAS_NONE ||
+           FAIL("fix nvt/sllod '%s' needs a temperature with a bias, such as temp/deform", id);
+}
+
 static bool setup(Fix *fix, const FixStep *step) {
     NoseHoover *nose_hoover = (NoseHoover *)fix;
     const NoseHooverSettings *settings = &nose_hoover->settings;
-    TRY(check_sole_barostat(nose_hoover));
+    TRY(box_check_sole_control(fix));
+    TRY(!settings->follows_flow || check_flow(nose_hoover, step->system));
     integrator_setup(&nose_hoover->integrator, step);
+    nose_hoover_plan(nose_hoover, step);
 
-    measure(step, settings->has_barostat ? GROUP_ALL : fix->group, &nose_hoover->measured);
-    const double *sums = array_read(&nose_hoover->measured, HOST);
+    ThermometerReading reading;
+    TRY(thermometer_read(nose_hoover->instruments.thermometer, step, &reading));
     NoseHooverState *state = array_modify(&nose_hoover->state, HOST);
-    state->kinetic = kinetic_tensor(sums);
-    state->degrees_of_freedom =
-        kinetic_degrees_of_freedom(system_box(step->system, HOST)->dimension, sums);
-    if (has_thermostat(settings))
+    state->kinetic = kinetic_tensor(reading.sums);
+    state->degrees_of_freedom = reading.degrees_of_freedom;
+    if (nose_hoover_has_thermostat(settings))
         state->thermostat.drag = settings->drag / settings->temperature.damping;
     else if (settings->barostat_temperature == 0)
-        TRY(adopt_barostat_temperature(
-            nose_hoover,
-            kinetic_temperature(sums, state->degrees_of_freedom, step->system->units->boltzmann)));
+        TRY(adopt_barostat_temperature(nose_hoover, reading.temperature));
 
-    nose_hoover_aim(state, settings, thermal_energy(settings, step));
+    nose_hoover_aim(state, settings, nose_hoover_thermal_energy(settings, step));
     chain_start(&state->thermostat, settings->chain);
     if (settings->has_barostat)
         start_barostat(&state->barostat, settings, step);
     return true;
 }
 
-/* All but the box and the kinetic sums. */
-static ReservoirArgs reservoir_arguments(NoseHoover *nose_hoover, const FixStep *step) {
-    const NoseHooverSettings *settings = &nose_hoover->settings;
-    const double *tally = settings->has_barostat ? array_read(step->tally, step->side) : NULL;
-    return (ReservoirArgs){.settings = *settings,
-                           .state = array_modify(&nose_hoover->state, step->side),
-                           .maps = array_modify(&nose_hoover->maps, step->side),
-                           .virial = tally ? tally + VIRIAL : NULL,
-                           .timestep = step->clock->timestep,
-                           .progress = clock_progress(step->clock),
-                           .thermal_energy = thermal_energy(settings, step),
-                           .resets_reference = resets_reference(&settings->barostat, step->clock)};
-}
-
-static CoupledMotionArgs motion_arguments(NoseHoover *nose_hoover, const FixStep *step) {
-    return (CoupledMotionArgs){.motion = integrator_motion(&nose_hoover->integrator, step),
-                               .maps = array_read(&nose_hoover->maps, step->side),
-                               .mass = array_read(&step->system->atoms.mass, step->side),
-                               .energy_per_mv2 = step->system->units->energy_per_mv2,
-                               .has_barostat = nose_hoover->settings.has_barostat};
-}
-
-static bool begin_step(Fix *fix, const FixStep *step) {
-    NoseHoover *nose_hoover = (NoseHoover *)fix;
-    Atoms *atoms = &step->system->atoms;
-    /* Other fixes move the other atoms, whose share of the pressure must be measured afresh. */
-    bool measures = fix->changes_box && fix->group != GROUP_ALL;
-    if (measures) {
-        measure(step, GROUP_ALL, &nose_hoover->measured);
-        measure(step, fix->group, &nose_hoover->measured_group);
-    }
-    ReservoirArgs reservoirs = reservoir_arguments(nose_hoover, step);
-    if (measures) {
-        reservoirs.measured = array_read(&nose_hoover->measured, step->side);
-        reservoirs.measured_group = array_read(&nose_hoover->measured_group, step->side);
-    }
-    if (fix->changes_box)
-        reservoirs.box = reservoirs.new_box = system_modify_box(step->system, step->side);
-    begin_reservoirs_launch(step->side, 1, &reservoirs);
-
-    CoupledMotionArgs motion = motion_arguments(nose_hoover, step);
-    motion.position = array_modify(&atoms->position, step->side);
-    scale_kick_and_drift_launch(step->side, atoms->count, &motion);
-    return true;
-}
-
-static bool end_step(Fix *fix, const FixStep *step) {
-    NoseHoover *nose_hoover = (NoseHoover *)fix;
-    int count = step->system->atoms.count;
-    CoupledMotionArgs motion = motion_arguments(nose_hoover, step);
-    kick_scale_and_measure_launch(step->side, count, &motion,
-                                  array_overwrite(&nose_hoover->measured, step->side));
-    comm_sum_array(step->comm, &nose_hoover->measured);
-
-    ReservoirArgs reservoirs = reservoir_arguments(nose_hoover, step);
-    reservoirs.measured = array_read(&nose_hoover->measured, step->side);
-    if (fix->changes_box)
-        reservoirs.box = system_box(step->system, step->side);
-    end_reservoirs_launch(step->side, 1, &reservoirs);
-
-    if (has_thermostat(&nose_hoover->settings)) {
-        motion = motion_arguments(nose_hoover, step);
-        apply_thermostat_launch(step->side, count, &motion);
-    }
-    return true;
+static Demand demand(Fix *fix, const FixStep *step) {
+    (void)step;
+    return instruments_demand(&((NoseHoover *)fix)->instruments);
 }
 
 static void before_rebuild(Fix *fix, const FixStep *step) {
     if (((NoseHoover *)fix)->settings.flips)
-        box_flip(step->system, step->side);
+        box_flip(step->system, step->side, LARGEST_TILT);
 }
 
-static double reservoir_energy(Fix *fix, const FixStep *step) {
-    NoseHoover *nose_hoover = (NoseHoover *)fix;
-    const NoseHooverSettings *settings = &nose_hoover->settings;
-    const NoseHooverState *state = array_read(&nose_hoover->state, HOST);
-    double energy = chain_energy(&state->thermostat, settings->chain, state->degrees_of_freedom);
-    if (settings->has_barostat)
-        energy +=
-            barostat_energy(&state->barostat, &settings->barostat, system_box(step->system, HOST));
-    return energy;
+static bool modify(Fix *fix, Words *words, const FixStep *step) {
+    return instruments_modify(&((NoseHoover *)fix)->instruments, fix, words, step);
 }
 
 static void destroy(Fix *fix) {
     NoseHoover *nose_hoover = (NoseHoover *)fix;
     integrator_release(&nose_hoover->integrator);
-    array_release(&nose_hoover->state);
-    array_release(&nose_hoover->maps);
-    array_release(&nose_hoover->measured);
-    array_release(&nose_hoover->measured_group);
+    instruments_release(&nose_hoover->instruments);
+    nose_hoover_release_arrays(nose_hoover);
+    free(nose_hoover->dilated_name);
     free(nose_hoover);
 }
 
 static const FixMethods methods = {
+    .survey = survey,
     .setup = setup,
-    .stage = {[FIX_BEGIN_STEP] = begin_step, [FIX_END_STEP] = end_step},
+    .demand = demand,
+    .stage = {[FIX_BEGIN_STEP] = nose_hoover_begin_step, [FIX_END_STEP] = nose_hoover_end_step},
     .before_rebuild = before_rebuild,
-    .reservoir_energy = reservoir_energy,
+    .reservoir_energy = nose_hoover_energy,
+    .scalar = nose_hoover_energy,
+    .vector = nose_hoover_vector,
+    .modify = modify,
+    .save = nose_hoover_save,
+    .restore = nose_hoover_restore,
     .destroy = destroy};
 
 static bool check_ensemble(const NoseHooverSettings *settings, bool thermostat, bool barostat) {
-    if (thermostat && !has_thermostat(settings))
+    if (thermostat && !nose_hoover_has_thermostat(settings))
         return FAIL("missing 'temp Tstart Tstop Tdamp'");
     if (barostat && !settings->has_barostat)
         return FAIL("missing a pressure, such as 'iso Pstart Pstop Pdamp'");
-    if (!thermostat && has_thermostat(settings))
+    if (!thermostat && nose_hoover_has_thermostat(settings))
         return FAIL("this style takes no 'temp'; use fix npt");
     if (!barostat && settings->has_barostat)
         return FAIL("this style takes no pressure; use fix npt");
     return true;
 }
 
-static bool construct(Words *words, System *system, bool thermostat, bool barostat, Fix **fix) {
+enum { THERMOSTAT = 1, BAROSTAT = 2, SLLOD = 4 };
+
+static bool construct(Words *words, System *system, int features, Fix **fix) {
     NoseHooverSettings settings;
-    TRY(nose_hoover_read_settings(words, system, &settings));
-    TRY(check_ensemble(&settings, thermostat, barostat));
+    const char *dilated = NULL;
+    bool barostat = features & BAROSTAT;
+    TRY(nose_hoover_read_settings(words, system, features & SLLOD, &settings, &dilated));
+    TRY(check_ensemble(&settings, features & THERMOSTAT, barostat));
     NoseHoover *nose_hoover = NEW(NoseHoover);
-    *nose_hoover = (NoseHoover){.settings = settings,
-                                .state = ARRAY_OF(NoseHooverState, "Nose-Hoover state"),
-                                .maps = ARRAY_OF(NoseHooverMaps, "Nose-Hoover maps"),
-                                .measured = ARRAY_OF(double, "kinetic sum"),
-                                .measured_group = ARRAY_OF(double, "group's kinetic sum")};
-    array_reset(&nose_hoover->state, 1);
-    array_zero(&nose_hoover->state, HOST);
-    array_reset(&nose_hoover->maps, 1);
+    *nose_hoover =
+        (NoseHoover){.settings = settings,
+                     .instruments = {.own_style = features & SLLOD ? "temp/deform" : "temp",
+                                     .measures_all = barostat,
+                                     .has_pressure = barostat},
+                     .dilated_name = memory_text(dilated)};
+    nose_hoover_init_arrays(nose_hoover);
     integrator_init(&nose_hoover->integrator, &methods);
     *fix = &nose_hoover->integrator.fix;
     (*fix)->needs_virial = (*fix)->changes_box = barostat;
+    (*fix)->box_components = barostat_components(&settings.barostat);
+    (*fix)->scalar_is_extensive = true;
+    (*fix)->vector_size = nose_hoover_vector_size(&settings);
     return true;
 }
 
 bool fix_nvt_new(Words *words, const FixStep *step, Fix **fix) {
-    return construct(words, step->system, true, false, fix);
+    return construct(words, step->system, THERMOSTAT, fix);
+}
+
+bool fix_nvt_sllod_new(Words *words, const FixStep *step, Fix **fix) {
+    return construct(words, step->system, THERMOSTAT | SLLOD, fix);
 }
 
 bool fix_npt_new(Words *words, const FixStep *step, Fix **fix) {
-    return construct(words, step->system, true, true, fix);
+    return construct(words, step->system, THERMOSTAT | BAROSTAT, fix);
 }
 
 bool fix_nph_new(Words *words, const FixStep *step, Fix **fix) {
-    return construct(words, step->system, false, true, fix);
+    return construct(words, step->system, BAROSTAT, fix);
 }

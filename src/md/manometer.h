@@ -5,7 +5,7 @@
 #include "base/triangle.h"
 #include "system/force_term.h"
 
-enum { ALL_FORCE_PARTS = (1 << PART_COUNT) - 1 };
+enum { ALL_FORCE_PARTS = (1 << FORCE_PART_COUNT) - 1 };
 
 typedef struct Manometer {
     char *temperature; /* a compute's ID, owned; may be NULL without `has_kinetic` */
@@ -19,7 +19,7 @@ PHYSICS Triangle virial_of_parts(const double *tally, unsigned parts) {
     Triangle virial;
     for (int k = 0; k < TENSOR_SIZE; k++)
         virial.at[k] = has_pair * tally[VIRIAL + k];
-    for (int part = PART_BOND; part < PART_COUNT; part++) {
+    for (int part = PART_BOND; part < FORCE_PART_COUNT; part++) {
         int weight = (int)(parts >> part & 1) - has_pair;
         for (int k = 0; k < TENSOR_SIZE && weight != 0; k++)
             virial.at[k] += weight * tally[part_virial_slot(part) + k];

@@ -1,4 +1,4 @@
-/* The settings and the state of fix nvt, npt and nph. Both are plain data. */
+/* The settings and the state of fix nvt, nvt/sllod, npt and nph. Both are plain data. */
 #pragma once
 
 #include "md/barostat.h"
@@ -12,6 +12,7 @@ typedef struct {
     double barostat_temperature;
     double drag;
     bool flips;
+    bool follows_flow; /* by the SLLOD equations */
 } NoseHooverSettings;
 
 typedef struct {
@@ -21,6 +22,16 @@ typedef struct {
     /* The sum of m v (x) v, as last measured and since scaled; symmetric. */
     Triangle kinetic;
 } NoseHooverState;
+
+PHYSICS bool nose_hoover_has_thermostat(const NoseHooverSettings *settings) {
+    return ramp_is_set(&settings->temperature);
+}
+
+/* The first link's mass follows the degrees of freedom. */
+PHYSICS void nose_hoover_recount(NoseHooverState *state, double degrees_of_freedom) {
+    state->degrees_of_freedom = degrees_of_freedom;
+    state->thermostat.first_mass = degrees_of_freedom * state->thermostat.other_mass;
+}
 
 /* Aims both chains at the thermal energy kT. The thermostat's masses follow it, so that its period
  * stays the same along a ramp. */

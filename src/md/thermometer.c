@@ -10,7 +10,7 @@ Thermometer thermometer_of(GroupMask group, BiasKind bias) {
                          .bias = bias,
                          .is_thermal = {true, true, true},
                          .group_sums = ARRAY_OF(double, "thermometer's group sums"),
- .sums = ARRAY_OF(double, "thermometer's sums")};
+                         .sums = ARRAY_OF(double, "thermometer's sums")};
 }
 
 void thermometer_release(Thermometer *thermometer) {
@@ -52,6 +52,10 @@ Demand thermometer_demand(const Thermometer *thermometer, const Scope *scope) {
     return region_demand(region, scope->variables);
 }
 
+bool thermometer_recounts(const Thermometer *thermometer) {
+    return thermometer->is_dynamic || thermometer->bias == BIAS_OUTSIDE;
+}
+
 /* With some axes left out, so is their share of what is taken off. As in LAMMPS, a region knows
  * nothing of constraints. */
 FreedomRule thermometer_freedom(const Thermometer *thermometer, System *system) {
@@ -62,11 +66,11 @@ FreedomRule thermometer_freedom(const Thermometer *thermometer, System *system) 
     for (int axis = 0; axis < dimension; axis++)
         axes += thermometer->is_thermal[axis];
     bool in_region = thermometer->bias == BIAS_OUTSIDE;
-    bool keeps_count = thermometer->in_run && !thermometer->is_dynamic && !in_region;
+    bool keeps_count = thermometer->in_run && !thermometer_recounts(thermometer);
     return (FreedomRule){.per_atom = axes,
                          .per_constraint = in_region ? 0 : axes / dimension,
-                         .extra = thermometer->has_extra ? thermometer->extra * axes / dimension
-                                                         : axes,
+                         .extra =
+                             thermometer->has_extra ? thermometer->extra * axes / dimension : axes,
                          .atom_count = keeps_count ? thermometer->atoms_at_start : -1};
 }
 
@@ -82,7 +86,8 @@ static bool update_bias(Thermometer *thermometer, const FixStep *step) {
 }
 
 Bias thermometer_latest_bias(Thermometer *thermometer, const FixStep *step) {
-    Bias bias = {.kind = thermometer->bias, .slope = thermometer->slope, .flow = step->system->flow};
+    Bias bias = {
+        .kind = thermometer->bias, .slope = thermometer->slope, .flow = step->system->flow};
     memcpy(bias.is_thermal, thermometer->is_thermal, sizeof bias.is_thermal);
     if (bias.kind == BIAS_CENTRE)
         bias.group_sums = array_read(&thermometer->group_sums, step->side);

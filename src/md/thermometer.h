@@ -54,6 +54,8 @@ void thermometer_end_run(Thermometer *thermometer);
 /* What measuring asks of a step, for the sake of a region that varies. */
 Demand thermometer_demand(const Thermometer *thermometer, const Scope *scope);
 
+/* Whether the degrees of freedom may change within a run. */
+bool thermometer_recounts(const Thermometer *thermometer);
 FreedomRule thermometer_freedom(const Thermometer *thermometer, System *system);
 /* Brings the bias up to date, and gives it for kernels. */
 bool thermometer_bias(Thermometer *thermometer, const FixStep *step, Bias *bias);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { KINETIC_PART = 1 << PART_COUNT };
+enum { KINETIC_PART = 1 << FORCE_PART_COUNT };
 
 static const struct {
     const char *name;
@@ -44,7 +44,8 @@ static bool take_reading(const Manometer *manometer, Gauge *gauge, double *readi
     const TemperatureReading at_rest = {.volume = box_volume(box)}, *kinetic = &at_rest;
     TRY(!manometer->has_kinetic || temperature_read(gauge, manometer->temperature, &kinetic));
     const ThermometerReading *motion = &kinetic->motion;
-    Triangle virial = virial_of_parts(array_read(&gauge->simulation->tally, HOST), manometer->parts);
+    Triangle virial =
+        virial_of_parts(array_read(&gauge->simulation->tally, HOST), manometer->parts);
     double factor = system->units->pressure_per_energy / kinetic->volume;
     double trace = motion->degrees_of_freedom * system->units->boltzmann * motion->temperature;
     for (int k = 0; k < TENSOR_SIZE; k++) {
@@ -119,7 +120,7 @@ typedef struct {
 } PotentialEnergy;
 
 double potential_energy(Simulation *simulation, unsigned parts) {
-    double energies[PART_COUNT] = {
+    double energies[FORCE_PART_COUNT] = {
         [PART_FIX] = parts >> PART_FIX & 1 ? simulation_fix_energy(simulation) : 0};
     const double *tally = array_read(&simulation->tally, HOST);
     energies[PART_PAIR] = tally[ENERGY_VDW] + tally[ENERGY_COULOMB] + tally[ENERGY_TAIL];
@@ -127,7 +128,7 @@ double potential_energy(Simulation *simulation, unsigned parts) {
     for (int kind = 0; kind < TERM_KINDS; kind++)
         energies[PART_BOND + kind] = tally[ENERGY_BOND + kind];
     double energy = 0;
-    for (int part = 0; part < PART_COUNT; part++)
+    for (int part = 0; part < FORCE_PART_COUNT; part++)
         energy += parts >> part & 1 ? energies[part] : 0;
     return energy;
 }

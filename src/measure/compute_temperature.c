@@ -156,25 +156,15 @@ bool compute_temp_region_new(Words *words, GroupMask group, Gauge *gauge, Comput
 }
 
 bool compute_temp_ramp_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
-    static const char *const velocities[] = {"vx", "vy", "vz", NULL};
-    static const char *const axes[] = {"x", "y", "z", NULL};
     static const char *const units[] = {"box", "lattice", NULL};
-    static const Field values[] = {
-        {"vdim", FIELD_CHOICE, AT(Slope, velocity_axis), .choices = velocities},
-        {"vlo and vhi", FIELD_NUMBER, AT(Slope, velocity), .repeat = 2},
-        {"dim", FIELD_CHOICE, AT(Slope, axis), .choices = axes},
-        {"clo and chi", FIELD_NUMBER, AT(Slope, coordinate), .repeat = 2}};
     Slope *slope = &construct(group, BIAS_SLOPE, compute)->slope;
     int in_lattice_units = true;
-    TRY(fields_read_values(words, values, COUNT_OF(values), slope));
+    TRY(slope_read(slope, words, true));
     while (words_accept(words, "units"))
         TRY(words_choice(words, "units", units, &in_lattice_units));
-    vec3 spacing = gauge->simulation->scope.lattice->spacing;
-    for (int end = 0; end < 2 && in_lattice_units; end++) {
-        slope->velocity[end] *= spacing.at[slope->velocity_axis];
-        slope->coordinate[end] *= spacing.at[slope->axis];
-    }
-    return slope->coordinate[0] != slope->coordinate[1] || FAIL("clo and chi must differ");
+    if (in_lattice_units)
+        slope_scale(slope, gauge->simulation->scope.lattice->spacing);
+    return true;
 }
 
 bool compute_ke_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {

@@ -1,6 +1,7 @@
 /* The kinetic tensor of a group, and the degrees of freedom that make it a temperature. */
 #pragma once
 
+#include "base/triangle.h"
 #include "system/system.h"
 
 /* The slots of a kinetic sum: first TENSOR_SIZE for the sum of m v (x) v, in energy units. */
@@ -20,6 +21,12 @@ PHYSICS void kinetic_add(double *sums, double mass, vec3 velocity) {
     sums[XZ] += momentum.x * velocity.z;
     sums[YZ] += momentum.y * velocity.z;
     sums[KINETIC_ATOM_COUNT] += 1;
+}
+
+/* Symmetric; 0 if `sums` is NULL. */
+PHYSICS Triangle kinetic_tensor(const double *sums) {
+    return sums ? triangle_of(sums[XX], sums[YY], sums[ZZ], sums[XY], sums[XZ], sums[YZ])
+                : triangle_diagonal(0);
 }
 
 /* Twice the kinetic energy. */

@@ -38,14 +38,14 @@ TEST(dilation_keeps_fractional_coordinates) {
 
 TEST(a_flip_keeps_unwrapped_positions) {
     Gas *gas = gas_new(3);
-    Box *box = system_modify_box(&gas->system, HOST);
+    Box *box = system_modify_box(&gas->simulation.system, HOST);
     box->xy = 7;
     box->xz = -1;
     box->yz = 6.5;
-    ivec3 *image = array_modify(&gas->system.atoms.image, HOST);
+    ivec3 *image = array_modify(&gas->simulation.system.atoms.image, HOST);
     image[0] = ivec3_of(2, -3, 5);
     vec3 before = box_span(box, vec3_from(image[0]));
-    box_flip(&gas->system, HOST);
+    box_flip(&gas->simulation.system, HOST, 0.6);
     assert_near(box->xy, -3, 0);
     assert_near(box->xz, 2, 0);
     assert_near(box->yz, -3.5, 0);

@@ -7,10 +7,10 @@ TEST(a_fix_is_replaced_where_it_stands) {
     assert_true(gas_add_fix(gas, "move", GROUP_ALL, "nve"));
     assert_true(gas_add_fix(gas, "bath", GROUP_ALL, "langevin 1 1 1 7"));
     assert_true(gas_add_fix(gas, "move", GAS_ODD_GROUP, "nve"));
-    assert_int_equal(gas->fixes->group, GAS_ODD_GROUP);
-    assert_string_equal(gas->fixes->next->id, "bath");
+    assert_int_equal(gas->simulation.fixes->group, GAS_ODD_GROUP);
+    assert_string_equal(gas->simulation.fixes->next->id, "bath");
     assert_refused(gas_add_fix(gas, "move", GROUP_ALL, "nvt temp 1 1 1"), "unfix move");
-    assert_refused(fix_list_remove(&gas->fixes, "heat"), "'heat'");
+    assert_refused(fix_list_remove(&gas->simulation.fixes, "heat"), "'heat'");
     gas_free(gas);
 }
 
@@ -28,7 +28,6 @@ TEST(bad_settings_are_refused_by_name) {
         {"nph x 1 1 1 y 2 2 1 couple xy", "the same Pstart"},
         {"nph tri 1 1 1 scalexy yes", "scalexy"},
         {"nph iso 1 1 1 update dipole", "'update'"},
-        {"langevin v_hot 1 1 7", "v_hot"},
         {"langevin 1 1 1 0", "seed"},
         {"langevin 1 1 1 7 scale 3 2.0", "at most 2"},
         {"enforce2d", "dimension 2"},
@@ -36,13 +35,13 @@ TEST(bad_settings_are_refused_by_name) {
     Gas *gas = gas_new(3);
     for (int i = 0; i < COUNT_OF(refusals); i++)
         assert_refused(gas_add_fix(gas, "bad", GROUP_ALL, refusals[i][0]), refusals[i][1]);
-    assert_null(gas->fixes);
+    assert_null(gas->simulation.fixes);
     gas_free(gas);
 }
 
 TEST(a_barostat_needs_a_box_that_can_follow_it) {
     Gas *gas = gas_new(2);
-    Box *box = system_modify_box(&gas->system, HOST);
+    Box *box = system_modify_box(&gas->simulation.system, HOST);
     box->triclinic = false;
     assert_refused(gas_add_fix(gas, "move", GROUP_ALL, "nph z 1 1 1"), "two dimensions");
     assert_refused(gas_add_fix(gas, "move", GROUP_ALL, "nph tri 1 1 1"), "not triclinic");
@@ -74,8 +73,8 @@ TEST(integrating_twice_gets_a_warning) {
 TEST(nve_follows_a_parabola_and_leaves_other_atoms_alone) {
     Gas *gas = gas_new(3);
     gas->field = vec3_of(0, 0, -6);
-    const vec3 *position = array_read(&gas->system.atoms.position, HOST);
-    const vec3 *velocity = array_read(&gas->system.atoms.velocity, HOST);
+    const vec3 *position = array_read(&gas->simulation.system.atoms.position, HOST);
+    const vec3 *velocity = array_read(&gas->simulation.system.atoms.velocity, HOST);
     double resting = position[0].z, height = position[1].z, speed = velocity[1].z;
     assert_true(gas_add_fix(gas, "move", GAS_ODD_GROUP, "nve"));
     assert_true(gas_run(gas, 200)); /* one unit of time, at an acceleration of -2 */
@@ -88,7 +87,7 @@ TEST(nve_follows_a_parabola_and_leaves_other_atoms_alone) {
 TEST(enforce2d_stops_motion_along_z) {
     Gas *gas = gas_new(2);
     gas->field = vec3_of(0, 0, 1);
-    const vec3 *position = array_read(&gas->system.atoms.position, HOST);
+    const vec3 *position = array_read(&gas->simulation.system.atoms.position, HOST);
     double height = position[0].z;
     assert_true(gas_add_fix(gas, "move", GROUP_ALL, "nve"));
     assert_true(gas_add_fix(gas, "flat", GROUP_ALL, "enforce2d"));

@@ -25,9 +25,9 @@ TEST(light_and_heavy_atoms_reach_the_target) {
 
 TEST(zero_cancels_the_total_random_force) {
     Gas *gas = gas_in_bath("langevin 3 3 0.1 11 zero yes");
-    array_zero(&gas->system.atoms.velocity, HOST);
+    array_zero(&gas->simulation.system.atoms.velocity, HOST);
     assert_true(gas_run(gas, 0));
-    const vec3 *force = array_read(&gas->system.atoms.force, HOST);
+    const vec3 *force = array_read(&gas->simulation.system.atoms.force, HOST);
     vec3 total = vec3_of(0, 0, 0);
     for (int i = 0; i < GAS_ATOMS; i++)
         total = vec3_add(total, force[i]);
@@ -47,11 +47,11 @@ TEST(the_tally_accounts_for_the_heat) {
 
 TEST(noise_follows_an_atom_s_id_and_not_its_place) {
     Gas *gas = gas_in_bath("langevin 3 3 0.1 11");
-    array_zero(&gas->system.atoms.velocity, HOST);
+    array_zero(&gas->simulation.system.atoms.velocity, HOST);
     assert_true(gas_run(gas, 0));
-    const vec3 *force = array_read(&gas->system.atoms.force, HOST);
+    const vec3 *force = array_read(&gas->simulation.system.atoms.force, HOST);
     double first = force[0].x;
-    int64_t *id = array_modify(&gas->system.atoms.id, HOST);
+    int64_t *id = array_modify(&gas->simulation.system.atoms.id, HOST);
     id[2] = id[0];
     id[0] = 3;
     assert_true(gas_run(gas, 0));

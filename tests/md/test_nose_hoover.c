@@ -6,7 +6,7 @@
 /* The change of the conserved energy in one unit of time. */
 static double energy_error(const char *command, int steps) {
     Gas *gas = gas_new(3);
-    gas->clock.timestep = 1.0 / steps;
+    gas->simulation.clock.timestep = 1.0 / steps;
     assert_true(gas_add_fix(gas, "move", GROUP_ALL, command));
     assert_true(gas_run(gas, 0));
     double before = gas_conserved_energy(gas);
@@ -33,13 +33,13 @@ TEST(an_ideal_gas_settles_at_its_equation_of_state) {
     assert_true(gas_add_fix(gas, "move", GROUP_ALL, "npt temp 2 2 0.2 iso 0.5 0.5 0.5 drag 2"));
     assert_true(gas_run(gas, 6000));
     assert_near(gas_temperature(gas, GROUP_ALL), 2, 0.02);
-    assert_near(box_volume(system_box(&gas->system, HOST)), GAS_ATOMS * 2 / 0.5, 8);
+    assert_near(box_volume(system_box(&gas->simulation.system, HOST)), GAS_ATOMS * 2 / 0.5, 8);
     gas_free(gas);
 }
 
 TEST(a_thermostat_on_a_group_heats_only_that_group) {
     Gas *gas = gas_new(3);
-    const vec3 *velocity = array_read(&gas->system.atoms.velocity, HOST);
+    const vec3 *velocity = array_read(&gas->simulation.system.atoms.velocity, HOST);
     double outsider = velocity[0].x;
     assert_true(gas_add_fix(gas, "move", GAS_ODD_GROUP, "nvt temp 4 4 0.1 drag 2"));
     assert_true(gas_run(gas, 2000));
@@ -50,7 +50,7 @@ TEST(a_thermostat_on_a_group_heats_only_that_group) {
 
 TEST(nph_at_rest_needs_ptemp) {
     Gas *gas = gas_new(3);
-    array_zero(&gas->system.atoms.velocity, HOST);
+    array_zero(&gas->simulation.system.atoms.velocity, HOST);
     assert_true(gas_add_fix(gas, "move", GROUP_ALL, "nph iso 1 1 1"));
     assert_refused(gas_run(gas, 1), "ptemp");
     assert_true(gas_add_fix(gas, "move", GROUP_ALL, "nph iso 1 1 1 ptemp 1"));

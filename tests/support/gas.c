@@ -32,33 +32,23 @@ static void add_atoms(Atoms *atoms) {
 
 Gas *gas_new(int dimension) {
     Gas *gas = NEW(Gas);
-    *gas = (Gas){.comm.size = 1, .clock.timestep = 0.005, .tally = ARRAY_OF(double, "tally")};
-    array_reset(&gas->tally, TALLY_SIZE);
-    array_zero(&gas->tally, HOST);
-    system_init(&gas->system);
-    *system_modify_box(&gas->system, HOST) = (Box){.lo = vec3_of(-5, -5, -5),
-                                                   .hi = vec3_of(5, 5, 5),
-                                                   .dimension = dimension,
-                                                   .triclinic = true};
-    add_atoms(&gas->system.atoms);
+    gas->comm.size = 1;
+    simulation_init(&gas->simulation, &gas->comm, &gas->log, (Placement){.atoms = HOST});
+    gauge_init(&gas->gauge, &gas->simulation);
+    *system_modify_box(&gas->simulation.system, HOST) = (Box){.lo = vec3_of(-5, -5, -5),
+                                                              .hi = vec3_of(5, 5, 5),
+                                                              .dimension = dimension,
+                                                              .triclinic = true};
+    add_atoms(&gas->simulation.system.atoms);
     return gas;
 }
 
 void gas_free(Gas *gas) {
-    while (gas->fixes)
-        fix_list_remove(&gas->fixes, gas->fixes->id);
-    array_release(&gas->tally);
-    system_release(&gas->system);
+    while (gas->simulation.fixes)
+        fix_list_remove(&gas->simulation.fixes, gas->simulation.fixes->id);
+    gauge_release(&gas->gauge);
+    simulation_release(&gas->simulation);
     free(gas);
-}
-
-static FixStep fix_step(Gas *gas) {
-    return (FixStep){.system = &gas->system,
-                     .comm = &gas->comm,
-                     .log = &gas->log,
-                     .clock = &gas->clock,
-                     .side = HOST,
-                     .tally = &gas->tally};
 }
 
 bool gas_add_fix(Gas *gas, const char *id, GroupMask group, const char *command) {
@@ -68,31 +58,34 @@ bool gas_add_fix(Gas *gas, const char *id, GroupMask group, const char *command)
         word[words.count++] = strsep(&rest, " ");
     Fix *fix = NULL;
     FixStyle style;
-    FixStep step = fix_step(gas);
+    FixStep step = simulation_fix_step(&gas->simulation);
     bool made = styles_read_fix(&words, &style) && fix_new(&style, id, group, &words, &step, &fix);
     free(text);
-    return made && fix_list_add(&gas->fixes, fix);
+    return made && fix_list_add(&gas->simulation.fixes, fix) &&
+           simulation_survey(&gas->simulation, fix);
 }
 
 static void apply_field(Gas *gas) {
-    vec3 *force = array_overwrite(&gas->system.atoms.force, HOST);
-    for (int i = 0; i < gas->system.atoms.count; i++)
+    vec3 *force = array_overwrite(&gas->simulation.system.atoms.force, HOST);
+    for (int i = 0; i < gas->simulation.system.atoms.count; i++)
         force[i] = gas->field;
 }
 
 bool gas_run(Gas *gas, int steps) {
-    FixStep step = fix_step(gas);
-    gas->clock.ramp_start = gas->clock.first_step = gas->clock.step;
-    gas->clock.ramp_stop = gas->clock.last_step = gas->clock.step + steps;
+    FixStep step = simulation_fix_step(&gas->simulation);
+    gas->simulation.clock.ramp_start = gas->simulation.clock.first_step =
+        gas->simulation.clock.step;
+    gas->simulation.clock.ramp_stop = gas->simulation.clock.last_step =
+        gas->simulation.clock.step + steps;
     apply_field(gas);
-    for (Fix *fix = gas->fixes; fix; fix = fix->next)
-        TRY(fix->methods->setup(fix, &step));
-    while (gas->clock.step < gas->clock.last_step) {
-        gas->clock.step++;
+    for (Fix *fix = gas->simulation.fixes; fix; fix = fix->next)
+        TRY(simulation_survey(&gas->simulation, fix) && fix->methods->setup(fix, &step));
+    while (gas->simulation.clock.step < gas->simulation.clock.last_step) {
+        gas->simulation.clock.step++;
         for (int stage = 0; stage < FIX_STAGE_COUNT; stage++) {
             if (stage == FIX_AFTER_FORCES)
                 apply_field(gas);
-            for (Fix *fix = gas->fixes; fix; fix = fix->next)
+            for (Fix *fix = gas->simulation.fixes; fix; fix = fix->next)
                 if (fix->methods->stage[stage])
                     fix->methods->stage[stage](fix, &step);
         }
@@ -102,7 +95,7 @@ bool gas_run(Gas *gas, int steps) {
 
 static void sum_kinetic(Gas *gas, GroupMask group, double *sums) {
     Array array = ARRAY_OF(double, "kinetic sum");
-    kinetic_sum(&gas->system, group, HOST, &array);
+    kinetic_sum(&gas->simulation.system, group, HOST, &array);
     array_peek(&array, 0, KINETIC_SIZE, sums);
     array_release(&array);
 }
@@ -110,7 +103,7 @@ static void sum_kinetic(Gas *gas, GroupMask group, double *sums) {
 double gas_temperature(Gas *gas, GroupMask group) {
     double sums[KINETIC_SIZE];
     sum_kinetic(gas, group, sums);
-    int dimension = system_box(&gas->system, HOST)->dimension;
+    int dimension = system_box(&gas->simulation.system, HOST)->dimension;
     return kinetic_temperature(sums, kinetic_degrees_of_freedom(dimension, sums), 1);
 }
 
@@ -118,8 +111,8 @@ double gas_conserved_energy(Gas *gas) {
     double sums[KINETIC_SIZE];
     sum_kinetic(gas, GROUP_ALL, sums);
     double energy = kinetic_trace(sums) / 2;
-    FixStep step = fix_step(gas);
-    for (Fix *fix = gas->fixes; fix; fix = fix->next)
+    FixStep step = simulation_fix_step(&gas->simulation);
+    for (Fix *fix = gas->simulation.fixes; fix; fix = fix->next)
         if (fix->methods->reservoir_energy)
             energy += fix->methods->reservoir_energy(fix, &step);
     return energy;

@@ -1,17 +1,15 @@
 /* A small ideal gas in reduced units on one rank, and a step loop for its fixes. */
 #pragma once
 
-#include "md/fix.h"
+#include "measure/gauge.h"
 
 enum { GAS_ATOMS = 200, GAS_ODD_GROUP = 2 };
 
 typedef struct {
-    System system;
+    Simulation simulation;
+    Gauge gauge;
     Comm comm;
     Log log;
-    Clock clock;
-    Array tally;
-    Fix *fixes;
     vec3 field; /* the force on every atom */
 } Gas;
 
