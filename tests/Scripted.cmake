@@ -98,6 +98,11 @@ add_test(NAME compare COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test
   ${duomd} ${stand_in} ${mpiexec})
 set_tests_properties(compare PROPERTIES ENVIRONMENT "OMP_WAIT_POLICY=passive;${open_mpi_consent}")
 
+add_test(NAME readers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_readers.py
+  ${mpiexec} 2 ${stand_in} --mode homogeneous)
+set_tests_properties(readers PROPERTIES SKIP_RETURN_CODE 77
+  ENVIRONMENT "OMP_NUM_THREADS=1;${open_mpi_consent}")
+
 add_test(NAME layers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers.py)
 
 if(DUOMD_SANITIZE)

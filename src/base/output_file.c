@@ -9,3 +9,7 @@ FILE *output_file_open(const char *path, bool append) {
 void output_files_discard(bool discard) {
     discarding = discard;
 }
+
+bool output_files_discarded(void) {
+    return discarding;
+}

@@ -9,3 +9,5 @@ FILE *output_file_open(const char *path, bool append);
 /* While this is on, output_file_open touches no file, and what is written to its streams is lost.
  */
 void output_files_discard(bool discard);
+/* For whoever makes or removes files in another way. */
+bool output_files_discarded(void);

@@ -1,10 +1,10 @@
 #include "comm/comm.h"
 
+#include "accel/cores.h"
 #include "accel/profile.h"
 #include "base/memory.h"
 
 #include <mpi.h>
-#include <omp.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,23 +32,9 @@ static void await(const Comm *comm, int count, const char *name, size_t bytes) {
     profile_end();
 }
 
-/* Under OMP_PROC_BIND this thread is already bound to one place, and OpenMP knows the others. */
-static cpu_set_t allowed_cores(void) {
-    cpu_set_t allowed;
-    CPU_ZERO(&allowed);
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    for (int place = 0; place < omp_get_num_places(); place++) {
-        int cores[CPU_SETSIZE];
-        omp_get_place_proc_ids(place, cores);
-        for (int k = 0; k < omp_get_place_num_procs(place); k++)
-            CPU_SET(cores[k], &allowed);
-    }
-    return allowed;
-}
-
 /* Divides each core among the node's ranks that may run on it. */
 static void share_cores(Comm *comm, MPI_Comm node) {
-    cpu_set_t allowed = allowed_cores();
+    cpu_set_t allowed = cores_allowed();
     int claims[CPU_SETSIZE];
     for (int core = 0; core < CPU_SETSIZE; core++)
         claims[core] = CPU_ISSET(core, &allowed) != 0;

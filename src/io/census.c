@@ -12,20 +12,6 @@ static int type_at(const Snapshot *snapshot, int place) {
     return (int)snapshot_atom(snapshot, place)[TYPE] - 1;
 }
 
-static int find_atom(const Snapshot *snapshot, int64_t id) {
-    for (int low = 0, end = snapshot->atom_count; low < end;) {
-        int middle = low + (end - low) / 2;
-        int64_t found = (int64_t)snapshot_atom(snapshot, middle)[ID];
-        if (found == id)
-            return middle;
-        if (found < id)
-            low = middle + 1;
-        else
-            end = middle;
-    }
-    return NO_ATOM;
-}
-
 static int root_of(int *parent, int atom) {
     while (parent[atom] != atom)
         atom = parent[atom] = parent[parent[atom]];
@@ -38,8 +24,9 @@ static int *join_atoms(const Snapshot *snapshot, const Links *links, const Censu
     for (int i = 0; i < snapshot->atom_count; i++)
         parent[i] = i;
     for (int k = 0; k < links->count; k++) {
-        int i = find_atom(snapshot, links->at[k].id), j = find_atom(snapshot, links->at[k].partner);
-        if (i == NO_ATOM || j == NO_ATOM)
+        int i = snapshot_find(snapshot, links->at[k].id),
+            j = snapshot_find(snapshot, links->at[k].partner);
+        if (i < 0 || j < 0)
             continue;
         int pair = type_at(snapshot, i) * rules->type_count + type_at(snapshot, j);
         int a = root_of(parent, i), b = root_of(parent, j);

@@ -26,26 +26,6 @@ void selection_release(Selection *selection) {
     selection->count = 0;
 }
 
-/* Returns the rows of this rank's atoms, and their number. */
-static double *measure_rows(Simulation *simulation, const Selection *selection, int *count) {
-    Atoms *atoms = &simulation->system.atoms;
-    int *members = memory_resize(NULL, (size_t)atoms->count, sizeof(int));
-    const GroupMask *groups = array_read(&atoms->groups, HOST);
-    *count = 0;
-    for (int i = 0; i < atoms->count; i++)
-        if (groups[i] & selection->group)
-            members[(*count)++] = i;
-
-    size_t row_size = (size_t)selection->count + 1;
-    double *rows = memory_resize(NULL, (size_t)*count + 1, row_size * sizeof(double));
-    for (size_t c = 0; c < row_size; c++)
-        atom_property_measure(c == 0 ? atom_property_find("id") : &selection->properties[c - 1],
-                              &simulation->system, simulation->comm->rank, members, *count,
-                              rows + c, row_size);
-    free(members);
-    return rows;
-}
-
 void *gather_items(const Comm *comm, void *items, size_t item_size, int *count) {
     if (comm->size == 1)
         return items;
@@ -90,14 +70,14 @@ static void sort_rows(Snapshot *snapshot, int column, uint64_t (*key_of)(double 
         uint32_t bits_used = 0;
 #pragma omp parallel for reduction(| : bits_used)
         for (int k = 0; k < snapshot->atom_count; k++) {
-            keys[k] = (uint32_t)(key_of(snapshot_atom(snapshot, k)[column - 1]) >> shift);
+            keys[k] = (uint32_t)(key_of(snapshot_row(snapshot, k)[column]) >> shift);
             bits_used |= keys[k];
         }
         if (bits_used == 0)
             continue;
         int *order = memory_resize(NULL, count, sizeof(int));
         host_sort(keys, keys + count, order, snapshot->atom_count, 32 - __builtin_clz(bits_used));
-        for (size_t k = 0; k < count; k++)
+        for (size_t k = 0; snapshot->order && k < count; k++)
             order[k] = snapshot->order[order[k]];
         free(snapshot->order);
         snapshot->order = order;
@@ -105,29 +85,75 @@ static void sort_rows(Snapshot *snapshot, int column, uint64_t (*key_of)(double 
     free(keys);
 }
 
-bool snapshot_take(Snapshot *snapshot, Simulation *simulation, const Selection *selection) {
-    *snapshot = (Snapshot){.step = simulation->clock.step,
-                           .time = simulation_time(simulation),
-                           .box = *system_box(&simulation->system, HOST),
-                           .row_size = selection->count + 1};
-    snapshot->rows = measure_rows(simulation, selection, &snapshot->atom_count);
-    int64_t total = comm_sum_int64(simulation->comm, snapshot->atom_count);
-    if (total > INT_MAX) {
-        snapshot_release(snapshot);
-        return FAIL("cannot write %" PRId64 " atoms at once; the limit is %d", total, INT_MAX);
-    }
-    snapshot->rows =
-        gather_items(simulation->comm, snapshot->rows, (size_t)snapshot->row_size * sizeof(double),
-                     &snapshot->atom_count);
-
-    snapshot->order = memory_resize(NULL, (size_t)snapshot->atom_count, sizeof(int));
-    for (int k = 0; k < snapshot->atom_count; k++)
-        snapshot->order[k] = k;
-    sort_rows(snapshot, 0, id_key);
-    if (selection->sort != 0)
-        sort_rows(snapshot, abs(selection->sort),
-                  selection->sort > 0 ? ascending_key : descending_key);
+static bool is_in_order_of_id(const Snapshot *snapshot) {
+    for (int k = 1; k < snapshot->atom_count; k++)
+        if (snapshot_row(snapshot, k)[0] < snapshot_row(snapshot, k - 1)[0])
+            return false;
     return true;
+}
+
+void snapshot_sort(Snapshot *snapshot, int sort) {
+    if (!is_in_order_of_id(snapshot))
+        sort_rows(snapshot, 0, id_key);
+    if (sort != 0)
+        sort_rows(snapshot, snapshot->first_property + abs(sort) - 1,
+                  sort > 0 ? ascending_key : descending_key);
+}
+
+bool snapshot_gather(Snapshot *snapshot, Simulation *simulation, const Selection *selection,
+                     Packer *packer) {
+    int count = packer->count;
+    int64_t total = comm_sum_int64(simulation->comm, count);
+    if (total > INT_MAX)
+        return FAIL("cannot write %" PRId64 " atoms at once; the limit is %d", total, INT_MAX);
+
+    bool begins_with_id = selection->count > 0 && selection->properties[0].quantity == ATOM_ID;
+    int first = begins_with_id ? 0 : 1, row_size = first + selection->count;
+    AtomProperty *columns = memory_zeroed((size_t)row_size, sizeof *columns);
+    for (int c = 0; c < row_size; c++)
+        columns[c] = c < first ? *atom_property_find("id") : selection->properties[c - first];
+    size_t row_bytes = (size_t)row_size * sizeof(double);
+    double *rows = memory_resize(snapshot->rows, (size_t)count + 1, row_bytes);
+    packer_pack(packer, columns, row_size, rows);
+    free(columns);
+    free(snapshot->order);
+    snapshot->order = NULL;
+    snapshot->rows = gather_items(simulation->comm, rows, row_bytes, &count);
+    snapshot->step = simulation->clock.step;
+    snapshot->time = simulation_time(simulation);
+    snapshot->box = *system_box(&simulation->system, HOST);
+    snapshot->atom_count = count;
+    snapshot->row_size = row_size;
+    snapshot->first_property = first;
+    return true;
+}
+
+bool snapshot_take(Snapshot *snapshot, Simulation *simulation, const Selection *selection) {
+    *snapshot = (Snapshot){0};
+    Packer packer = packer_empty();
+    packer_choose(&packer, simulation, &(AtomFilter){.group = selection->group});
+    bool taken = snapshot_gather(snapshot, simulation, selection, &packer);
+    packer_release(&packer);
+    snapshot_sort(snapshot, selection->sort);
+    return taken;
+}
+
+int snapshot_find(const Snapshot *snapshot, int64_t id) {
+    for (int low = 0, end = snapshot->atom_count; low < end;) {
+        int middle = low + (end - low) / 2;
+        int64_t found = (int64_t)snapshot_row(snapshot, middle)[0];
+        if (found == id)
+            return middle;
+        if (found < id)
+            low = middle + 1;
+        else
+            end = middle;
+    }
+    return -1;
+}
+
+size_t snapshot_bytes(const Snapshot *snapshot) {
+    return (size_t)snapshot->atom_count * snapshot->row_size * sizeof(double);
 }
 
 void snapshot_release(Snapshot *snapshot) {

@@ -2,8 +2,7 @@
  * holds, so whatever writes it needs neither the simulation nor the other ranks. */
 #pragma once
 
-#include "md/simulation.h"
-#include "measure/atom_properties.h"
+#include "io/packer.h"
 
 /* All zero but for the group, it selects no properties and orders atoms by id. */
 typedef struct {
@@ -25,20 +24,35 @@ typedef struct {
     Box box;
     int atom_count; /* 0 on every rank but the first */
     /* The rest is private. */
-    int row_size;
-    double *rows; /* as they arrived; each is an id and then the properties */
-    int *order;
+    int row_size, first_property;
+    double *rows; /* as they arrived; each begins with the id, which may be the first property */
+    int *order;   /* NULL if they arrived in order */
 } Snapshot;
 
 /* Collective. After a failure there is nothing to release. */
 bool snapshot_take(Snapshot *snapshot, Simulation *simulation, const Selection *selection);
 void snapshot_release(Snapshot *snapshot);
+size_t snapshot_bytes(const Snapshot *snapshot);
+
+/* In a snapshot that is in order of id: the place of an atom, or -1. */
+int snapshot_find(const Snapshot *snapshot, int64_t id);
+
+/* The two halves of snapshot_take. The first is collective, takes the atoms that the packer has
+ * chosen, and reuses the memory of an earlier snapshot. The second may run on any thread. */
+bool snapshot_gather(Snapshot *snapshot, Simulation *simulation, const Selection *selection,
+                     Packer *packer);
+void snapshot_sort(Snapshot *snapshot, int sort);
 
 /* Frees `items`, and returns all ranks' on rank 0 and none elsewhere. *count follows. Collective.
  */
 void *gather_items(const Comm *comm, void *items, size_t item_size, int *count);
 
+static inline const double *snapshot_row(const Snapshot *snapshot, int place) {
+    return snapshot->rows +
+           (size_t)(snapshot->order ? snapshot->order[place] : place) * snapshot->row_size;
+}
+
 /* The properties of the atom that comes at `place` in the selection's order. */
 static inline const double *snapshot_atom(const Snapshot *snapshot, int place) {
-    return snapshot->rows + (size_t)snapshot->order[place] * snapshot->row_size + 1;
+    return snapshot_row(snapshot, place) + snapshot->first_property;
 }

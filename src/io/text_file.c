@@ -2,25 +2,36 @@
 
 #include "base/memory.h"
 #include "base/output_file.h"
+#include "io/text_rows.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <omp.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { ATOMS_PER_BLOCK = 2048 };
 
 static bool fail_to_write(const char *path, int code) {
     return FAIL("cannot write '%s': %s", path, strerror(code));
 }
 
-bool text_file_check_name(const char *name) {
-    static const char *const endings[] = {".gz", ".zst", ".bin", ".lammpsbin"};
-    const char *ending = strrchr(name, '.');
-    for (int e = 0; ending && e < COUNT_OF(endings); e++)
-        if (strcmp(ending, endings[e]) == 0)
-            return FAIL("'%s': duomd writes plain text only; drop the %s", name, ending);
+bool file_name_ends_with(const char *name, const char *ending) {
+    const char *last = strrchr(name, '.');
+    return last && strcasecmp(last, ending) == 0;
+}
+
+char *file_name_of_step(const char *name, int64_t step, int pad) {
+    const char *star = strchr(name, '*');
+    if (!star)
+        return memory_text(name);
+    return memory_printf("%.*s%0*" PRId64 "%s", (int)(star - name), name, pad, step, star + 1);
+}
+
+bool file_name_check(const char *name) {
+    static const char *const endings[] = {".zst", ".bin", ".lammpsbin"};
+    for (int e = 0; e < COUNT_OF(endings); e++)
+        if (file_name_ends_with(name, endings[e]))
+            return FAIL("'%s': duomd does not write this format; drop the %s", name, endings[e]);
     if (strchr(name, '%'))
         return FAIL("'%s': duomd does not write a file for each rank; drop the %%", name);
     char *copy = memory_text(name), *folder = dirname(copy);
@@ -30,11 +41,14 @@ bool text_file_check_name(const char *name) {
     return writable;
 }
 
+bool text_file_check_name(const char *name) {
+    if (file_name_ends_with(name, ".gz"))
+        return FAIL("'%s': this file is written as plain text only; drop the .gz", name);
+    return file_name_check(name);
+}
+
 bool text_file_open(TextFile *file, const char *name, int64_t step, int pad, bool append) {
-    const char *star = strchr(name, '*');
-    char *path =
-        star ? memory_printf("%.*s%0*" PRId64 "%s", (int)(star - name), name, pad, step, star + 1)
-             : memory_text(name);
+    char *path = file_name_of_step(name, step, pad);
     FILE *stream = output_file_open(path, append);
     if (!stream) {
         fail_to_write(path, errno);
@@ -74,41 +88,20 @@ void text_file_release(TextFile *file) {
 }
 
 typedef struct {
-    char *text;
-    size_t length, capacity;
-} Block;
+    const Snapshot *snapshot;
+    const Layout *layout;
+    char *const *elements;
+} AtomTable;
 
-static void print_atom(Block *block, const double *values, const Layout *layout,
-                       char *const *elements) {
-    size_t longest_line = (size_t)layout->count * (LONGEST_VALUE + 1) + 1;
-    if (!block->text || block->length + longest_line > block->capacity) {
-        block->capacity = 2 * (block->length + longest_line);
-        block->text = memory_resize(block->text, block->capacity, 1);
-    }
-    char *end = block->text + block->length;
-    for (int c = 0; c < layout->count; c++) {
-        if (layout->columns[c].follows_space)
-            *end++ = ' ';
-        end += format_print(&layout->columns[c].format, values[c], elements, end);
-    }
-    *end++ = '\n';
-    block->length = (size_t)(end - block->text);
+static void print_atom(TextBlock *block, int place, const void *context) {
+    const AtomTable *table = context;
+    text_block_add_row(block, snapshot_atom(table->snapshot, place), table->layout, 0,
+                       table->elements);
 }
 
 void text_file_write_atoms(TextFile *file, const Snapshot *snapshot, const Layout *layout,
                            char *const *elements) {
-    int64_t count = snapshot->atom_count;
-#pragma omp parallel if (count > ATOMS_PER_BLOCK)
-    {
-        Block block = {0};
-#pragma omp for ordered schedule(static, 1)
-        for (int64_t first = 0; first < count; first += ATOMS_PER_BLOCK) {
-            block.length = 0;
-            for (int64_t place = first; place < first + ATOMS_PER_BLOCK && place < count; place++)
-                print_atom(&block, snapshot_atom(snapshot, (int)place), layout, elements);
-#pragma omp ordered
-            fwrite(block.text, 1, block.length, file->stream);
-        }
-        free(block.text);
-    }
+    TextRows rows = {"", snapshot->atom_count, print_atom,
+                     &(AtomTable){snapshot, layout, elements}};
+    text_rows_write(&rows, file->stream, NULL, omp_get_max_threads());
 }

@@ -10,10 +10,17 @@ typedef struct {
     char *path;
 } TextFile;
 
+/* `ending` is as in ".gz", in either case. */
+bool file_name_ends_with(const char *name, const char *ending);
+/* Puts the step, padded with zeros to `pad` digits, in the place of a `*`. The caller frees it. */
+char *file_name_of_step(const char *name, int64_t step, int pad);
 /* Fails for a name that asks for what duomd does not write, or whose folder cannot be written to.
  * It touches no file. */
+bool file_name_check(const char *name);
+
+/* As file_name_check, for a file that cannot be compressed. */
 bool text_file_check_name(const char *name);
-/* A `*` in the name stands for the step, padded with zeros to `pad` digits. */
+/* The name is completed by file_name_of_step. */
 bool text_file_open(TextFile *file, const char *name, int64_t step, int pad, bool append);
 /* Fails if anything written so far was lost. */
 bool text_file_check(TextFile *file, bool flush);

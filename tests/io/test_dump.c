@@ -1,34 +1,35 @@
-#include "io/dump.h"
+#include "io/dump/dump.h"
 #include "support/check.h"
 #include "support/two_ions.h"
 
 #include <unistd.h>
 
 static TwoIons *ions;
-static Dump *dump;
+static Dumps *dumps;
 
 static int set_up(void **state __attribute__((unused))) {
     ions = two_ions_new();
-    dump = NULL;
+    dumps = dumps_new();
     return 0;
 }
 
 static int tear_down(void **state __attribute__((unused))) {
-    if (dump)
-        dump_free(dump);
+    dumps_free(dumps);
     two_ions_free(ions);
     return 0;
 }
 
 static bool define(const char *command, const char *settings) {
-    if (dump)
-        dump_free(dump);
-    return dump_new("d", GROUP_ALL, two_ions_words(ions, command), &ions->gauge, &dump) &&
-           (!settings || dump_modify(dump, two_ions_words(ions, settings)));
+    char modification[200];
+    snprintf(modification, sizeof modification, "d %s", settings ? settings : "flush yes");
+    dumps_remove(dumps, two_ions_words(ions, "d"));
+    DumpSubject subject = {.gauge = &ions->gauge, .group = GROUP_ALL};
+    return dumps_add(dumps, "d", subject, two_ions_words(ions, command)) &&
+           dumps_modify(dumps, two_ions_words(ions, modification));
 }
 
 static bool run(int steps) {
-    return two_ions_run(ions, dump_observer(dump), steps, false);
+    return dumps_finish_run(dumps, two_ions_run(ions, dumps_observer(dumps, 0), steps, false));
 }
 
 static const char *first_frame(const char *command, const char *settings) {
@@ -88,9 +89,33 @@ TEST(append_keeps_what_the_file_held) {
     assert_string_equal(first_frame("custom 1 out type", "header no append yes"), "3\n7\n1\n2\n");
 }
 
+TEST(maxfiles_keeps_the_latest_files) {
+    assert_true(define("atom 1 frame.*", "maxfiles 2") && run(3) && run(1));
+    assert_int_not_equal(access("frame.2", F_OK), 0);
+    assert_true(access("frame.3", F_OK) == 0 && access("frame.4", F_OK) == 0);
+}
+
+TEST(pbc_brings_a_stray_atom_back_in_the_frame_alone) {
+    vec3 *position = array_modify(&ions->simulation.system.atoms.position, HOST);
+    position[0].x = 10.5;
+    assert_string_equal(first_frame("custom 1 out x ix xu", "header no pbc yes thresh x < 1"),
+                        "0.5 2 20.5\n");
+    assert_near(position[0].x, 10.5, 0);
+}
+
+TEST(a_failed_run_keeps_its_frames_and_its_message) {
+    assert_true(define("custom 2 out id", "header no flush no"));
+    assert_true(two_ions_run(ions, dumps_observer(dumps, 0), 3, false));
+    assert_refused(dumps_finish_run(dumps, FAIL("lost atoms")), "lost atoms");
+    assert_string_equal(two_ions_read_file(ions, "out"), "3\n7\n3\n7\n");
+}
+
 TEST(files_that_cannot_be_written_are_reported) {
     assert_refused(define("atom 1 missing/out", NULL), "missing");
-    assert_refused(define("atom 1 out.gz", NULL), "plain text");
+    assert_refused(define("atom 1 out.bin", NULL), "drop the .bin");
+    assert_refused(define("atom 2 /dev/full", NULL) && run(3), "dump d: cannot write '/dev/full'");
+    assert_refused(define("dcd 1 /dev/full", NULL) && run(3), "No space");
+    assert_refused(define("image 1 missing*/out.png type type", NULL), "missing");
     assert_refused(define("atom 1 /dev/full", "flush no") && run(3), "No space");
 }
 
@@ -104,6 +129,11 @@ int main(void) {
         cmocka_unit_test_setup_teardown(consecutive_runs_write_each_step_once, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_star_makes_a_file_for_each_frame, set_up, tear_down),
         cmocka_unit_test_setup_teardown(append_keeps_what_the_file_held, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(maxfiles_keeps_the_latest_files, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(pbc_brings_a_stray_atom_back_in_the_frame_alone, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(a_failed_run_keeps_its_frames_and_its_message, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(files_that_cannot_be_written_are_reported, set_up,
                                         tear_down),
     };
