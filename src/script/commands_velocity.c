@@ -12,10 +12,15 @@
 typedef struct {
     Thermalisation how;
     LengthUnit units;
+    const char *compute; /* the ID after `temp` */
 } Options;
 
 static const char *const distribution_names[] = {"uniform", "gaussian", NULL};
 static const char *const loop_names[] = {"all", "local", "geom", NULL};
+
+static bool read_compute(Words *words, void *id) {
+    return words_text(words, "compute ID", id);
+}
 
 /* As in LAMMPS, every style takes every keyword, and uses those that bear on it. */
 static const Field keywords[] = {
@@ -23,13 +28,30 @@ static const Field keywords[] = {
     {"sum", FIELD_FLAG, AT(Options, how.add)},
     {"mom", FIELD_FLAG, AT(Options, how.zero_linear)},
     {"rot", FIELD_FLAG, AT(Options, how.zero_angular)},
+    {"temp", FIELD_CUSTOM, AT(Options, compute), .parse = read_compute},
+    {"bias", FIELD_FLAG, AT(Options, how.thermometry.keeps_bias)},
     {"loop", FIELD_CHOICE, AT(Options, how.loop), .choices = loop_names},
     {"units", FIELD_CHOICE, AT(Options, units), .choices = length_unit_names},
 };
 
-static bool read_options(Words *words, Options *options) {
+static bool read_options(Script *script, Words *words, Options *options) {
     *options = (Options){.how.zero_linear = true};
-    return fields_read_keywords(words, "velocity keyword", keywords, COUNT_OF(keywords), options);
+    Thermometry *by = &options->how.thermometry;
+    TRY(fields_read_keywords(words, "velocity keyword", keywords, COUNT_OF(keywords), options));
+    if (options->compute)
+        TRY(scope_thermometer(&script->simulation.scope, options->compute, &by->thermometer));
+    return !by->keeps_bias || (by->thermometer && by->thermometer->bias != BIAS_NONE) ||
+           FAIL("'bias yes' needs 'temp' with a compute that has a bias, such as temp/com");
+}
+
+static FixStep host_step(Script *script, GroupMask group, const Options *options) {
+    const Thermometer *thermometer = options->how.thermometry.thermometer;
+    if (thermometer && thermometer->group != group)
+        log_warn(script->simulation.log, "compute %s is of another group than the velocities",
+                 options->compute);
+    FixStep step = simulation_fix_step(&script->simulation);
+    step.side = HOST;
+    return step;
 }
 
 static bool create(Script *script, GroupMask group, Words *words) {
@@ -38,19 +60,20 @@ static bool create(Script *script, GroupMask group, Words *words) {
     Options options;
     TRY(words_non_negative(words, "temperature", &temperature));
     TRY(words_int(words, "seed", 1, LARGEST_SEED, &seed));
-    TRY(read_options(words, &options));
+    TRY(read_options(script, words, &options));
     options.how.temperature = temperature;
     options.how.seed = seed;
-    return velocity_create(&script->simulation.system, script->simulation.comm, group,
-                           &options.how);
+    FixStep step = host_step(script, group, &options);
+    return velocity_create(&step, group, &options.how);
 }
 
 static bool scale(Script *script, GroupMask group, Words *words) {
     double temperature = 0;
     Options options;
     TRY(words_non_negative(words, "temperature", &temperature));
-    TRY(read_options(words, &options));
-    return velocity_scale(&script->simulation.system, script->simulation.comm, group, temperature);
+    TRY(read_options(script, words, &options));
+    FixStep step = host_step(script, group, &options);
+    return velocity_scale(&step, group, temperature, options.how.thermometry);
 }
 
 static bool check_axis(Script *script, int axis) {
@@ -74,7 +97,7 @@ static bool set_components(Script *script, GroupMask group, Words *words, Compon
         TRY(script_read_atom_values(script, words, "velocity", group, values));
         TRY((values->common == 0 && !values->each) || check_axis(script, axis));
     }
-    TRY(read_options(words, &options));
+    TRY(read_options(script, words, &options));
     for (int axis = 0; axis < 3; axis++) {
         Component component = components[axis];
         if (component.source == NUMBER && options.units == LATTICE_UNITS)
@@ -99,7 +122,7 @@ static bool ramp(Script *script, GroupMask group, Words *words) {
     Options options;
     TRY(slope_read(&slope, words, true));
     TRY(check_axis(script, slope.direction));
-    TRY(read_options(words, &options));
+    TRY(read_options(script, words, &options));
     if (options.units == LATTICE_UNITS)
         slope_scale(&slope, script->lattice.spacing);
     velocity_ramp(&script->simulation.system, group, &slope, options.how.add);
@@ -114,7 +137,7 @@ static bool zero(Script *script, GroupMask group, Words *words) {
     int momentum = 0;
     Options options;
     TRY(WORDS_ROW(words, "momentum", momenta, &momentum));
-    TRY(read_options(words, &options));
+    TRY(read_options(script, words, &options));
     return momenta[momentum].run(&script->simulation.system, script->simulation.comm, group);
 }
 

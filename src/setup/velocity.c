@@ -4,7 +4,6 @@
 #include "base/park_miller.h"
 #include "md/group_measures.h"
 #include "setup/room.h"
-#include "system/kinetic.h"
 
 enum { LOCAL_DISCARDED = 100 };
 
@@ -63,28 +62,38 @@ bool velocity_zero_angular(System *system, const Comm *comm, GroupMask group) {
     return stop_motion(system, comm, group, MEASURE_SPIN);
 }
 
-static double temperature_of(System *system, const Comm *comm, GroupMask group) {
-    Array array = ARRAY_OF(double, "kinetic sum");
-    kinetic_sum(system, group, HOST, &array);
-    comm_sum_array(comm, &array);
-    const double *sums = array_read(&array, HOST);
-    double freedom = kinetic_degrees_of_freedom(system_box(system, HOST)->dimension, sums);
-    double temperature = kinetic_temperature(sums, freedom, system->units->boltzmann);
-    array_release(&array);
-    return temperature;
+static bool read_temperature(const FixStep *step, GroupMask group, Thermometer *thermometer,
+                             double *temperature) {
+    Thermometer plain = thermometer_of(group, BIAS_NONE);
+    ThermometerReading reading = {0};
+    bool ok = thermometer_read(thermometer ? thermometer : &plain, step, &reading);
+    thermometer_release(&plain);
+    *temperature = reading.temperature;
+    return ok;
 }
 
-bool velocity_scale(System *system, const Comm *comm, GroupMask group, double temperature) {
-    TRY(system_check_masses(system));
-    double current = temperature_of(system, comm, group);
+/* Of atom i's velocity. Only atoms of the thermometer's group have a bias. */
+static vec3 thermal_part(const View *view, Thermometry by, const Bias *bias, int i) {
+    bool is_biased = by.keeps_bias && view->groups[i] & by.thermometer->group;
+    return is_biased ? bias_remove(bias, i, view->velocity[i]) : view->velocity[i];
+}
+
+bool velocity_scale(const FixStep *step, GroupMask group, double temperature, Thermometry by) {
+    double current = 0;
+    TRY(system_check_masses(step->system));
+    TRY(read_temperature(step, group, by.thermometer, &current));
     if (current == 0)
         return FAIL("the group has no temperature to scale: it is at rest, or has under 2 atoms");
     double factor = sqrt(temperature / current);
-    View view = view_of(system, group);
+    Bias bias = by.keeps_bias ? thermometer_latest_bias(by.thermometer, step) : (Bias){0};
+    View view = view_of(step->system, group);
 #pragma omp parallel for
     for (int i = 0; i < view.count; i++)
-        if (is_member(&view, i))
-            view.velocity[i] = vec3_scale(factor, view.velocity[i]);
+        if (is_member(&view, i)) {
+            vec3 thermal = thermal_part(&view, by, &bias, i);
+            view.velocity[i] =
+                vec3_add_scaled(vec3_sub(view.velocity[i], thermal), factor, thermal);
+        }
     return true;
 }
 
@@ -160,8 +169,9 @@ static void draw_by_position(const View *view, const Thermalisation *how) {
         }
 }
 
-static bool thermalise(System *system, const Comm *comm, GroupMask group,
-                       const Thermalisation *how) {
+static bool thermalise(const FixStep *step, GroupMask group, const Thermalisation *how) {
+    System *system = step->system;
+    const Comm *comm = step->comm;
     View view = view_of(system, group);
     if (how->loop == LOOP_ALL)
         TRY(draw_by_id(system, comm, &view, how));
@@ -173,22 +183,30 @@ static bool thermalise(System *system, const Comm *comm, GroupMask group,
         TRY(velocity_zero_linear(system, comm, group));
     if (how->zero_angular)
         TRY(velocity_zero_angular(system, comm, group));
-    return velocity_scale(system, comm, group, how->temperature);
+    /* New velocities have no bias to take off. */
+    Thermometer *thermometer = how->thermometry.keeps_bias ? NULL : how->thermometry.thermometer;
+    return velocity_scale(step, group, how->temperature, (Thermometry){.thermometer = thermometer});
 }
 
-bool velocity_create(System *system, const Comm *comm, GroupMask group, const Thermalisation *how) {
-    TRY(system_check_masses(system));
-    if (!how->add)
-        return thermalise(system, comm, group, how);
-    View view = view_of(system, group);
-    vec3 *before = memory_resize(NULL, (size_t)view.count, sizeof *before);
-    for (int i = 0; i < view.count; i++)
-        before[i] = view.velocity[i];
-    bool ok = thermalise(system, comm, group, how);
-    view = view_of(system, group);
+bool velocity_create(const FixStep *step, GroupMask group, const Thermalisation *how) {
+    Thermometry by = how->thermometry;
+    Bias bias = {0};
+    TRY(system_check_masses(step->system));
+    if (!how->add && !by.keeps_bias)
+        return thermalise(step, group, how);
+    TRY(!by.keeps_bias || thermometer_bias(by.thermometer, step, &bias));
+    View view = view_of(step->system, group);
+    vec3 *kept = memory_resize(NULL, (size_t)view.count, sizeof *kept);
+    for (int i = 0; i < view.count; i++) {
+        vec3 streaming = vec3_sub(view.velocity[i], thermal_part(&view, by, &bias, i));
+        kept[i] = vec3_add_scaled(streaming, how->add, view.velocity[i]);
+    }
+    bool ok = thermalise(step, group, how);
+    by.keeps_bias &= bias.kind == BIAS_AXES; /* nothing is added along the axes that are left out */
+    view = view_of(step->system, group);
     for (int i = 0; i < view.count; i++)
         if (is_member(&view, i))
-            view.velocity[i] = vec3_add(view.velocity[i], before[i]);
-    free(before);
+            view.velocity[i] = vec3_add(thermal_part(&view, by, &bias, i), kept[i]);
+    free(kept);
     return ok;
 }

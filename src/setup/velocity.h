@@ -1,6 +1,7 @@
 /* Setting the velocities of a group. Every function is collective. */
 #pragma once
 
+#include "md/thermometer.h"
 #include "setup/selection.h"
 #include "system/slope.h"
 
@@ -10,8 +11,15 @@ typedef enum { DISTRIBUTION_UNIFORM, DISTRIBUTION_GAUSSIAN } Distribution;
  * rank, or a stream for each position. */
 typedef enum { LOOP_ALL, LOOP_LOCAL, LOOP_GEOM } VelocityLoop;
 
+/* How a temperature is taken. */
+typedef struct {
+    Thermometer *thermometer; /* NULL for the plain temperature of the group */
+    bool keeps_bias;          /* whether only the thermal part of each velocity changes */
+} Thermometry;
+
 typedef struct {
     double temperature;
+    Thermometry thermometry;
     int seed;
     Distribution distribution;
     VelocityLoop loop;
@@ -19,8 +27,9 @@ typedef struct {
     bool add; /* to the velocities that the atoms have */
 } Thermalisation;
 
-bool velocity_create(System *system, const Comm *comm, GroupMask group, const Thermalisation *how);
-bool velocity_scale(System *system, const Comm *comm, GroupMask group, double temperature);
+/* The step is one between runs, on the host. */
+bool velocity_create(const FixStep *step, GroupMask group, const Thermalisation *how);
+bool velocity_scale(const FixStep *step, GroupMask group, double temperature, Thermometry by);
 void velocity_set(System *system, GroupMask group, int axis, AtomValues values, bool add);
 void velocity_ramp(System *system, GroupMask group, const Slope *slope, bool add);
 bool velocity_zero_linear(System *system, const Comm *comm, GroupMask group);

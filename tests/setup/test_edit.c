@@ -109,6 +109,7 @@ TEST(faults_are_named) {
         {SQUARE "velocity all ramp vz 0 1 x 0 1", "two dimensions"},
         {CUBE "displace_atoms all move 1e300 0 0", "boxes away"},
         {CUBE "displace_atoms all ramp x 0 1 y 2 2", "same coordinate"},
+        {CUBE "velocity all create 1 1 bias yes", "'bias yes'"},
         {CUBE "delete_atoms overlap 1e9 all all", "spans more than"},
         {CUBE "delete_atoms random count 28 yes all NULL 1", "28 of 27"},
         {CUBE "delete_atoms random fraction 1.5 no all NULL 1", "at most 1"},
