@@ -123,7 +123,7 @@ else()
     --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/sanitized-${DUOMD_MPI}
     --build-generator ${CMAKE_GENERATOR} --build-noclean
     --build-options -DDUOMD_SANITIZE=ON -DDUOMD_CUDA=OFF -DDUOMD_MPI=${DUOMD_MPI}
-      -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
+      -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DPython3_EXECUTABLE=${Python3_EXECUTABLE}
     --test-command ${CMAKE_CTEST_COMMAND} --output-on-failure --parallel ${cores} -E ${left_out})
   set_tests_properties(sanitizers PROPERTIES RUN_SERIAL ON TIMEOUT 3000
     ENVIRONMENT "CMAKE_BUILD_PARALLEL_LEVEL=${cores};MAKEFLAGS=-j${cores}")
