@@ -54,7 +54,7 @@ static bool keep_volume(Box *box, Words *words, int changed, double volume) {
     if (first < 0)
         return true;
     if (first == changed || second == changed || first == second)
-        return FAIL("'volume' needs other axes than %c, each once", "xyz"[changed]);
+        return FAIL("'volume' needs other axes than %c, each once", 'x' + changed);
     if (first >= box->dimension || second >= box->dimension)
         return FAIL("in two dimensions z cannot change");
     TRY(cell_check_box(box));
@@ -82,7 +82,7 @@ static bool change_length(Change *change, Words *words, int axis) {
     if (axis >= box->dimension)
         return FAIL("in two dimensions z cannot change");
     if (words_accept(words, "volume"))
-        return FAIL("'%c volume' must follow a change of another length", "xyz"[axis]);
+        return FAIL("'%c volume' must follow a change of another length", 'x' + axis);
     TRY(words_choice(words, "change_box style", styles, &style));
     if (style == SCALE) {
         TRY(words_positive(words, "the scale factor", &factor));

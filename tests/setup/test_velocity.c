@@ -57,7 +57,7 @@ TEST(faults_are_named) {
     static const char *const refusals[][2] = {
         {CRYSTAL "velocity all scale 1", "at rest"},
         {CRYSTAL "velocity all create 1 0", "seed"},
-        {CRYSTAL "velocity all create 1 1 temp mine", "'temp'"},
+        {CRYSTAL "velocity all create 1 1 temp mine", "'mine'"},
         {CRYSTAL "group none id 99\nvelocity none create 1 1", "no atoms"},
         {"region b block 0 1 0 1 0 1\ncreate_box 1 b\nvelocity all create 1 1", "no mass"},
     };
