@@ -2,8 +2,8 @@
 #include "script/editing.h"
 
 #include "base/memory.h"
+#include "io/dump/dump.h"
 #include "measure/compute.h"
-#include "script/dumps.h"
 #include "system/atom_style.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-#include "script/dumps.h"
+#include "io/dump/dump.h"
 
 #include "base/memory.h"
 #include "script/commands.h"

@@ -1,9 +1,9 @@
 #include "script/running.h"
 
 #include "base/memory.h"
+#include "io/dump/dump.h"
 #include "io/summary.h"
 #include "io/thermo.h"
-#include "script/dumps.h"
 #include "script/reports.h"
 #include "script/variables.h"
 
@@ -52,7 +52,7 @@ bool running_drive(Script *script, RunPlan plan, Observer *extra, Driver *driver
                     driver(&script->simulation, &plan, context) && variables_check(script);
     gauge_end_run(&script->gauge);
     free(observers);
-    return finished;
+    return dumps_finish_run(script->dumps, finished);
 }
 
 static bool take_steps(Simulation *simulation, const RunPlan *plan, void *unused) {

@@ -2,9 +2,9 @@
 #include "script/script.h"
 
 #include "base/memory.h"
+#include "io/dump/dump.h"
 #include "io/thermo.h"
 #include "script/commands.h"
-#include "script/dumps.h"
 #include "script/variables.h"
 #include "setup/molecule.h"
 #include "system/groups.h"

@@ -1,8 +1,8 @@
 /* The functions that ask about the script, the program and the machine. What may differ from rank
  * to rank is rank 0's answer. */
 #include "base/memory.h"
+#include "io/dump/dump.h"
 #include "script/commands.h"
-#include "script/dumps.h"
 #include "script/styles.h"
 #include "script/variables/functions.h"
 #include "system/atom_style.h"

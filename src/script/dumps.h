@@ -1,4 +1,0 @@
-/* A script's dumps. */
-#pragma once
-
-#include "io/dump/dump.h"
