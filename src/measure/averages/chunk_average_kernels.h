@@ -2,11 +2,11 @@
 #pragma once
 
 #include "accel/kernel.h"
-#include "system/box.h"
-#include "system/members.h"
+#include "md/bias.h"
 
 typedef struct {
-    Members members;
+    Bias bias;
+    Members members; /* the atoms that have the bias */
     const double *mass;
     const vec3 *velocity;
     double *values;
@@ -15,6 +15,8 @@ typedef struct {
 /* m v^2, of the velocity without its bias. */
 PHYSICS void weigh_thermal_motion(const ThermalArgs *a, int i) {
     vec3 velocity = a->velocity[i];
+    if (members_include(&a->members, i))
+        velocity = bias_remove(&a->bias, i, velocity);
     a->values[i] = a->mass[members_type(&a->members, i)] * vec3_dot(velocity, velocity);
 }
 KERNEL(weigh_thermal_motion, ThermalArgs)

@@ -1,5 +1,6 @@
 /* fix ave/chunk: per-atom values, averaged over the atoms of each chunk and over time. */
 #include "base/memory.h"
+#include "md/thermometer.h"
 #include "measure/averages/chunk_average_kernels.h"
 #include "measure/averages/chunks.h"
 #include "measure/averages/sampler.h"
@@ -26,12 +27,21 @@ typedef struct {
     Array volumes, storage;
 } ChunkAverage;
 
+static bool find_bias(ChunkAverage *self, Gauge *gauge, Thermometer **thermometer) {
+    TRY(scope_thermometer(&gauge->simulation->scope, self->bias_id, thermometer));
+    return (*thermometer)->bias != BIAS_NONE ||
+           FAIL("compute '%s' takes no bias off the velocities", self->bias_id);
+}
+
 static bool read_thermal_motion(ChunkAverage *self, Gauge *gauge, AtomReader *reader) {
     FixStep step = simulation_fix_step(gauge->simulation);
     Atoms *atoms = &step.system->atoms;
+    Thermometer *thermometer = NULL;
     array_reset(&self->storage, (size_t)atoms->count);
     ThermalArgs arguments = {0};
-    arguments.members = members_of(atoms, GROUP_ALL, step.side);
+    TRY(!self->bias_id || (find_bias(self, gauge, &thermometer) &&
+                           thermometer_bias(thermometer, &step, &arguments.bias)));
+    arguments.members = members_of(atoms, thermometer ? thermometer->group : GROUP_ALL, step.side);
     arguments.mass = array_read(&atoms->mass, step.side);
     arguments.velocity = array_read(&atoms->velocity, step.side);
     arguments.values = array_overwrite(&self->storage, step.side);
@@ -175,7 +185,9 @@ static bool conclude(Sampler *sampler, Gauge *gauge) {
 
 static bool setup(Sampler *sampler, Gauge *gauge) {
     ChunkAverage *self = (ChunkAverage *)sampler;
+    Thermometer *thermometer = NULL;
     Chunks *chunks = NULL;
+    TRY(!self->bias_id || find_bias(self, gauge, &thermometer));
     TRY(chunks_update(gauge, self->chunks_id, &chunks));
     if (chunks->settings.compresses != self->shows_originals ||
         chunks_coordinate_count(chunks) != self->coordinate_count)
@@ -187,7 +199,10 @@ static bool setup(Sampler *sampler, Gauge *gauge) {
 
 static Demand demand(Sampler *sampler, Gauge *gauge) {
     ChunkAverage *self = (ChunkAverage *)sampler;
+    Thermometer *thermometer = NULL;
     Demand needs = chunks_demand(gauge, self->chunks_id);
+    if (self->bias_id && find_bias(self, gauge, &thermometer))
+        return demand_join(needs, thermometer_demand(thermometer, &gauge->simulation->scope));
     return needs;
 }
 
@@ -229,6 +244,7 @@ bool fix_average_chunk_new(Words *words, const FixStep *step, Fix **fix) {
         SAMPLER_FORMAT,
         SAMPLER_HISTORY_AND_FILE,
         {"norm", FIELD_CHOICE, AT(ChunkAverage, norm), .choices = norms},
+        {"bias", FIELD_CUSTOM, AT(ChunkAverage, bias_id), .parse = average_read_text},
         {"adof", FIELD_NUMBER, AT(ChunkAverage, freedom_per_atom)},
         {"cdof", FIELD_NUMBER, AT(ChunkAverage, freedom_per_chunk)}};
     ChunkAverage *self = sampler_new(sizeof *self, &style, fix);

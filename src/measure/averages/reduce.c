@@ -31,7 +31,7 @@ typedef struct {
     char *region_id; /* or NULL */
     References names;
     ReduceInput *inputs;
-    Array totals; /* REDUCED_SIZE doubles for each input */
+    double *totals; /* REDUCED_SIZE for each input */
 } Reduce;
 
 static bool is_extreme(const ReduceMode *mode) {
@@ -76,20 +76,23 @@ static double follow(Reduce *self, Gauge *gauge, ReduceArgs arguments, int input
     return find_extreme(simulation, arguments, self->mode->operation);
 }
 
-/* The host waits once, for all inputs together. */
-static const double *reduce_all(Reduce *self, Simulation *simulation, ReduceArgs arguments) {
+/* The host waits once for as many inputs as the mailbox holds. */
+static void reduce_all(Reduce *self, Simulation *simulation, ReduceArgs arguments) {
+    enum { BATCH = MOST_REDUCED_VALUES / REDUCED_SIZE };
     Side side = simulation->placement.atoms;
-    array_overwrite(&self->totals, side);
-    for (int k = 0; k < self->names.count; k++) {
-        arguments.value = reader_of(self, simulation, k);
-        double *totals = (double *)array_modify(&self->totals, side) + (size_t)k * REDUCED_SIZE;
-        (is_extreme(self->mode) ? reduce_to_extreme_launch : reduce_to_sum_launch)(
-            side, simulation->system.atoms.count, &arguments, totals);
+    int count = self->names.count;
+    for (int first = 0; first < count; first += BATCH) {
+        int batch = int_min(BATCH, count - first);
+        for (int k = 0; k < batch; k++) {
+            arguments.value = reader_of(self, simulation, first + k);
+            (is_extreme(self->mode) ? reduce_to_extreme_launch : reduce_to_sum_launch)(
+                side, simulation->system.atoms.count, &arguments,
+                kernel_mailbox(side) + (size_t)k * REDUCED_SIZE);
+        }
+        kernel_collect(side, self->totals + (size_t)first * REDUCED_SIZE, batch * REDUCED_SIZE);
     }
-    double *totals = array_modify(&self->totals, HOST);
-    (is_extreme(self->mode) ? comm_max : comm_sum)(simulation->comm, totals,
-                                                   (int)self->totals.count);
-    return totals;
+    (is_extreme(self->mode) ? comm_max : comm_sum)(simulation->comm, self->totals,
+                                                   count * REDUCED_SIZE);
 }
 
 static bool measure(Compute *compute, Gauge *gauge, double *values) {
@@ -101,10 +104,10 @@ static bool measure(Compute *compute, Gauge *gauge, double *values) {
     ReduceArgs arguments = {.transform = self->mode->transform,
                             .sign = self->mode->operation == LEAST ? -1 : 1};
     TRY(selector_view(gauge, compute->group, self->region_id, &arguments.atoms));
-    const double *totals = reduce_all(self, gauge->simulation, arguments);
+    reduce_all(self, gauge->simulation, arguments);
     for (int k = 0; k < count; k++) {
         int leader = self->inputs[k].leader, input = leader > 0 ? leader - 1 : k;
-        values[k] = finish(self->mode->operation, totals + (size_t)input * REDUCED_SIZE);
+        values[k] = finish(self->mode->operation, self->totals + (size_t)input * REDUCED_SIZE);
         if (leader > 0)
             values[k] = follow(self, gauge, arguments, k, values[k]);
     }
@@ -131,7 +134,7 @@ static void release(Compute *compute) {
     free(self->inputs);
     free(self->region_id);
     references_release(&self->names);
-    array_release(&self->totals);
+    free(self->totals);
 }
 
 static bool read_replace(Reduce *self, Words *words) {
@@ -165,7 +168,7 @@ static bool construct(Words *words, bool in_region, Gauge *gauge, Compute **comp
         of_one = {.scalar = measure, .prepare = prepare, .demand = demand, .release = release},
         of_several = {.vector = measure, .prepare = prepare, .demand = demand, .release = release};
     Reduce *self = NEW(Reduce);
-    *self = (Reduce){.base = {.methods = &of_one}, .totals = ARRAY_OF(double, "reduced totals")};
+    self->base.methods = &of_one;
     *compute = &self->base;
     int mode = 0;
     TRY(!in_region || selector_read_region(words, gauge, &self->region_id));
@@ -179,7 +182,7 @@ static bool construct(Words *words, bool in_region, Gauge *gauge, Compute **comp
     self->inputs = memory_zeroed((size_t)count, sizeof *self->inputs);
     for (int k = 0; k < count; k++)
         self->inputs[k].storage = ARRAY_OF(double, "reduced variable");
-    array_reset(&self->totals, (size_t)count * REDUCED_SIZE);
+    self->totals = memory_zeroed((size_t)count * REDUCED_SIZE, sizeof *self->totals);
     self->base.methods = count == 1 ? &of_one : &of_several;
     self->base.vector_size = count == 1 ? 0 : count;
     self->base.scalar_is_extensive = self->base.vector_is_extensive =

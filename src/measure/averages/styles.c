@@ -24,7 +24,7 @@ const FixStyle average_fixes[] = {
      "Averages per-atom values over time, atom by atom."},
     {"ave/chunk", fix_average_chunk_new,
      SCHEDULE " CHUNKS (VALUE|density/number|density/mass|temp)... [norm all|sample|none] " HISTORY
-              " [adof N] [cdof N] [format FORMAT] " FILE_KEYWORDS,
+              " [bias COMPUTE] [adof N] [cdof N] [format FORMAT] " FILE_KEYWORDS,
      "Averages per-atom values over each chunk and over time."},
     {"ave/histo", fix_average_histogram_new, SCHEDULE " LO HI BINS VALUE... " HISTOGRAM_KEYWORDS,
      "Counts global or per-atom values in one histogram."},
