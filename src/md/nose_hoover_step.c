@@ -11,6 +11,7 @@ void nose_hoover_init_arrays(NoseHoover *nose_hoover) {
     array_reset(&nose_hoover->state, 1);
     array_zero(&nose_hoover->state, HOST);
     array_reset(&nose_hoover->maps, 1);
+    array_reset(&nose_hoover->measured, KINETIC_SIZE);
 }
 
 void nose_hoover_release_arrays(NoseHoover *nose_hoover) {
