@@ -189,15 +189,21 @@ static bool change_at(const Stretch *stretch, int component, const DeformMoment 
     return true;
 }
 
-/* The lengths that keep the volume all change by one factor. As in LAMMPS, they have no flow. */
-static void keep_volume(const Deformation *deformation, vec3 start_length, Change *changes) {
-    double swelling = 1;
-    for (int axis = 0; axis < 3; axis++)
-        swelling *= 1 + changes[axis].growth / start_length.at[axis];
+/* The lengths that keep the volume all change by one factor. */
+static void keep_volume(const Deformation *deformation, vec3 start_length, Change *changes,
+                        Change *rates) {
+    double swelling = 1, swelling_rate = 0; /* of the others; the rate is relative */
+    for (int axis = 0; axis < 3; axis++) {
+        double length = start_length.at[axis] + changes[axis].growth;
+        swelling *= length / start_length.at[axis];
+        swelling_rate += rates[axis].growth / length;
+    }
     for (int axis = 0; axis < 3 && swelling > 0; axis++)
         if (deformation->stretches[axis].style == DEFORM_VOLUME) {
-            double factor = pow(swelling, -1.0 / count_lengths(deformation, true));
-            changes[axis] = about_the_middle((factor - 1) * start_length.at[axis]);
+            double exponent = -1.0 / count_lengths(deformation, true);
+            double length = start_length.at[axis] * pow(swelling, exponent);
+            changes[axis] = about_the_middle(length - start_length.at[axis]);
+            rates[axis] = about_the_middle(length * exponent * swelling_rate);
         }
 }
 
@@ -206,7 +212,8 @@ bool deformation_at(const Deformation *deformation, const DeformMoment *moment, 
     Change changes[TENSOR_SIZE], rates[TENSOR_SIZE];
     for (int k = 0; k < TENSOR_SIZE; k++)
         TRY(change_at(&deformation->stretches[k], k, moment, &changes[k], &rates[k]));
-    keep_volume(deformation, box_lengths(moment->start), changes);
+    if (moment->variables)
+        keep_volume(deformation, box_lengths(moment->start), changes, rates);
     for (int k = 0; k < TENSOR_SIZE; k++) {
         double size = cell_matrix(moment->start).at[k] + changes[k].growth;
         if (!isfinite(size) || !isfinite(rates[k].growth) || (k < XY && size <= 0))

@@ -50,7 +50,10 @@ static bool begin_run(Deform *self, const FixStep *step) {
     const Clock *clock = step->clock;
     Flow *flow = &step->system->flow;
     self->known = *system_box(step->system, HOST);
-    self->start = clock->first_step == clock->ramp_start ? self->known : self->initial;
+    if (clock->first_step == clock->ramp_start)
+        self->start = self->known;
+    else if (!clock->continues)
+        self->start = self->initial;
     TRY(deformation_check(&self->deformation, &self->known));
     TRY(check_stretches(self, &step->scope->variables));
     for (const Fix *other = self->fix.next; other; other = other->next)
@@ -59,7 +62,8 @@ static bool begin_run(Deform *self, const FixStep *step) {
     flow->wrapped = self->deformation.remap == REMAP_VELOCITIES ? self->fix.group : 0;
     DeformMoment end = moment_of(self, clock, clock->last_step);
     BoxShape shape;
-    return deformation_at(&self->deformation, &end, &shape, flow);
+    Flow unused; /* a run that continues keeps the flow of the last step */
+    return deformation_at(&self->deformation, &end, &shape, clock->continues ? &unused : flow);
 }
 
 static bool survey(Fix *fix, const FixStep *step) {
@@ -173,6 +177,7 @@ bool fix_deform_new(Words *words, const FixStep *step, Fix **fix) {
     *self = (Deform){.fix = {.methods = &methods, .changes_box = true},
                      .initial = *system_box(step->system, HOST),
                      .dilation = ARRAY_OF(Dilation, "deformation")};
+    self->start = self->initial;
     *fix = &self->fix;
     array_reset(&self->dilation, 1);
     TRY(words_int(words, "N", 1, INT_MAX, &self->interval));

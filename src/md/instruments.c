@@ -18,6 +18,8 @@ static bool define_own(Instruments *instruments, const Fix *fix) {
         TRY(scope->computes.add(scope->gauge, instruments->pressure, GROUP_ALL, "pressure",
                                 instruments->temperature));
         instruments->owns_pressure = true;
+        TRY(scope_manometer(scope, instruments->pressure, &instruments->manometer));
+        instruments->manometer->has_kinetic = !instruments->virial_only;
     }
     return true;
 }

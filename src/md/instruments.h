@@ -10,6 +10,7 @@ typedef struct {
     const char *own_style; /* of its own temperature compute; NULL if it has none */
     bool measures_all;     /* whether that is on all atoms, and not on the fix's group */
     bool has_pressure;
+    bool virial_only; /* whether its own pressure leaves the kinetic part out */
     /* During a run; NULL where there is none. The last is that of the pressure's kinetic part. */
     Thermometer *thermometer;
     Manometer *manometer;

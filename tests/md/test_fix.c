@@ -25,7 +25,7 @@ TEST(bad_settings_are_refused_by_name) {
         {"nph temp 1 1 1 iso 1 1 1", "no 'temp'"},
         {"npt temp 1 1 1", "missing a pressure"},
         {"nph x 1 1 1 couple xy", "pressure for y"},
-        {"nph x 1 1 1 y 2 2 1 couple xy", "the same Pstart"},
+        {"nph x 1 1 1 y 2 2 1 couple xy", "the same pressure"},
         {"nph tri 1 1 1 scalexy yes", "scalexy"},
         {"nph iso 1 1 1 update dipole", "'update'"},
         {"langevin 1 1 1 0", "seed"},
