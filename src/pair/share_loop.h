@@ -8,8 +8,8 @@
 typedef struct {
     PairStyle style;
     PairLoopArgs loop;
-    AtomSum sum;             /* the one that a pass over LIST_TILES takes */
-    scalar *sums[SUM_KINDS]; /* the other lists add to all but the forces at once */
+    scalar *sums[SUM_KINDS]; /* all but the forces */
+    int layer_size;          /* with LIST_TILES, which has a layer of its team for each of those */
 } PairShareArgs;
 
 typedef struct {

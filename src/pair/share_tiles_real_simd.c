@@ -3,7 +3,11 @@
 #include "pair/share_loop.h"
 #include "pair/tile_rows.h"
 
-/* One pass over a row for one vector of its atoms, whose sum stands in for their force. */
+PHYSICS ForceCluster *layer_of(const PairShareArgs *a, ForceCluster *sums, AtomSum sum) {
+    return sums + (size_t)(sum - SUM_ENERGY) * a->layer_size;
+}
+
+/* One pass over a row, for one vector of its atoms. */
 static void share_vector(const PairShareArgs *a, int row, int v, real *by_type,
                          ForceCluster *restrict sums) {
     const PairLoopArgs *loop = &a->loop;
@@ -14,6 +18,7 @@ static void share_vector(const PairShareArgs *a, int row, int v, real *by_type,
     load_row_atoms(pieces, false, loop, row, v * QUADS, &atoms);
     real values[4 * MOST_PIECES] = {{0}}, parameters[MOST_ROW_VALUES];
     assemble_row(a->style, TALLY_ENERGY, loop, values, parameters);
+    RealVector own[SUM_KINDS] = {0};
     const Tile *tile = row_tiles(&loop->list, row);
     for (const Tile *end = tile + loop->list.lengths[row]; tile < end; tile++) {
         const SiteCluster *other = (const SiteCluster *)loop->sites + tile->cluster;
@@ -27,22 +32,28 @@ static void share_vector(const PairShareArgs *a, int row, int v, real *by_type,
             parameters[value < last_value ? value : shift_index] = values[value];
         PairOutcome outcome = pair_outcome(
             a, near, apart, atoms.charge * real_repeat_quad(other->charge), parameters);
-        RealVector share = outcome_share(a->sum, &outcome);
-        atoms.force = real_vector_add(atoms.force, share);
-        subtract_folds((quad *)&sums[tile->cluster], -share.x, -share.y, -share.z);
+        UNROLL(4)
+        for (AtomSum sum = SUM_ENERGY; sum < SUM_KINDS; sum++) {
+            RealVector share = outcome_share(sum, &outcome);
+            own[sum] = real_vector_add(own[sum], share);
+            subtract_folds((quad *)&layer_of(a, sums, sum)[tile->cluster], -share.x, -share.y,
+                           -share.z);
+        }
     }
-    add_quad_sums(&sums[row].axis[0][v * QUADS], atoms.force.x, atoms.force.y, atoms.force.z);
+    for (AtomSum sum = SUM_ENERGY; sum < SUM_KINDS; sum++)
+        add_quad_sums(&layer_of(a, sums, sum)[row].axis[0][v * QUADS], own[sum].x, own[sum].y,
+                      own[sum].z);
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): it is a TileWork
 void VARIANT(share_tile_pairs)(const void *arguments, Span rows, ForceCluster *sums,
                                double *tally) {
     (void)tally;
-    const PairShareArgs *a = arguments;
-    real *by_type = memory_pages(sizeof(real) * MOST_PIECES * (size_t)a->loop.type_stride);
+    const PairShareArgs a = *(const PairShareArgs *)arguments;
+    real *by_type = memory_pages(sizeof(real) * MOST_PIECES * (size_t)a.loop.type_stride);
     for (int row = rows.first; row < rows.end; row++)
         for (int v = 0; v < TILE_VECTORS; v++)
-            share_vector(a, row, v, by_type, sums);
+            share_vector(&a, row, v, by_type, sums);
     free(by_type);
 }
 // NOLINTEND(readability-non-const-parameter)

@@ -17,7 +17,7 @@ enum { table_shared_count = 0, table_needs_root = false };
 
 PHYSICS real table_cubic(const scalar *cubics, real interval, real t) {
     real c[4];
-    real_gather_quads(cubics, interval * R(SPLINE_VALUES / 4.0), c);
+    real_gather_quads(cubics, interval * R((int)SPLINE_VALUES / 4.0), c);
     return ((c[3] * t + c[2]) * t + c[1]) * t + c[0];
 }
 

@@ -67,12 +67,14 @@ static void run_share_loop(PairForces *pair) {
         share_wide_row_launch(side, a.loop.list.rows * WIDE_TILE_ATOMS, &a);
         share_wide_tiles_launch(side, a.loop.list.rows * WIDE_TILE_ATOMS, &a);
     } else {
-        for (a.sum = SUM_ENERGY; a.sum < SUM_KINDS; a.sum++)
-            run_team(pair, &(TileJob){.work = FOR_THIS_ISA(share_tile_pairs),
-                                      .arguments = &a,
-                                      .forces = a.sums[a.sum],
-                                      .atom_count = a.loop.atom_count,
-                                      .name = "pair_shares"});
+        a.layer_size = WITH_PRECISION(tile_team_layer_size)(pair->sites.team);
+        run_team(pair, &(TileJob){.work = FOR_THIS_ISA(share_tile_pairs),
+                                  .arguments = &a,
+                                  .forces = a.sums[SUM_ENERGY],
+                                  .atom_count = a.loop.atom_count,
+                                  .name = "pair_shares",
+                                  .extra_layers = SUM_KINDS - SUM_NORMAL_VIRIAL,
+                                  .extra_sums = a.sums + SUM_NORMAL_VIRIAL});
     }
 }
 

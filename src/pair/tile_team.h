@@ -25,10 +25,15 @@ typedef struct {
     double *tally;
     int tally_width;  /* at most PAIR_TALLY_SIZE */
     const char *name; /* in profiles; NULL for the pair forces */
+    /* For a job that sums more than three values an atom. The work's `forces` go on with so many
+     * more layers, tile_team_layer_size() clusters apart, whose results go to these arrays. */
+    int extra_layers;
+    scalar *const *extra_sums;
 } TileJob;
 
 /* Shares out a list that was just built, for `atom_count` atoms and ghosts. `team` is NULL or the
  * team so far, which is returned. */
 TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count);
+int WITH_PRECISION(tile_team_layer_size)(const TileTeam *team);
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job);
 void WITH_PRECISION(tile_team_free)(TileTeam *team);

@@ -17,23 +17,35 @@ typedef struct {
 } Share;
 
 struct TileTeam {
-    int threads, share_count, room;
+    int threads, share_count, room, layers;
     Share *shares;
 };
 
 static const char FORCES_NAME[] = "forces of the threads";
 
 static size_t force_bytes(const TileTeam *team) {
-    return sizeof(ForceCluster) * (size_t)team->room;
+    return sizeof(ForceCluster) * (size_t)team->room * (size_t)team->layers;
+}
+
+static void allocate_forces(TileTeam *team, int layers) {
+    team->layers = layers;
+    for (int s = 0; s < team->threads; s++) {
+        team->shares[s].forces = memory_pages(force_bytes(team));
+        profile_allocate(FORCES_NAME, HOST, team->shares[s].forces, force_bytes(team));
+    }
+}
+
+static void free_forces(TileTeam *team) {
+    for (int s = 0; s < team->threads; s++) {
+        profile_release(FORCES_NAME, HOST, team->shares[s].forces, force_bytes(team));
+        free(team->shares[s].forces);
+    }
 }
 
 void WITH_PRECISION(tile_team_free)(TileTeam *team) {
     if (!team)
         return;
-    for (int s = 0; s < team->threads; s++) {
-        profile_release(FORCES_NAME, HOST, team->shares[s].forces, force_bytes(team));
-        free(team->shares[s].forces);
-    }
+    free_forces(team);
     free(team->shares);
     free(team);
 }
@@ -43,11 +55,12 @@ static TileTeam *team_new(int room) {
     team->threads = omp_get_max_threads();
     team->room = room;
     team->shares = memory_zeroed((size_t)team->threads, sizeof(Share));
-    for (int s = 0; s < team->threads; s++) {
-        team->shares[s].forces = memory_pages(force_bytes(team));
-        profile_allocate(FORCES_NAME, HOST, team->shares[s].forces, force_bytes(team));
-    }
+    allocate_forces(team, 1);
     return team;
+}
+
+int WITH_PRECISION(tile_team_layer_size)(const TileTeam *team) {
+    return team->room;
 }
 
 static void share_rows(TileTeam *team, const ListView *list) {
@@ -61,6 +74,11 @@ static void share_rows(TileTeam *team, const ListView *list) {
             done += list->lengths[row++] + TILES_PER_ROW;
         team->shares[s].rows.end = row;
     }
+}
+
+static void clear_touched(const Share *share, ForceCluster *layer) {
+    for (const Span *span = share->touched; span < share->touched + ATOM_KINDS; span++)
+        memset(layer + span->first, 0, sizeof(ForceCluster) * (span->end - span->first));
 }
 
 /* Finds the clusters that a share adds to, and clears their forces. */
@@ -78,8 +96,7 @@ static void prepare_share(Share *share, const ListView *list, int all_clusters) 
     }
     share->touched[OWNED] = (Span){share->rows.first, last_owned + 1};
     share->touched[GHOSTS] = (Span){first_ghost, int_max(first_ghost, last_ghost + 1)};
-    for (const Span *span = share->touched; span < share->touched + ATOM_KINDS; span++)
-        memset(share->forces + span->first, 0, sizeof(ForceCluster) * (span->end - span->first));
+    clear_touched(share, share->forces);
 }
 
 TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count) {
@@ -98,7 +115,8 @@ TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list,
 }
 
 /* Sums the shares' forces on some clusters, atom by atom, and clears them for the next step. */
-static void collect_forces(const TileTeam *team, Span clusters, scalar *forces) {
+static void collect_forces(const TileTeam *team, int layer, Span clusters, scalar *forces) {
+    size_t start = (size_t)layer * team->room;
     enum { BLOCK = 128, CLUSTER_VALUES = 3 * CLUSTER_SIZE };
     for (int first = clusters.first; first < clusters.end; first += BLOCK) {
         int end = int_min(first + BLOCK, clusters.end);
@@ -109,8 +127,9 @@ static void collect_forces(const TileTeam *team, Span clusters, scalar *forces) 
                     UNROLL(3)
                     for (int axis = 0; axis < 3; axis++)
                         for (int atom = 0; atom < CLUSTER_SIZE; atom++)
-                            sums[c - first][axis][atom] += share->forces[c].axis[axis][atom];
-                    share->forces[c] = (ForceCluster){{{0}}};
+                            sums[c - first][axis][atom] +=
+                                share->forces[start + c].axis[axis][atom];
+                    share->forces[start + c] = (ForceCluster){{{0}}};
                 }
         for (int c = first; c < end; c++)
             UNROLL(12)
@@ -120,7 +139,11 @@ static void collect_forces(const TileTeam *team, Span clusters, scalar *forces) 
 }
 
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
-    int clusters = divide_up(job->atom_count, CLUSTER_SIZE);
+    int clusters = divide_up(job->atom_count, CLUSTER_SIZE), layers = 1 + job->extra_layers;
+    if (layers > team->layers) {
+        free_forces(team);
+        allocate_forces(team, layers);
+    }
     profile_begin(ACTIVITY_KERNEL, HOST, job->name ? job->name : "pair_tiles");
 #pragma omp parallel if (team->share_count > 1)
     {
@@ -128,12 +151,16 @@ void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
         for (int s = 0; s < team->share_count; s++) {
             Share *share = &team->shares[s];
             double tally[PAIR_TALLY_SIZE] = {0};
+            for (int layer = 0; layers > 1 && layer < layers; layer++)
+                clear_touched(share, share->forces + (size_t)layer * team->room);
             job->work(job->arguments, share->rows, share->forces, tally);
             memcpy(share->tally, tally, sizeof tally);
         }
 #pragma omp for schedule(static, 1) nowait
         for (int s = 0; s < team->share_count; s++)
-            collect_forces(team, span_of_part(clusters, s, team->share_count), job->forces);
+            for (int layer = 0; layer < layers; layer++)
+                collect_forces(team, layer, span_of_part(clusters, s, team->share_count),
+                               layer == 0 ? job->forces : job->extra_sums[layer - 1]);
     }
     profile_end();
     for (int k = 0; k < job->tally_width; k++) {

@@ -1,5 +1,6 @@
 /* `compute pe/atom`, `ke/atom` and `stress/atom`. */
 #include "base/memory.h"
+#include "md/thermometer.h"
 #include "measure/analysis/atom_energy_kernels.h"
 #include "measure/analysis/styles.h"
 
@@ -23,6 +24,7 @@ enum { STRESS_ONLY_KEYWORDS = 2 }; /* the last ones */
 typedef struct {
     Compute base;
     int parts;
+    char *temperature_id; /* whose bias the stress goes without; or NULL */
 } AtomEnergy;
 
 static AtomEnergyArgs arguments_of(AtomEnergy *self, Gauge *gauge) {
@@ -68,12 +70,41 @@ static bool measure_kinetic(Compute *compute, Gauge *gauge) {
     return true;
 }
 
+/* Gives NULL if the compute names none. */
+static bool find_thermometer(const Compute *compute, Gauge *gauge, Thermometer **thermometer) {
+    const char *id = ((const AtomEnergy *)compute)->temperature_id;
+    *thermometer = NULL;
+    return !id || scope_thermometer(&gauge->simulation->scope, id, thermometer);
+}
+
+static bool check_thermometer(Compute *compute, Gauge *gauge) {
+    Thermometer *thermometer = NULL;
+    return find_thermometer(compute, gauge, &thermometer);
+}
+
+static Demand demand_of_bias(Compute *compute, Gauge *gauge) {
+    Thermometer *thermometer = NULL;
+    if (!find_thermometer(compute, gauge, &thermometer) || !thermometer)
+        return (Demand){0};
+    return thermometer_demand(thermometer, &gauge->simulation->scope);
+}
+
 static bool measure_stress(Compute *compute, Gauge *gauge) {
     Simulation *simulation = gauge->simulation;
+    FixStep step = simulation_fix_step(simulation);
+    Thermometer *thermometer = NULL;
+    Bias bias = {0};
+    TRY(find_thermometer(compute, gauge, &thermometer));
+    TRY(!thermometer || thermometer_bias(thermometer, &step, &bias));
     AtomEnergyArgs a = arguments_of((AtomEnergy *)compute, gauge);
+    a.bias = bias;
     TRY(pick_parts((AtomEnergy *)compute, gauge, simulation->shares.virial, &a));
     measure_atom_stress_launch(simulation->placement.atoms, simulation->system.atoms.count, &a);
     return true;
+}
+
+static void release(Compute *compute) {
+    free(((AtomEnergy *)compute)->temperature_id);
 }
 
 static AtomEnergy *make(const ComputeMethods *methods, int parts, Compute **compute) {
@@ -112,11 +143,18 @@ bool compute_atom_kinetic_new(Words *words, GroupMask group, Gauge *gauge, Compu
 }
 
 bool compute_atom_stress_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
-    (void)group, (void)gauge;
-    static const ComputeMethods methods = {.per_atom = measure_stress};
+    (void)group;
+    static const ComputeMethods methods = {.per_atom = measure_stress,
+                                           .prepare = check_thermometer,
+                                           .demand = demand_of_bias,
+                                           .release = release};
     AtomEnergy *self = make(&methods, ALL_FORCES | KINETIC, compute);
     self->base.atom_columns = TENSOR_SIZE;
-    if (!words_accept(words, "NULL") && !words_accept(words, "thermo_temp"))
-        return FAIL("duomd lacks temperature computes; put NULL first");
+    if (!words_accept(words, "NULL")) {
+        const char *id = NULL;
+        TRY(words_text(words, "the ID of a temperature compute, or NULL", &id));
+        self->temperature_id = memory_text(id);
+        TRY(check_thermometer(&self->base, gauge));
+    }
     return read_parts(self, words, COUNT_OF(keywords));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "accel/kernel.h"
-#include "md/atom_set.h"
+#include "md/bias.h"
 #include "system/atom_shares.h"
 
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
     const double *parts[FORCE_PART_COUNT]; /* the energies or the virials to add up */
     int part_count;
     const vec3 *velocity; /* NULL leaves the kinetic part out */
+    Bias bias;
     double energy_per_mv2, pressure_per_energy;
     double *values; /* 0 outside the group */
 } AtomEnergyArgs;
@@ -37,7 +38,7 @@ PHYSICS void measure_atom_stress(const AtomEnergyArgs *a, int i) {
     bool is_member = atom_is_in_set(&a->atoms, i);
     double kinetic[TENSOR_SIZE] = {0};
     if (a->velocity && is_member) {
-        vec3 velocity = a->velocity[i];
+        vec3 velocity = bias_remove(&a->bias, i, a->velocity[i]);
         double mass = a->energy_per_mv2 * atom_mass(&a->atoms, i);
         tensor_add_outer(kinetic, vec3_scale(mass, velocity), velocity);
     }

@@ -2,12 +2,14 @@
 
 #include "accel/profile.h"
 #include "base/memory.h"
+#include "system/bounds.h"
 
 /* A grid has at most this many cells for each atom, and this many along an axis before it folds. */
 enum { MOST_CELLS_PER_ATOM = 4, MOST_LAYERS = 1 << 20 };
+enum { CELLS_PER_CUTOFF = 2 };
 enum { ATOMS_PER_TURN = 64 }; /* that a thread takes at a time */
 
-/* Cubic cells of one cutoff. Where there would be too many, as around a droplet in a vacuum, the
+/* Cubic cells. Where there would be too many, as around a droplet in a vacuum, the
  * grid is folded, so that distant cells share a place. */
 typedef struct {
     vec3 origin;
@@ -43,17 +45,15 @@ static int cell_index(const Cells *cells, ivec3 cell) {
 }
 
 static void lay_out_cells(Cells *cells, const Surroundings *around, double cutoff) {
-    cells->per_length = 1 / cutoff;
+    cells->per_length = CELLS_PER_CUTOFF / cutoff;
     ivec3 *size = &cells->size;
-    for (int axis = 0; axis < 3; axis++) {
-        double low = around->atoms[0].position.at[axis], high = low;
-        for (int i = 1; i < around->count; i++) {
-            low = fmin(low, around->atoms[i].position.at[axis]);
-            high = fmax(high, around->atoms[i].position.at[axis]);
-        }
-        cells->origin.at[axis] = low;
-        size->at[axis] = 1 + (int)fmin((high - low) * cells->per_length, MOST_LAYERS);
-    }
+    Bounds bounds = bounds_empty();
+    for (int i = 0; i < around->count; i++)
+        bounds_include(&bounds, around->atoms[i].position);
+    cells->origin = bounds.lo;
+    vec3 layers = vec3_scale(cells->per_length, vec3_sub(bounds.hi, bounds.lo));
+    for (int axis = 0; axis < 3; axis++)
+        size->at[axis] = 1 + (int)fmin(layers.at[axis], MOST_LAYERS);
     double most = fmin((double)MOST_CELLS_PER_ATOM * around->count, MOST_ATOMS_PER_RANK);
     while ((double)size->x * size->y * size->z > most) {
         int longest = size->x >= size->y && size->x >= size->z ? 0 : size->y >= size->z ? 1 : 2;
@@ -103,58 +103,83 @@ static bool is_excluded(const Search *search, const NeighborShell *shell, const 
            (search->drops_specials && specials_exclude(search, shell->index, other));
 }
 
-/* `room` is that of the shell's neighbours, which it grows. Each atom of the cell is written out,
- * and the next overwrites it if it is too far, which spares a branch. */
-static void search_cell(const Search *search, int cell, NeighborShell *shell, int *room) {
-    const Cells *cells = &search->cells;
-    int first = cells->starts[cell], end = cells->starts[cell + 1], count = shell->count;
-    if (count + end - first > *room) {
-        *room = 2 * (count + end - first);
-        shell->neighbors = memory_resize(shell->neighbors, (size_t)*room, sizeof(Neighbor));
+/* A thread's list of the atoms that are near one centre, as places in the cells' order. */
+typedef struct {
+    int count, room;
+    int *places;
+    Neighbor *neighbors;
+} Found;
+
+/* Each atom of the cells is written out, and the next overwrites it if it is too far, which spares
+ * a branch. */
+static void search_cells(const Search *search, int first_cell, int end_cell, vec3 centre,
+                         Found *found) {
+    int first = search->cells.starts[first_cell], end = search->cells.starts[end_cell];
+    int count = found->count;
+    if (count + end - first > found->room) {
+        found->room = 2 * (count + end - first);
+        found->places = memory_resize(found->places, (size_t)found->room, sizeof(int));
+        found->neighbors = memory_resize(found->neighbors, (size_t)found->room, sizeof(Neighbor));
     }
-    vec3 centre = shell->atom->position;
-    for (int k = first; k < end; k++) {
-        vec3 apart = vec3_sub(cells->positions[k], centre);
-        double squared = vec3_dot(apart, apart);
-        shell->neighbors[count] =
-            (Neighbor){apart, squared, search->around.atoms + cells->order[k]};
-        count += (squared < search->cutoff_squared) & (cells->order[k] != shell->index);
+    for (int place = first; place < end; place++) {
+        vec3 apart = vec3_sub(search->cells.positions[place], centre);
+        found->places[count] = place;
+        count += vec3_dot(apart, apart) < search->cutoff_squared;
     }
-    shell->count = count;
+    found->count = count;
 }
 
-static void find_shell(const Search *search, NeighborShell *shell, int *room) {
-    ivec3 size = search->cells.size, home = cell_of(&search->cells, shell->atom->position);
-    shell->count = 0;
-    for (int z = 0; z < int_min(size.z, 3); z++)
-        for (int y = 0; y < int_min(size.y, 3); y++)
-            for (int x = 0; x < int_min(size.x, 3); x++) {
-                ivec3 cell =
-                    ivec3_of((home.x + size.x + x - 1) % size.x, (home.y + size.y + y - 1) % size.y,
-                             (home.z + size.z + z - 1) % size.z);
-                search_cell(search, cell_index(&search->cells, cell), shell, room);
-            }
-    for (int n = shell->count - 1; search->has_exclusions && n >= 0; n--)
-        if (is_excluded(search, shell, &shell->neighbors[n]))
-            shell->neighbors[n] = shell->neighbors[--shell->count];
+/* The layers of cells within reach of one. They may run past `size`, and then wrap around. */
+static Span layers_around(int layer, int size) {
+    int count = 2 * CELLS_PER_CUTOFF + 1, first = layer - CELLS_PER_CUTOFF;
+    if (size <= count)
+        return (Span){0, size};
+    first += first < 0 ? size : 0;
+    return (Span){first, first + count};
+}
+
+static void search_around(const Search *search, vec3 centre, Found *found) {
+    ivec3 size = search->cells.size, home = cell_of(&search->cells, centre);
+    Span xs = layers_around(home.x, size.x), ys = layers_around(home.y, size.y);
+    Span zs = layers_around(home.z, size.z);
+    found->count = 0;
+    for (int z = zs.first; z < zs.end; z++)
+        for (int y = ys.first; y < ys.end; y++) {
+            ivec3 start = ivec3_of(0, y < size.y ? y : y - size.y, z < size.z ? z : z - size.z);
+            int line = cell_index(&search->cells, start);
+            search_cells(search, line + xs.first, line + int_min(xs.end, size.x), centre, found);
+            if (xs.end > size.x)
+                search_cells(search, line, line + xs.end - size.x, centre, found);
+        }
+}
+
+static NeighborShell find_shell(const Search *search, int index, Found *found) {
+    const AtomCopy *atoms = search->around.atoms;
+    vec3 centre = atoms[index].position;
+    search_around(search, centre, found);
+    NeighborShell shell = {index, &atoms[index], found->neighbors, 0};
+    for (int n = 0; n < found->count; n++) {
+        int place = found->places[n];
+        vec3 apart = vec3_sub(search->cells.positions[place], centre);
+        Neighbor *next = &shell.neighbors[shell.count];
+        *next = (Neighbor){apart, vec3_dot(apart, apart), &atoms[search->cells.order[place]]};
+        shell.count += next->atom != shell.atom &&
+                       !(search->has_exclusions && is_excluded(search, &shell, next));
+    }
+    return shell;
 }
 
 static void visit_shells(const Search *search, int owned, GroupMask group, ShellVisitor *visitor,
                          const void *context) {
 #pragma omp parallel if (owned > ATOMS_PER_TURN)
     {
-        NeighborShell shell = {0};
-        int room = 0;
+        Found found = {0};
 #pragma omp for schedule(dynamic, ATOMS_PER_TURN)
-        for (int i = 0; i < owned; i++) {
-            shell.index = i;
-            shell.atom = &search->around.atoms[i];
-            if (!(shell.atom->groups & group))
-                continue;
-            find_shell(search, &shell, &room);
-            visitor(context, shell);
-        }
-        free(shell.neighbors);
+        for (int i = 0; i < owned; i++)
+            if (search->around.atoms[i].groups & group)
+                visitor(context, find_shell(search, i, &found));
+        free(found.places);
+        free(found.neighbors);
     }
 }
 

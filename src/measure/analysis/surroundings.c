@@ -1,30 +1,26 @@
 #include "measure/analysis/surroundings.h"
 
 #include "base/memory.h"
+#include "system/bounds.h"
 
 /* How many copies a rank may send or get. */
 enum { MOST_COPIES = 200000000 };
 /* So that rounding loses no atom that is right at the reach. */
 static const double REACH_MARGIN = 1 + 1e-9;
 
-/* In fractional coordinates. It is empty if `low` is above `high`. */
-typedef struct {
-    vec3 low, high;
-} Extent;
-
 typedef struct {
     Box box;
     int rank, owned;
     AtomCopy *atoms;
     vec3 *fractions;
-    Extent own, *wanted; /* around the atoms of each rank */
+    Bounds own, *wanted; /* fractional; `wanted` is around the atoms of each rank */
 } Gathering;
 
 static bool repeats(const Box *box, int axis) {
     return box_is_periodic(box, axis) && axis < box->dimension;
 }
 
-/* Atoms that have just left the box stay where they are, which keeps a rank's extent small. */
+/* Atoms that have just left the box stay where they are, which keeps a rank's bounds small. */
 static vec3 bring_near(const Box *box, vec3 position) {
     vec3 s = box_to_fractional(box, position), boxes = vec3_of(0, 0, 0);
     for (int axis = 0; axis < 3; axis++)
@@ -39,8 +35,7 @@ static bool copy_owned(Gathering *g, Atoms *atoms) {
     const int64_t *molecule = atoms->has_molecules ? array_read(&atoms->molecule, HOST) : NULL;
     const int *type = array_read(&atoms->type, HOST);
     const GroupMask *groups = array_read(&atoms->groups, HOST);
-    g->own =
-        (Extent){vec3_of(INFINITY, INFINITY, INFINITY), vec3_of(-INFINITY, -INFINITY, -INFINITY)};
+    g->own = bounds_empty();
     for (int i = 0; i < g->owned; i++) {
         if (!isfinite(vec3_dot(position[i], position[i])))
             return FAIL("atom %.0f has no finite position; look for overlapping atoms or too long "
@@ -48,25 +43,22 @@ static bool copy_owned(Gathering *g, Atoms *atoms) {
                         (double)id[i]);
         g->atoms[i] = (AtomCopy){bring_near(&g->box, position[i]), id[i],
                                  molecule ? molecule[i] : 0, type[i], groups[i]};
-        vec3 s = g->fractions[i] = box_to_fractional(&g->box, g->atoms[i].position);
-        for (int axis = 0; axis < 3; axis++) {
-            g->own.low.at[axis] = fmin(g->own.low.at[axis], s.at[axis]);
-            g->own.high.at[axis] = fmax(g->own.high.at[axis], s.at[axis]);
-        }
+        g->fractions[i] = box_to_fractional(&g->box, g->atoms[i].position);
+        bounds_include(&g->own, g->fractions[i]);
     }
     return true;
 }
 
-static bool share_extents(Gathering *g, const Comm *comm, double reach, int64_t atom_total) {
+static bool share_bounds(Gathering *g, const Comm *comm, double reach, int64_t atom_total) {
     vec3 height = box_heights(&g->box);
-    Extent wanted = g->own;
+    Bounds wanted = g->own;
     double copies = (double)atom_total;
     for (int axis = 0; axis < 3; axis++) {
         double rim = REACH_MARGIN * reach / height.at[axis];
-        wanted.low.at[axis] -= rim;
-        wanted.high.at[axis] += rim;
+        wanted.lo.at[axis] -= rim;
+        wanted.hi.at[axis] += rim;
         if (repeats(&g->box, axis))
-            copies *= fmax(wanted.high.at[axis] - wanted.low.at[axis], 0);
+            copies *= fmax(wanted.hi.at[axis] - wanted.lo.at[axis], 0);
     }
     comm_gather_all(comm, &wanted, sizeof wanted, g->wanted);
     return comm_agree(comm, copies < MOST_COPIES ||
@@ -76,10 +68,10 @@ static bool share_extents(Gathering *g, const Comm *comm, double reach, int64_t 
 }
 
 /* The shifts, in boxes, that bring some of `from` into `to`. False if there are none. */
-static bool find_shifts(const Box *box, Extent from, const Extent *to, ivec3 *first, ivec3 *last) {
+static bool find_shifts(const Box *box, Bounds from, const Bounds *to, ivec3 *first, ivec3 *last) {
     for (int axis = 0; axis < 3; axis++) {
-        double low = to->low.at[axis] - from.high.at[axis];
-        double high = to->high.at[axis] - from.low.at[axis];
+        double low = to->lo.at[axis] - from.hi.at[axis];
+        double high = to->hi.at[axis] - from.lo.at[axis];
         bool shifts = repeats(box, axis);
         if (!(shifts ? ceil(low) <= high : low <= 0 && high >= 0))
             return false;
@@ -96,7 +88,7 @@ static int64_t list_copies(const Gathering *g, int rank, AtomCopy *copies) {
     if (!find_shifts(&g->box, g->own, &g->wanted[rank], &first, &last))
         return 0;
     for (int i = 0; i < g->owned; i++) {
-        Extent point = {g->fractions[i], g->fractions[i]};
+        Bounds point = {g->fractions[i], g->fractions[i]};
         if (!find_shifts(&g->box, point, &g->wanted[rank], &first, &last))
             continue;
         for (int z = first.z; z <= last.z; z++)
@@ -143,9 +135,9 @@ bool surroundings_gather(System *system, const Comm *comm, double reach, Surroun
                    .owned = atoms->count,
                    .atoms = memory_zeroed((size_t)atoms->count + 1, sizeof(AtomCopy)),
                    .fractions = memory_zeroed((size_t)atoms->count + 1, sizeof(vec3)),
-                   .wanted = memory_zeroed((size_t)comm->size, sizeof(Extent))};
+                   .wanted = memory_zeroed((size_t)comm->size, sizeof(Bounds))};
     bool ok =
-        comm_agree(comm, copy_owned(&g, atoms)) && share_extents(&g, comm, reach, atoms->total);
+        comm_agree(comm, copy_owned(&g, atoms)) && share_bounds(&g, comm, reach, atoms->total);
     if (ok) {
         found->count = exchange_copies(&g, comm);
         found->atoms = g.atoms;
