@@ -2,6 +2,7 @@
  * to rank is rank 0's answer. */
 #include "base/memory.h"
 #include "io/dump/dump.h"
+#include "md/minimize/minimize.h"
 #include "script/commands.h"
 #include "script/styles.h"
 #include "script/variables/functions.h"
@@ -51,9 +52,17 @@ static bool is_os(const Call *call, Operand *value) {
     return answer_from_first_rank(call, matches, value);
 }
 
+static bool is_timeout(const Call *call, Operand *value) {
+    const Timeout *timeout = &call->script->timeout;
+    return answer_from_first_rank(
+        call, timeout->expired || (timeout->deadline > 0 && wall_seconds() > timeout->deadline),
+        value);
+}
+
 static bool is_defined(const Call *call, Operand *value) {
-    enum { COMPUTE, FIX, GROUP, REGION, VARIABLE };
-    static const char *const names[] = {"compute", "fix", "group", "region", "variable", NULL};
+    enum { COMPUTE, DUMP, FIX, GROUP, REGION, VARIABLE };
+    static const char *const names[] = {"compute", "dump",     "fix", "group",
+                                        "region",  "variable", NULL};
     Script *script = call->script;
     int category = 0;
     TRY(words_choice(call->words, "category", names, &category));
@@ -62,11 +71,33 @@ static bool is_defined(const Call *call, Operand *value) {
     Fix *fix = NULL;
     Region *region = NULL;
     bool answers[] = {[COMPUTE] = compute_find(&script->gauge, id, &compute),
+                      [DUMP] = dumps_has(script->dumps, id),
                       [FIX] = fix_list_find(script->simulation.fixes, id, &fix),
                       [GROUP] = groups_find(script->groups, id) != 0,
                       [REGION] = region_find(script->regions, id, &region),
                       [VARIABLE] = variable_named(script->variables, id) != NULL};
     value->number = answers[category];
+    return true;
+}
+
+static bool is_one_of(Words words, const char *const *names) {
+    int index = 0;
+    return words_choice(&words, "feature", names, &index);
+}
+
+static bool is_available(const Call *call, Operand *value) {
+    enum { COMMAND, COMPUTE, FIX, PAIR, PAIR_STYLE, FEATURE };
+    static const char *const names[] = {"command",    "compute", "fix", "pair",
+                                        "pair_style", "feature", NULL};
+    static const char *const features[] = {"gzip", "png", "jpeg", NULL};
+    int category = 0;
+    TRY(words_choice(call->words, "category", names, &category));
+    Words name = *call->words;
+    value->number = category == COMMAND   ? commands_read(&name, &(Command){0})
+                    : category == COMPUTE ? styles_read_compute(&name, &(ComputeStyle){0})
+                    : category == FIX     ? styles_read_fix(&name, &(FixStyle){0})
+                    : category == FEATURE ? is_one_of(name, features)
+                                          : pair_is_style_name(words_peek(&name));
     return true;
 }
 
@@ -79,12 +110,14 @@ static bool is_active(const Call *call, Operand *value) {
                     {"newton", feature},
                     {"comm_style", "brick"},
                     {"run_style", "verlet"},
+                    {"min_style", minimize_style_names[call->script->minimize->style]},
                     {"atom_style", atom_style_name(&simulation->system)},
                     {"pair_style", simulation->pair ? pair_style_name(simulation->pair) : "none"},
                     {"bond_style", bonded_style_name(simulation->bonded, BONDS)},
                     {"angle_style", bonded_style_name(simulation->bonded, ANGLES)},
                     {"dihedral_style", bonded_style_name(simulation->bonded, DIHEDRALS)},
-                    {"improper_style", bonded_style_name(simulation->bonded, IMPROPERS)}};
+                    {"improper_style", bonded_style_name(simulation->bonded, IMPROPERS)},
+                    {"kspace_style", kspace_style_name(simulation->kspace)}};
     int row = 0;
     TRY(WORDS_ROW(call->words, "category", settings, &row));
     value->number = strcmp(feature, settings[row].active) == 0;
@@ -147,7 +180,9 @@ static bool look_up_label(const Call *call, Operand *value) {
 const WordFunction query_functions[] = {{"next", take_next, "VARIABLE", 0},
                                         {"is_file", is_file, "FILE", 0},
                                         {"is_os", is_os, "PATTERN", 0},
+                                        {"is_timeout", is_timeout, "", 0},
                                         {"is_defined", is_defined, "CATEGORY,ID", 0},
+                                        {"is_available", is_available, "CATEGORY,NAME", 0},
                                         {"is_active", is_active, "CATEGORY,NAME", 0},
                                         {"extract_setting", extract_setting, "NAME", 0},
                                         {"label2type", look_up_label, "KIND,LABEL", GIVES_TYPE},

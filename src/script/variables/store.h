@@ -7,6 +7,8 @@
 #include "script/variables.h"
 #include "script/variables/value_file.h"
 
+enum { VARIABLE_DIGITS = 15 }; /* significant ones, in the text of a number */
+
 typedef enum {
     /* These keep their first definition. */
     STYLE_INDEX,

@@ -74,6 +74,6 @@ bool variables_text(Script *script, const char *name, char **text) {
     }
     double value = 0;
     TRY(script_evaluate_variable(script, name, &value));
-    *text = memory_printf("%.15g", value);
+    *text = memory_printf("%.*g", VARIABLE_DIGITS, value);
     return true;
 }

@@ -91,10 +91,22 @@ static bool per_atom_by_name(void *context, const char *name, GroupMask group, A
     return evaluation_end(&evaluation, ok);
 }
 
+/* As in LAMMPS, a formula sees only the digits that an equal-style variable prints. So v_a == 0.3
+ * holds if a is 0.1 + 0.2, and floor(v_a) is not thrown off by the last bit. */
+static bool use_number(Script *script, const Variable *variable, double *value) {
+    TRY(script_evaluate_variable(script, variable->name, value));
+    if (variable->style == STYLE_EQUAL) {
+        char digits[LONGEST_VALUE];
+        snprintf(digits, sizeof digits, "%.*g", VARIABLE_DIGITS, *value);
+        *value = strtod(digits, NULL);
+    }
+    return true;
+}
+
 bool evaluation_use_variable(Evaluation *evaluation, Variable *variable, Operand *value) {
     Shape shape = variable_shape(variable);
     if (shape == SHAPE_SCALAR)
-        return script_evaluate_variable(evaluation->script, variable->name, &value->number);
+        return use_number(evaluation->script, variable, &value->number);
     if (!evaluation_check_shape(evaluation, shape, variable->name))
         return FAIL("%s, such as v_%s[1]", error_message(), variable->name);
     if (shape == SHAPE_PER_ATOM)
