@@ -1,14 +1,11 @@
 #include "md/cell_keywords.h"
 
+#include "md/box_control.h"
+
 #include <string.h>
 
 typedef enum { COUPLE_NONE, COUPLE_XYZ, COUPLE_XY, COUPLE_YZ, COUPLE_XZ } Coupling;
 const char *const cell_coupling_names[] = {"none", "xyz", "xy", "yz", "xz", NULL};
-
-static const char *const component_names[TENSOR_SIZE] = {"x", "y", "z", "xy", "xz", "yz"};
-/* The axis of the box's edge that each component of the cell belongs to. */
-static const int edge_of[TENSOR_SIZE] = {
-    [XX] = 0, [YY] = 1, [ZZ] = 2, [XY] = 1, [XZ] = 2, [YZ] = 2};
 
 CellKeywords cell_keywords_default(const Box *box, bool ramps) {
     CellKeywords keywords = {.fixed_point = vec3_scale(0.5, vec3_add(box->lo, box->hi)),
@@ -54,7 +51,8 @@ bool cell_read_tri(Words *words, void *keywords) {
     TRY(cell_read_aniso(words, keywords));
     CellComponent *components = ((CellKeywords *)keywords)->components;
     for (int tilt = XY; tilt < TENSOR_SIZE; tilt++)
-        components[tilt].stress = (Ramp){.damping = components[edge_of[tilt]].stress.damping};
+        components[tilt].stress =
+            (Ramp){.damping = components[cell_component_edges[tilt]].stress.damping};
     return true;
 }
 
@@ -66,20 +64,20 @@ bool cell_read_scaling(Words *words, void *component) {
 
 /* Whether the box lets a component change. `prefix` and its name make the keyword that asks. */
 static bool check_free(const Box *box, int component, const char *prefix) {
-    const char *name = component_names[component];
-    int edge = edge_of[component];
+    const char *name = cell_component_names[component];
+    int edge = cell_component_edges[component];
     if (edge >= box->dimension)
         return FAIL("'%s%s' cannot be used in two dimensions", prefix, name);
     if (!box_is_periodic(box, edge))
         return FAIL("%s cannot follow a barostat, as the box is not periodic in %s", name,
-                    component_names[edge]);
+                    cell_component_names[edge]);
     return true;
 }
 
 static bool choose_motion(const CellComponent *given, const Box *box, int component,
                           CellMotion *motion) {
-    const char *name = component_names[component];
-    int edge = edge_of[component];
+    const char *name = cell_component_names[component];
+    int edge = cell_component_edges[component];
     bool is_tilt = component >= XY, must_scale = given->scaling_given && given->scales;
     if (ramp_is_set(&given->stress)) {
         if (must_scale)
@@ -101,12 +99,12 @@ static bool couple(BarostatSettings *barostat, Coupling coupling, int dimension)
     const Ramp *first = NULL;
     int count = 0;
     for (int axis = 0; axis < (coupling == COUPLE_XYZ ? dimension : 3); axis++) {
-        if (!strstr(name, component_names[axis]))
+        if (!strstr(name, cell_component_names[axis]))
             continue;
         const Ramp *ramp = &barostat->stress[axis];
         first = first ? first : ramp;
         if (!ramp_is_set(ramp))
-            return FAIL("'couple %s' needs a pressure for %s", name, component_names[axis]);
+            return FAIL("'couple %s' needs a pressure for %s", name, cell_component_names[axis]);
         if (ramp->start != first->start || ramp->stop != first->stop ||
             ramp->damping != first->damping)
             return FAIL("'couple %s' needs the same pressure settings for its axes", name);

@@ -123,7 +123,7 @@ TEST(a_relaxed_box_is_at_its_pressure) {
 TEST(the_force_on_the_cell_is_the_gradient_of_its_energy) {
     static const char *const fixes[] = {"fix relax all box/relax iso 2\n",
                                         "fix relax all box/relax x 1 y -2 z 4\n"};
-    static const double no_virial[TENSOR_SIZE], step = 1e-6;
+    static const double no_virial[TALLY_SIZE], step = 1e-6;
     for (int f = 0; f < COUNT_OF(fixes); f++) {
         Interpreter *interpreter = new_crystal();
         interpreter_say(interpreter, fixes[f]);

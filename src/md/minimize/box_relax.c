@@ -1,13 +1,13 @@
 #include "md/minimize/box_relax.h"
 
 #include "base/memory.h"
+#include "md/box_control.h"
 #include "md/cell_keywords.h"
+#include "md/instruments.h"
 
 static const double DEFAULT_LARGEST_STRAIN = 1e-4;
 /* A target is hydrostatic if it differs from its mean by no more than this share: rounding. */
 static const double LEAST_DEVIATION = 1e-12;
-static const int row_of[TENSOR_SIZE] = {[YY] = 1, [ZZ] = 2, [YZ] = 1};
-static const int column_of[TENSOR_SIZE] = {[YY] = 1, [ZZ] = 2, [XY] = 1, [XZ] = 2, [YZ] = 2};
 
 typedef enum { DILATE_ALL, DILATE_PARTIAL } DilateChoice;
 
@@ -21,6 +21,7 @@ struct BoxRelax {
     Fix fix;
     Keywords keywords;
     BarostatSettings settings;
+    Instruments instruments;
     Barostat target; /* only its stresses and reference cell */
     bool is_deviatoric;
     vec3 first_length; /* at the start of the minimisation */
@@ -104,18 +105,19 @@ static Triangle strain_energy_gradient(const Box *box, const double *s) {
 }
 
 /* Each coordinate feels its own component of the pressure. */
-Triangle box_relax_force(const BoxRelax *relax, const Box *box, const double *virial) {
+Triangle box_relax_force(const BoxRelax *relax, const Box *box, const double *tally) {
+    Triangle virial = virial_of_parts(tally, relax->instruments.manometer->parts);
     Box controlled = controlled_box(relax, box);
     vec3 length = box_lengths(&controlled);
-    Triangle load = barostat_load(&relax->settings, &(Triangle){0}, virial), force = {0};
+    Triangle load = barostat_load(&relax->settings, &(Triangle){0}, virial.at), force = {0};
     Triangle gradient = strain_energy_gradient(&controlled, relax->target.reference_stress.at);
     for (int k = 0; k < TENSOR_SIZE; k++) {
         if (!drives(relax, k))
             continue;
         double excess = load.at[k] / box_volume(box) - (k <= ZZ ? relax->target.hydrostatic : 0);
-        double area = box_volume(&controlled) / length.at[column_of[k]];
+        double area = box_volume(&controlled) / length.at[cell_component_edges[k]];
         force.at[relax->settings.isotropic ? XX : k] +=
-            (excess * area - gradient.at[k]) * relax->first_length.at[row_of[k]];
+            (excess * area - gradient.at[k]) * relax->first_length.at[cell_component_axis(k)];
     }
     return force;
 }
@@ -125,12 +127,10 @@ static void stretch(const BoxRelax *relax, Triangle strain, Box *box) {
     for (int axis = 0; axis < 3; axis++) {
         if (!drives(relax, axis))
             continue;
-        double *lo = &box->lo.at[axis], *hi = &box->hi.at[axis];
-        double fixed = relax->settings.cell.fixed_point.at[axis];
-        double growth = strain.at[relax->settings.isotropic ? XX : axis] *
-                        relax->first_length.at[axis] / (*hi - *lo);
-        *lo += growth * (*lo - fixed);
-        *hi += growth * (*hi - fixed);
+        double change =
+            strain.at[relax->settings.isotropic ? XX : axis] * relax->first_length.at[axis];
+        box_stretch(box, axis, relax->settings.cell.fixed_point.at[axis],
+                    1 + change / box_lengths(box).at[axis]);
     }
 }
 
@@ -146,11 +146,11 @@ Dilation box_relax_strain(const BoxRelax *relax, const Box *origin, Triangle str
     double *tilts[TENSOR_SIZE] = {[XY] = &box->xy, [XZ] = &box->xz, [YZ] = &box->yz};
     for (int k = XY; k < TENSOR_SIZE; k++)
         if (drives(relax, k))
-            *tilts[k] += strain.at[k] * relax->first_length.at[row_of[k]];
+            *tilts[k] += strain.at[k] * relax->first_length.at[cell_component_axis(k)];
         else if (relax->settings.cell.motion[k] == CELL_SCALED)
-            *tilts[k] *= box_lengths(box).at[column_of[k]] / box_lengths(&from).at[column_of[k]];
-    return (Dilation){triangle_product(cell_matrix(box), triangle_inverse(cell_matrix(&from))),
-                      from.lo, box->lo};
+            *tilts[k] *= box_lengths(box).at[cell_component_edges[k]] /
+                         box_lengths(&from).at[cell_component_edges[k]];
+    return dilation_between(&from, box);
 }
 
 /* The box may have been given other boundaries since the fix was defined. */
@@ -162,8 +162,22 @@ static bool settle(BoxRelax *relax, System *system) {
     return true;
 }
 
+static bool survey(Fix *fix, const FixStep *step) {
+    return instruments_survey(&((BoxRelax *)fix)->instruments, fix, step);
+}
+
+static bool modify(Fix *fix, Words *words, const FixStep *step) {
+    return instruments_modify(&((BoxRelax *)fix)->instruments, fix, words, step);
+}
+
 static bool setup(Fix *fix, const FixStep *step) {
-    return !step->minimizing || settle((BoxRelax *)fix, step->system) || FAIL_AT("fix %s", fix->id);
+    BoxRelax *relax = (BoxRelax *)fix;
+    if (!step->minimizing)
+        return true;
+    if (relax->instruments.manometer->has_kinetic)
+        log_warn(step->log, "Fix box/relax '%s' leaves out the kinetic part of its pressure",
+                 fix->id);
+    return settle(relax, step->system) || FAIL_AT("fix %s", fix->id);
 }
 
 static double scalar(Fix *fix, const FixStep *step) {
@@ -171,10 +185,12 @@ static double scalar(Fix *fix, const FixStep *step) {
 }
 
 static void destroy(Fix *fix) {
+    instruments_release(&((BoxRelax *)fix)->instruments);
     free(fix);
 }
 
-static const FixMethods methods = {.setup = setup, .scalar = scalar, .destroy = destroy};
+static const FixMethods methods = {
+    .survey = survey, .setup = setup, .scalar = scalar, .modify = modify, .destroy = destroy};
 
 BoxRelax *box_relax_of(Fix *fix) {
     return fix->methods == &methods ? (BoxRelax *)fix : NULL;
@@ -194,7 +210,9 @@ bool fix_box_relax_new(Words *words, const FixStep *step, Fix **fix) {
                 .minimizes = true,
                 .scalar_is_extensive = true},
         .keywords = {.cell = cell_keywords_default(system_box(step->system, HOST), false),
-                     .largest_strain = DEFAULT_LARGEST_STRAIN}};
+                     .largest_strain = DEFAULT_LARGEST_STRAIN},
+        .instruments = {
+            .own_style = "temp", .measures_all = true, .has_pressure = true, .virial_only = true}};
     *fix = &relax->fix;
     TRY(fields_read_keywords(words, "keyword", fields, COUNT_OF(fields), &relax->keywords));
     if (relax->keywords.largest_strain >= 1)

@@ -22,7 +22,7 @@ double box_relax_largest_strain(const BoxRelax *relax);
 GroupMask box_relax_dilated_group(const BoxRelax *relax);
 
 double box_relax_energy(const BoxRelax *relax, const Box *box);
-Triangle box_relax_force(const BoxRelax *relax, const Box *box, const double *virial);
+Triangle box_relax_force(const BoxRelax *relax, const Box *box, const double *tally);
 /* Sets what the fix controls of `box` to `origin` under `strain`. Returns the map of positions. */
 Dilation box_relax_strain(const BoxRelax *relax, const Box *origin, Triangle strain, Box *box);
 /* After an iteration: makes the box the reference if that is due, which changes the objective. */

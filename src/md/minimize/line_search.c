@@ -58,6 +58,7 @@ static bool backtrack(const Line *line, bool projects, Stop *stop) {
             TRY(visit(line, bottom, &projected));
             if (change_at(line, projected) < ENERGY_RESOLUTION)
                 return true;
+            point.energy = projected.energy; /* the next parabola is held against this miss */
         } else if (change_at(line, point) <= -wanted) {
             return true;
         }

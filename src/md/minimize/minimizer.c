@@ -15,7 +15,7 @@ void minimizer_read_tally(Minimizer *minimizer) {
     if (minimizer->relax) {
         const Box *box = system_box(&simulation->system, HOST);
         energy += box_relax_energy(minimizer->relax, box);
-        minimizer->cell_force = box_relax_force(minimizer->relax, box, tally + VIRIAL);
+        minimizer->cell_force = box_relax_force(minimizer->relax, box, tally);
     }
     minimizer->energy = minimizer->energy_scale * energy;
 }
