@@ -3,27 +3,11 @@
 #include "md/thermometer.h"
 #include "measure/analysis/atom_energy_kernels.h"
 #include "measure/analysis/styles.h"
-
-/* A script picks ForceParts, a bit for each, and the kinetic part. */
-enum { KINETIC = 1 << FORCE_PART_COUNT, ALL_FORCES = KINETIC - 1 };
-
-static const struct {
-    const char *name;
-    int parts;
-} keywords[] = {{"pair", 1 << PART_PAIR},
-                {"bond", 1 << PART_BOND},
-                {"angle", 1 << PART_ANGLE},
-                {"dihedral", 1 << PART_DIHEDRAL},
-                {"improper", 1 << PART_IMPROPER},
-                {"kspace", 1 << PART_KSPACE},
-                {"fix", 1 << PART_FIX},
-                {"virial", ALL_FORCES},
-                {"ke", KINETIC}};
-enum { STRESS_ONLY_KEYWORDS = 2 }; /* the last ones */
+#include "measure/parts.h"
 
 typedef struct {
     Compute base;
-    int parts;
+    unsigned parts;
     char *temperature_id; /* whose bias the stress goes without; or NULL */
 } AtomEnergy;
 
@@ -33,7 +17,7 @@ static AtomEnergyArgs arguments_of(AtomEnergy *self, Gauge *gauge) {
     Array *velocity = &set.system->atoms.velocity;
     return (AtomEnergyArgs){.atoms = atom_set_view(&set),
                             .velocity =
-                                self->parts & KINETIC ? array_read(velocity, set.side) : NULL,
+                                self->parts & KINETIC_PART ? array_read(velocity, set.side) : NULL,
                             .energy_per_mv2 = units->energy_per_mv2,
                             .pressure_per_energy = units->pressure_per_energy,
                             .values = array_overwrite(&self->base.atom_values, set.side)};
@@ -43,7 +27,7 @@ static AtomEnergyArgs arguments_of(AtomEnergy *self, Gauge *gauge) {
 static bool pick_parts(const AtomEnergy *self, Gauge *gauge, Array *tallied, AtomEnergyArgs *a) {
     Simulation *simulation = gauge->simulation;
     const AtomShares *shares = &simulation->shares;
-    if (!gauge->running && (self->parts & ALL_FORCES))
+    if (!gauge->running && (self->parts & ALL_FORCE_PARTS))
         TRY(comm_agree(simulation->comm,
                        shares->atom_count == simulation->system.atoms.count ||
                            FAIL("the atoms have changed since '%s' was computed; put 'run 0' "
@@ -107,23 +91,16 @@ static void release(Compute *compute) {
     free(((AtomEnergy *)compute)->temperature_id);
 }
 
-static AtomEnergy *make(const ComputeMethods *methods, int parts, Compute **compute) {
+static AtomEnergy *make(const ComputeMethods *methods, Compute **compute) {
     AtomEnergy *self = NEW(AtomEnergy);
-    *self = (AtomEnergy){.base.methods = methods, .parts = parts};
+    self->base.methods = methods;
     *compute = &self->base;
     return self;
 }
 
-/* Any keyword replaces the parts that the compute has by default. */
-static bool read_parts(AtomEnergy *self, Words *words, int keyword_count) {
-    if (words_left(words) > 0)
-        self->parts = 0;
-    while (words_left(words) > 0) {
-        int row = 0;
-        TRY(words_row(words, "keyword", keywords, keyword_count, sizeof *keywords, &row));
-        self->parts |= keywords[row].parts;
-    }
-    if (self->parts & ALL_FORCES)
+static bool read_parts(AtomEnergy *self, Words *words, bool (*read)(Words *, unsigned *)) {
+    TRY(read(words, &self->parts));
+    if (self->parts & ALL_FORCE_PARTS)
         self->base.needs = (Demand){TALLY_ENERGY, true};
     return true;
 }
@@ -131,14 +108,13 @@ static bool read_parts(AtomEnergy *self, Words *words, int keyword_count) {
 bool compute_atom_energy_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
     (void)group, (void)gauge;
     static const ComputeMethods methods = {.per_atom = measure_potential};
-    return read_parts(make(&methods, ALL_FORCES, compute), words,
-                      COUNT_OF(keywords) - STRESS_ONLY_KEYWORDS);
+    return read_parts(make(&methods, compute), words, parts_read_for_energy);
 }
 
 bool compute_atom_kinetic_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
     (void)words, (void)group, (void)gauge;
     static const ComputeMethods methods = {.per_atom = measure_kinetic};
-    make(&methods, KINETIC, compute);
+    make(&methods, compute)->parts = KINETIC_PART;
     return true;
 }
 
@@ -148,7 +124,7 @@ bool compute_atom_stress_new(Words *words, GroupMask group, Gauge *gauge, Comput
                                            .prepare = check_thermometer,
                                            .demand = demand_of_bias,
                                            .release = release};
-    AtomEnergy *self = make(&methods, ALL_FORCES | KINETIC, compute);
+    AtomEnergy *self = make(&methods, compute);
     self->base.atom_columns = TENSOR_SIZE;
     if (!words_accept(words, "NULL")) {
         const char *id = NULL;
@@ -156,5 +132,5 @@ bool compute_atom_stress_new(Words *words, GroupMask group, Gauge *gauge, Comput
         self->temperature_id = memory_text(id);
         TRY(check_thermometer(&self->base, gauge));
     }
-    return read_parts(self, words, COUNT_OF(keywords));
+    return read_parts(self, words, parts_read_for_stress);
 }

@@ -116,8 +116,8 @@ static void search_cells(const Search *search, int first_cell, int end_cell, vec
                          Found *found) {
     int first = search->cells.starts[first_cell], end = search->cells.starts[end_cell];
     int count = found->count;
-    if (count + end - first > found->room) {
-        found->room = 2 * (count + end - first);
+    if (!found->places || count + end - first > found->room) {
+        found->room = 2 * (count + end - first) + 1;
         found->places = memory_resize(found->places, (size_t)found->room, sizeof(int));
         found->neighbors = memory_resize(found->neighbors, (size_t)found->room, sizeof(Neighbor));
     }
@@ -183,23 +183,23 @@ static void visit_shells(const Search *search, int owned, GroupMask group, Shell
     }
 }
 
-bool neighbors_visit(Simulation *simulation, GroupMask group, double cutoff, ShellVisitor *visitor,
+bool neighbors_visit(Simulation *simulation, NeighborQuery query, ShellVisitor *visitor,
                      const void *context) {
     System *system = &simulation->system;
-    bool is_damped = simulation->kspace || pair_find(simulation->pair, "coul/dsf");
-    Search search = {.cutoff_squared = cutoff * cutoff,
+    Search search = {.cutoff_squared = query.cutoff * query.cutoff,
                      .box = system_box(system, HOST),
                      .rules = &simulation->neighbor.exclusions,
-                     .drops_specials = topology_has_terms(&system->topology) && !is_damped};
+                     .drops_specials =
+                         topology_has_terms(&system->topology) && !query.keeps_specials};
     search.has_exclusions = search.drops_specials || search.rules->count > 0;
     if (search.drops_specials)
         search.topology = topology_view(system, HOST);
-    TRY(surroundings_gather(system, simulation->comm, cutoff, &search.around));
+    TRY(surroundings_gather(system, simulation->comm, query.cutoff, &search.around));
     if (system->atoms.count > 0) {
-        lay_out_cells(&search.cells, &search.around, cutoff);
+        lay_out_cells(&search.cells, &search.around, query.cutoff);
         fill_cells(&search.cells, &search.around);
         PROFILE_KERNEL(HOST, "visit_neighbors",
-                       visit_shells(&search, system->atoms.count, group, visitor, context));
+                       visit_shells(&search, system->atoms.count, query.group, visitor, context));
     }
     free(search.cells.starts);
     free(search.cells.order);
@@ -210,7 +210,10 @@ bool neighbors_visit(Simulation *simulation, GroupMask group, double cutoff, She
 
 bool neighbors_measure(Compute *compute, Gauge *gauge, double cutoff, ShellVisitor *visitor) {
     ShellValues context = {compute, array_zero(&compute->atom_values, HOST)};
-    return neighbors_visit(gauge->simulation, compute->group, cutoff, visitor, &context);
+    Simulation *simulation = gauge->simulation;
+    bool is_damped = simulation->kspace || pair_find(simulation->pair, "coul/dsf");
+    return neighbors_visit(simulation, (NeighborQuery){compute->group, cutoff, is_damped}, visitor,
+                           &context);
 }
 
 bool neighbors_pair_cutoff(const Compute *compute, const Gauge *gauge, double *cutoff) {

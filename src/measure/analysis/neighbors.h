@@ -1,7 +1,5 @@
 /* The neighbour search of the computes: a cell list on the host's threads, made anew each time.
- *
- * As LAMMPS's lists do, it leaves out the pairs of `neigh_modify exclude`, and special pairs whose
- * two factors are 0, unless the Coulomb term is damped. */
+ * As LAMMPS's lists do, it leaves out the pairs of `neigh_modify exclude`. */
 #pragma once
 
 #include "measure/analysis/surroundings.h"
@@ -24,8 +22,14 @@ typedef struct {
 /* Threads call it at the same time. */
 typedef void ShellVisitor(const void *context, NeighborShell shell);
 
-/* Visits each owned atom of the group. Its neighbours are of any group. Collective. */
-bool neighbors_visit(Simulation *simulation, GroupMask group, double cutoff, ShellVisitor *visitor,
+typedef struct {
+    GroupMask group; /* of the central atoms; their neighbours are of any group */
+    double cutoff;
+    bool keeps_specials; /* even the special pairs whose two factors are 0 */
+} NeighborQuery;
+
+/* Visits each owned atom of the group. Collective. */
+bool neighbors_visit(Simulation *simulation, NeighborQuery query, ShellVisitor *visitor,
                      const void *context);
 
 /* What a visitor that gives values for each atom gets as its context. */
@@ -34,6 +38,7 @@ typedef struct {
     double *values; /* on the host; they start as zeros */
 } ShellValues;
 
+/* As in LAMMPS, it keeps the special pairs if the Coulomb term is damped. */
 bool neighbors_measure(Compute *compute, Gauge *gauge, double cutoff, ShellVisitor *visitor);
 
 /* For a compute that looks as far as the forces reach. It fails if there are none. */

@@ -97,7 +97,8 @@ static bool measure(Compute *compute, Gauge *gauge, double *values) {
     Histograms histograms = {self, 1 / width, .function_size = ROLE_COUNT + (size_t)compute->rows};
     histograms.size = histograms.function_size * (size_t)self->function_count;
     histograms.counts = memory_zeroed(histograms.size * omp_get_max_threads(), sizeof(double));
-    bool ok = neighbors_visit(gauge->simulation, compute->group, cutoff, count_pairs, &histograms);
+    NeighborQuery query = {.group = compute->group, .cutoff = cutoff};
+    bool ok = neighbors_visit(gauge->simulation, query, count_pairs, &histograms);
     if (ok)
         tabulate(&histograms, gauge->simulation, width, values);
     free(histograms.counts);
