@@ -1,13 +1,7 @@
 /* fix nve: velocity Verlet. */
-#include "base/memory.h"
 #include "md/fix_nve_kernels.h"
 #include "md/fix_styles.h"
 #include "md/integrator.h"
-
-static bool setup(Fix *fix, const FixStep *step) {
-    integrator_setup((Integrator *)fix, step);
-    return true;
-}
 
 static bool begin_step(Fix *fix, const FixStep *step) {
     Atoms *atoms = &step->system->atoms;
@@ -24,21 +18,14 @@ static bool end_step(Fix *fix, const FixStep *step) {
     return true;
 }
 
-static void destroy(Fix *fix) {
-    integrator_release((Integrator *)fix);
-    free(fix);
-}
-
 static const FixMethods methods = {
-    .setup = setup,
+    .setup = integrator_plain_setup,
     .stage = {[FIX_BEGIN_STEP] = begin_step, [FIX_END_STEP] = end_step},
-    .destroy = destroy};
+    .destroy = integrator_destroy};
 
 bool fix_nve_new(Words *words, const FixStep *step, Fix **fix) {
     (void)words;
     (void)step;
-    Integrator *integrator = NEW(Integrator);
-    integrator_init(integrator, &methods);
-    *fix = &integrator->fix;
+    *fix = integrator_new(&methods);
     return true;
 }

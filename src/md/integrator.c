@@ -1,5 +1,7 @@
 #include "md/integrator.h"
 
+#include "base/memory.h"
+
 void integrator_init(Integrator *integrator, const FixMethods *methods) {
     *integrator = (Integrator){.fix = {.methods = methods, .integrates = true},
                                .half_kick = ARRAY_OF(double, "half kick")};
@@ -42,4 +44,20 @@ Motion integrator_motion(Integrator *integrator, const FixStep *step) {
                     .force = array_read(&atoms->force, step->side),
                     .half_kick = array_read(&integrator->half_kick, step->side),
                     .timestep = step->clock->timestep};
+}
+
+Fix *integrator_new(const FixMethods *methods) {
+    Integrator *integrator = NEW(Integrator);
+    integrator_init(integrator, methods);
+    return &integrator->fix;
+}
+
+bool integrator_plain_setup(Fix *fix, const FixStep *step) {
+    integrator_setup((Integrator *)fix, step);
+    return true;
+}
+
+void integrator_destroy(Fix *fix) {
+    integrator_release((Integrator *)fix);
+    free(fix);
 }

@@ -16,3 +16,8 @@ void integrator_release(Integrator *integrator);
 void integrator_setup(Integrator *integrator, const FixStep *step);
 /* The arguments for this step's kernels, which may change the velocities. */
 Motion integrator_motion(Integrator *integrator, const FixStep *step);
+
+/* For an integrator with no state of its own: making it, and its `setup` and `destroy`. */
+Fix *integrator_new(const FixMethods *methods);
+bool integrator_plain_setup(Fix *fix, const FixStep *step);
+void integrator_destroy(Fix *fix);

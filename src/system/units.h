@@ -12,6 +12,7 @@ typedef struct {
     double pressure_per_energy;   /* energy / volume -> pressure */
     double density_per_mass;      /* mass / volume -> density */
     double coulomb;               /* charge^2 / distance -> energy */
+    double force_per_field;       /* charge times electric field -> force */
     double angstrom, unit_charge; /* 1 Angstrom and 1 e; 1 in reduced units */
     double femtosecond;           /* 1 fs; 0 in reduced units */
     double default_timestep, default_skin;
