@@ -26,16 +26,17 @@ typedef struct {
 
 C_LINKAGE AtomView atom_set_view(const AtomSet *set);
 
-/* An atom that has crossed a periodic face since the last rebuild counts at its wrapped place. */
-PHYSICS bool atom_is_in_zone(const AtomView *view, int i) {
+/* Where a region sees an atom, even one that has crossed a periodic face since the last rebuild. */
+PHYSICS vec3 atom_wrapped(const AtomView *view, int i) {
     vec3 wrapped = view->position[i];
     ivec3 crossings = ivec3_of(0, 0, 0);
     box_wrap(view->box, &wrapped, &crossings);
-    return zone_contains(&view->zone, wrapped);
+    return wrapped;
 }
 
 PHYSICS bool atom_is_in_set(const AtomView *view, int i) {
-    return members_include(&view->members, i) && (!view->has_zone || atom_is_in_zone(view, i));
+    return members_include(&view->members, i) &&
+           (!view->has_zone || zone_contains(&view->zone, atom_wrapped(view, i)));
 }
 
 PHYSICS vec3 atom_unwrapped(const AtomView *view, int i) {

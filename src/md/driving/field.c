@@ -44,6 +44,7 @@ static FieldArgs field_arguments(ExternalField *field, const AtomSet *set) {
     if (field->coupling == COUPLES_TO_CHARGE) {
         arguments.charge = array_read(&set->system->atoms.charge, set->side);
         arguments.force_per_field = set->system->units->force_per_field;
+        arguments.ignores_place = parameter_vector_varies(&given[FIELD]);
     } else if (field->coupling == COUPLES_TO_MASS) {
         vec3 direction = gravity_direction(field);
         for (int axis = 0; axis < 3; axis++)

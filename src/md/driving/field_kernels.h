@@ -16,6 +16,7 @@ typedef struct {
     GivenVector field;
     /* If one is set, it gives the energy: as it is, or per unit of what the field couples to. */
     Given energy, potential;
+    bool ignores_place; /* as LAMMPS does in a variable electric field: no F x, and no virial */
 } FieldArgs;
 
 PHYSICS double field_weight(const FieldArgs *a, int i) {
@@ -43,8 +44,9 @@ PHYSICS void tally_field(const FieldArgs *a, int i, double *sums) {
     if (!atom_is_in_set(&a->atoms, i))
         return;
     vec3 force = field_force(a, i);
-    vec3 place =
-        a->coupling == COUPLES_TO_MASS ? a->atoms.position[i] : atom_unwrapped(&a->atoms, i);
+    vec3 place = a->ignores_place                 ? vec3_of(0, 0, 0)
+                 : a->coupling == COUPLES_TO_MASS ? a->atoms.position[i]
+                                                  : atom_unwrapped(&a->atoms, i);
     double energy = a->energy.is_set      ? given_for(&a->energy, i)
                     : a->potential.is_set ? field_weight(a, i) * given_for(&a->potential, i)
                                           : -vec3_dot(force, place);

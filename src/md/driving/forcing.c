@@ -1,6 +1,7 @@
 #include "md/driving/forcing.h"
 
 #include "base/memory.h"
+#include "system/atom_shares.h"
 #include "system/force_term_kernels.h"
 
 #include <string.h>
@@ -42,8 +43,13 @@ bool forcing_update(Forcing *forcing, const FixStep *step, AtomSet *set) {
 }
 
 Exertion forcing_exertion(const Forcing *forcing, const FixStep *step) {
-    (void)forcing;
-    return (Exertion){.force = array_modify(&step->system->atoms.force, step->side)};
+    Atoms *atoms = &step->system->atoms;
+    Exertion exertion = {.force = array_modify(&atoms->force, step->side)};
+    if (forcing->fix.counts_virial && step->shares->are_wanted) {
+        atom_shares_open(step->shares, PART_FIX, atoms, step->side);
+        exertion.atom_virial = array_modify(&step->shares->virial[PART_FIX], step->side);
+    }
+    return exertion;
 }
 
 double *forcing_sums(Forcing *forcing, const FixStep *step, int slot) {

@@ -79,7 +79,7 @@ static bool begin_step(Fix *fix, const FixStep *step) {
     arguments.box = system_box(step->system, step->side);
     if (turns(move)) {
         arguments.turns = true;
-        arguments.turn = turn_about(move->axis, move->frequency * time);
+        arguments.rotation = rotation_about(move->axis, move->frequency * time);
         arguments.pivot = move->pivot;
         arguments.angular_velocity = vec3_scale(move->frequency, move->axis);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "accel/kernel.h"
-#include "base/turn.h"
+#include "base/rotation.h"
 #include "md/driving/origins.h"
 #include "md/driving/parameters.h"
 #include "md/motion.h"
@@ -15,7 +15,7 @@ typedef struct {
     const Box *box;
     GivenVector displacement, velocity;
     bool turns;
-    Turn turn;
+    Rotation rotation;
     vec3 pivot, angular_velocity;
 } MoveArgs;
 
@@ -28,7 +28,7 @@ PHYSICS void move_as_prescribed(const MoveArgs *a, int i) {
         return;
     vec3 start = a->origin[i].position, given_velocity = given_vector_for(&a->velocity, i);
     if (a->turns) {
-        start = turn_point(a->turn, a->pivot, start);
+        start = rotation_of_point(a->rotation, a->pivot, start);
         given_velocity =
             vec3_add(given_velocity, vec3_cross(a->angular_velocity, vec3_sub(start, a->pivot)));
     }

@@ -49,18 +49,17 @@ static bool check(Fix *fix, const FixStep *step) {
     return comm_agree(step->comm, report_breach((Wall *)fix));
 }
 
-static WallScene scene_of(Wall *wall, const FixStep *step) {
+static WallScene scene_of(Wall *wall, const FixStep *step, const AtomSet *set) {
     Atoms *atoms = &step->system->atoms;
-    return (WallScene){.members = members_of(atoms, wall->forcing.fix.group, step->side),
-                       .position = array_read(&atoms->position, step->side),
+    return (WallScene){.atoms = atom_set_view(set),
                        .id = array_read(&atoms->id, step->side),
                        .exertion = forcing_exertion(&wall->forcing, step),
                        .breach = array_modify(&wall->breach, step->side),
                        .step = step->clock->step};
 }
 
-static bool repel_from_flat_wall(Wall *wall, const FixStep *step) {
-    FlatWallArgs arguments = {.scene = scene_of(wall, step),
+static bool repel_from_flat_wall(Wall *wall, const FixStep *step, const AtomSet *set) {
+    FlatWallArgs arguments = {.scene = scene_of(wall, step, set),
                               .faces = faces_positions(&wall->faces, &wall->forcing.parameters)};
     for (int face = 0; face < WALL_FACES; face++)
         if (arguments.faces.is_present[face])
@@ -70,9 +69,8 @@ static bool repel_from_flat_wall(Wall *wall, const FixStep *step) {
     return true;
 }
 
-static bool repel_from_region_wall(Wall *wall, const FixStep *step, Region *region) {
-    RegionWallArgs arguments = {.scene = scene_of(wall, step),
-                                .zone = region_zone(region, step->side)};
+static bool repel_from_region_wall(Wall *wall, const FixStep *step, const AtomSet *set) {
+    RegionWallArgs arguments = {.scene = scene_of(wall, step, set)};
     TRY(potential_now(wall, 0, &arguments.potential));
     repel_from_region_launch(step->side, step->system->atoms.count, &arguments,
                              forcing_sums(&wall->forcing, step, SUM_ENERGY));
@@ -83,8 +81,8 @@ static bool act(Fix *fix, const FixStep *step) {
     Wall *wall = (Wall *)fix;
     AtomSet set;
     TRY(forcing_update(&wall->forcing, step, &set));
-    TRY(set.region ? repel_from_region_wall(wall, step, set.region)
-                   : repel_from_flat_wall(wall, step));
+    TRY(set.region ? repel_from_region_wall(wall, step, &set)
+                   : repel_from_flat_wall(wall, step, &set));
     forcing_add_virial(&wall->forcing, step);
     return !step->minimizing || check(fix, step);
 }

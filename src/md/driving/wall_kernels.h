@@ -18,8 +18,7 @@ typedef struct {
 
 /* What the kernels of both kinds of wall need. */
 typedef struct {
-    Members members;
-    const vec3 *position;
+    AtomView atoms; /* its zone is the wall, and does not select atoms */
     const int64_t *id;
     Exertion exertion;
     Breach *breach;
@@ -57,9 +56,9 @@ typedef struct {
 
 /* The vector of the sums is the force on each face. */
 PHYSICS void repel_from_faces(const FlatWallArgs *a, int i, double *sums) {
-    if (!members_include(&a->scene.members, i))
+    if (!members_include(&a->scene.atoms.members, i))
         return;
-    vec3 position = a->scene.position[i];
+    vec3 position = a->scene.atoms.position[i];
     UNROLL(6)
     for (int face = 0; face < WALL_FACES; face++) {
         if (!a->faces.is_present[face])
@@ -81,7 +80,6 @@ SUM_KERNEL(repel_from_faces, FlatWallArgs, SUM_COUNT)
 
 typedef struct {
     WallScene scene;
-    Zone zone;
     WallPotential potential;
 } RegionWallArgs;
 
@@ -98,16 +96,17 @@ PHYSICS void repel_from_contact(const RegionWallArgs *a, int i, Contact contact,
 
 /* The vector of the sums is the force on the wall. */
 PHYSICS void repel_from_region(const RegionWallArgs *a, int i, double *sums) {
-    if (!members_include(&a->scene.members, i))
+    if (!members_include(&a->scene.atoms.members, i))
         return;
-    vec3 position = a->scene.position[i];
-    if (!zone_contains(&a->zone, position)) {
+    const Zone *zone = &a->scene.atoms.zone;
+    vec3 position = atom_wrapped(&a->scene.atoms, i);
+    if (!zone_contains(zone, position)) {
         record_breach(&a->scene, i, REGION_SURFACE);
         return;
     }
-    for (int part = 0; part < zone_parts(&a->zone); part++) {
+    for (int part = 0; part < zone_parts(zone); part++) {
         Contact contacts[MOST_FACES];
-        int count = zone_contacts(&a->zone, part, position, a->potential.cutoff, contacts);
+        int count = zone_contacts(zone, part, position, a->potential.cutoff, contacts);
         for (int c = 0; c < count; c++)
             repel_from_contact(a, i, contacts[c], sums);
     }
