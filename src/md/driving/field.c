@@ -60,6 +60,14 @@ static bool check_minimization(const ExternalField *field) {
            FAIL("to minimise under a variable force, give its energy with 'energy v_name'");
 }
 
+static bool survey(Fix *fix, const FixStep *step) {
+    for (const Fix *other = *step->scope->fixes; other; other = other->next)
+        if (other->qeq && ((ExternalField *)fix)->coupling == COUPLES_TO_CHARGE)
+            return FAIL("duomd cannot equilibrate the charges of fix %s in the field of fix %s",
+                        other->id, fix->id);
+    return true;
+}
+
 static bool varies_by_atom(const ExternalField *field) {
     for (int p = FIELD; p <= POTENTIAL; p++)
         if (field->forcing.parameters.at[p].is_per_atom)
@@ -101,8 +109,8 @@ static double energy(Fix *fix, const FixStep *step) {
     return forcing_scalar(fix, step);
 }
 
-static const FixMethods methods = {FORCING_METHODS(act), .scalar = energy, .vector = forcing_vector,
-                                   .destroy = forcing_destroy};
+static const FixMethods methods = {FORCING_METHODS(act), .survey = survey, .scalar = energy,
+                                   .vector = forcing_vector, .destroy = forcing_destroy};
 static const FixMethods gravity_methods = {FORCING_METHODS(act), .scalar = energy,
                                            .destroy = forcing_destroy};
 
