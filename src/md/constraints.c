@@ -7,9 +7,18 @@
 
 /* The keyword m selects the types whose mass is this close to a value, as in LAMMPS. */
 static const double MASS_MARGIN = 0.1;
+/* LAMMPS's default kbond, over the number that is Boltzmann's constant. */
+static const double STIFFNESS_IN_BOLTZMANNS = 1e9;
 
-enum { BOND_KEYWORD, ANGLE_KEYWORD, TYPE_KEYWORD, MASS_KEYWORD, MOLECULE_KEYWORD };
-static const char *const keywords[] = {"b", "a", "t", "m", "mol", NULL};
+enum {
+    BOND_KEYWORD,
+    ANGLE_KEYWORD,
+    TYPE_KEYWORD,
+    MASS_KEYWORD,
+    STIFFNESS_KEYWORD,
+    MOLECULE_KEYWORD
+};
+static const char *const keywords[] = {"b", "a", "t", "m", "kbond", "mol", NULL};
 
 static bool value_follows(const Words *words) {
     for (const char *const *keyword = keywords; *keyword; keyword++)
@@ -44,6 +53,8 @@ static bool read_keyword(ConstraintChoice *choice, Words *words, const System *s
             TRY(words_positive(words, "a mass", &choice->masses[choice->mass_count++]));
         while (value_follows(words));
         return true;
+    case STIFFNESS_KEYWORD:
+        return words_non_negative(words, "kbond", &choice->stiffness);
     default: /* each run finds the clusters anew, those of new molecules too */
         return words_text(words, "the molecule template", &template);
     }
@@ -58,7 +69,8 @@ bool constraints_read(Constraints *constraints, Words *words, System *system) {
         (Constraints){.choice = {.bonds = flags_for(system, BONDS),
                                  .angles = flags_for(system, ANGLES),
                                  .atoms = flags_for(system, ATOM_TYPES),
-                                 .masses = memory_zeroed((size_t)words->count, sizeof(double))},
+                                 .masses = memory_zeroed((size_t)words->count, sizeof(double)),
+                                 .stiffness = STIFFNESS_IN_BOLTZMANNS * system->units->boltzmann},
                       .ties = ARRAY_OF(Ties, "ties"),
                       .counts = ARRAY_OF(int, "constraint counts"),
                       .system = system};

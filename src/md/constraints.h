@@ -9,6 +9,7 @@ typedef struct {
     bool *bonds, *angles, *atoms;
     double *masses;
     int mass_count;
+    double stiffness; /* energy / distance^2, of the restraints in a minimisation */
 } ConstraintChoice;
 
 typedef struct {
@@ -21,8 +22,8 @@ typedef struct {
     System *system;
 } Constraints;
 
-/* Reads the keywords b, a, t, m and mol. The caller releases the constraints, even if this fails;
- * they must not move afterwards. */
+/* Reads the keywords b, a, t, m, kbond and mol. The caller releases the constraints, even if this
+ * fails; they must not move afterwards. */
 bool constraints_read(Constraints *constraints, Words *words, System *system);
 void constraints_release(Constraints *constraints);
 

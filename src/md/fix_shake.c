@@ -1,10 +1,10 @@
 /* fix shake and fix rattle. As in LAMMPS, they add the forces that make the next drift end on the
  * constraints, so any integrator can follow them. RATTLE also changes the velocities, so that the
- * second kick leaves none along a constraint. */
+ * second kick leaves none along a constraint. A minimisation has stiff springs in their place. */
 #include "accel/sort.h"
 #include "base/fields.h"
 #include "base/memory.h"
-#include "md/constraints.h"
+#include "md/fix_shake_hold.h"
 #include "md/fix_shake_kernels.h"
 #include "md/fix_styles.h"
 
@@ -15,17 +15,6 @@ static const double LEAST_TOLERANCE = 1e-14;
 /* Three atoms this close to a line cannot be held by forces along their edges. */
 static const double LEAST_ANGLE_SINE = 1e-3;
 
-typedef struct {
-    Fix fix;
-    ShakeLimits limits;
-    int report_interval; /* read, but statistics would break the thermo table */
-    bool rattles, is_described;
-    Constraints constraints;
-    Array bond_length, angle_cosine; /* by type; empty until a run needs them */
-    Array place, clusters, fault, virial;
-    Array forecasts, changes; /* on several ranks */
-} Shake;
-
 static bool survey(Fix *fix, const FixStep *step) {
     Shake *shake = (Shake *)fix;
     TRY(constraints_find(&shake->constraints, step->comm, fix->group) ||
@@ -33,6 +22,7 @@ static bool survey(Fix *fix, const FixStep *step) {
     if (!shake->is_described)
         constraints_describe(&shake->constraints, step->comm, step->log);
     shake->is_described = true;
+    shake->restrains = false;
     array_reset(&shake->bond_length, 0);
     array_zero(&shake->fault, HOST);
     return true;
@@ -136,132 +126,55 @@ static bool after_rebuild(Fix *fix, const FixStep *step) {
     return true;
 }
 
-static bool spans_ranks(const FixStep *step) {
-    return step->comm->size > 1 && step->locator;
-}
-
-/* Gives the ghosts their owners' forecasts, and has the pulls collected for their owners. */
-static void share_forecasts(Shake *shake, const FixStep *step, HoldArgs *hold) {
-    Atoms *atoms = &step->system->atoms;
-    Side side = step->side;
-    array_reset(&shake->forecasts, (size_t)atoms->count + (size_t)atoms->ghost_count);
-    forecast_atom_launch(side, atoms->count,
-                         &(ForecastArgs){hold->forecast, array_read(&atoms->type, side),
-                                         array_read(&atoms->mass, side),
-                                         array_overwrite(&shake->forecasts, side)});
-    halo_forward(step->halo, side, &shake->forecasts);
-    hold->forecasts = array_read(&shake->forecasts, side);
-    array_reset(&shake->changes, shake->forecasts.count);
-    hold->target = array_zero(&shake->changes, side);
-}
-
-/* The arguments for changing `target`, from a Forecast with these weights. */
-static HoldArgs begin_hold(Shake *shake, const FixStep *step, Array *target, double velocity_weight,
-                           double force_weight) {
-    Atoms *atoms = &step->system->atoms;
-    Side side = step->side;
-    HoldArgs hold = {.clusters = array_read(&shake->clusters, side),
-                     .box = system_box(step->system, side),
-                     .position = array_read(&atoms->position, side),
-                     .forecast = {array_read(&atoms->velocity, side),
-                                  array_read(&atoms->force, side), velocity_weight, force_weight},
-                     .limits = shake->limits,
-                     .target = array_modify(target, side),
-                     .fault = array_modify(&shake->fault, side)};
-    if (spans_ranks(step))
-        share_forecasts(shake, step, &hold);
-    return hold;
-}
-
-static void end_hold(Shake *shake, const FixStep *step, Array *target) {
-    if (!spans_ranks(step))
-        return;
-    halo_return(step->halo, step->side, &shake->changes);
-    add_constraint_change_launch(step->side, step->system->atoms.count,
-                                 &(AddChangeArgs){array_read(&shake->changes, step->side),
-                                                  array_modify(target, step->side)});
-}
-
-/* The velocity per force over mass that this many half kicks give. */
-static double kick_weight(const FixStep *step, int half_kicks) {
-    return half_kicks * step->clock->timestep / 2 * step->system->units->acceleration_per_force;
-}
-
-static void correct_positions(Shake *shake, const FixStep *step) {
-    Array *position = &step->system->atoms.position;
-    HoldArgs hold = begin_hold(shake, step, position, 0, 0);
-    shake_cluster_launch(step->side, (int)shake->clusters.count, &hold);
-    end_hold(shake, step, position);
-    if (spans_ranks(step))
-        halo_forward_positions(step->halo);
-}
-
-/* So that there is no velocity along a constraint after the kicks. */
-static void correct_velocities(Shake *shake, const FixStep *step, int half_kicks) {
-    Array *velocity = &step->system->atoms.velocity;
-    HoldArgs hold = begin_hold(shake, step, velocity, 1, kick_weight(step, half_kicks));
-    rattle_cluster_launch(step->side, (int)shake->clusters.count, &hold);
-    end_hold(shake, step, velocity);
-}
-
-static void hold_and_tally(Shake *shake, const FixStep *step, HoldArgs *hold) {
-    Array *atom_virial = &step->shares->virial[PART_FIX];
-    if (step->shares->are_wanted) {
-        atom_shares_open(step->shares, PART_FIX, &step->system->atoms, step->side);
-        hold->atom_virial = array_modify(atom_virial, step->side);
-    }
-    shake_and_tally_launch(step->side, (int)shake->clusters.count, hold,
-                           array_overwrite(&shake->virial, step->side));
-    fix_add_virial(step, &shake->virial);
-    if (hold->atom_virial && spans_ranks(step))
-        halo_return(step->halo, step->side, atom_virial);
-}
-
-/* So that the constraints hold after the kicks and a drift. */
-static void add_forces(Shake *shake, const FixStep *step, int half_kicks) {
-    double timestep = step->clock->timestep, weight = timestep * kick_weight(step, half_kicks);
-    if (weight == 0)
-        return;
-    Array *force = &step->system->atoms.force;
-    HoldArgs hold = begin_hold(shake, step, force, timestep, weight);
-    hold.force_per_pull = 1 / weight;
-    if (step->level == TALLY_FORCES)
-        shake_cluster_launch(step->side, (int)shake->clusters.count, &hold);
-    else
-        hold_and_tally(shake, step, &hold);
-    end_hold(shake, step, force);
-}
-
 static bool setup(Fix *fix, const FixStep *step) {
     Shake *shake = (Shake *)fix;
-    correct_positions(shake, step);
+    if (step->minimizing) {
+        log_warn(step->log,
+                 "Using fix %s with minimization: substituting constraints with harmonic restraint "
+                 "forces using kbond=%.8g",
+                 fix->style, shake->constraints.choice.stiffness);
+        shake->restrains = true;
+        shake_restrain(shake, step);
+        return true;
+    }
+    shake_correct_positions(shake, step);
     if (shake->rattles)
-        correct_velocities(shake, step, 0);
-    add_forces(shake, step, 1);
+        shake_correct_velocities(shake, step, 0);
+    shake_add_forces(shake, step, 1);
     return check(fix, step);
 }
 
 /* Under SHAKE the forces serve this step's second kick, and the next step's first. */
 static bool after_forces(Fix *fix, const FixStep *step) {
     Shake *shake = (Shake *)fix;
-    if (shake->rattles)
-        correct_velocities(shake, step, 1);
+    if (shake->restrains)
+        shake_restrain(shake, step);
+    else if (shake->rattles)
+        shake_correct_velocities(shake, step, 1);
     else
-        add_forces(shake, step, 2);
+        shake_add_forces(shake, step, 2);
     return true;
 }
 
 static bool end_step(Fix *fix, const FixStep *step) {
     if (((Shake *)fix)->rattles)
-        add_forces((Shake *)fix, step, 1);
+        shake_add_forces((Shake *)fix, step, 1);
     return true;
+}
+
+static double restraint_energy(Fix *fix, const FixStep *step) {
+    (void)step;
+    Shake *shake = (Shake *)fix;
+    if (!shake->restrains)
+        return 0;
+    return ((const double *)array_read(&shake->restraint_sums, HOST))[RESTRAINT_ENERGY];
 }
 
 static void destroy(Fix *fix) {
     Shake *shake = (Shake *)fix;
     Array *arrays[] = {&shake->bond_length, &shake->angle_cosine, &shake->place,
                        &shake->clusters,    &shake->fault,        &shake->virial,
-                       &shake->forecasts,   &shake->changes};
+                       &shake->forecasts,   &shake->changes,      &shake->restraint_sums};
     for (int k = 0; k < COUNT_OF(arrays); k++)
         array_release(arrays[k]);
     constraints_release(&shake->constraints);
@@ -274,6 +187,7 @@ static const FixMethods methods = {
     .stage = {[FIX_AFTER_FORCES] = after_forces, [FIX_END_STEP] = end_step},
     .after_rebuild = after_rebuild,
     .check = check,
+    .scalar = restraint_energy,
     .destroy = destroy};
 
 static bool construct(Words *words, System *system, bool rattles, Fix **fix) {
@@ -283,7 +197,12 @@ static bool construct(Words *words, System *system, bool rattles, Fix **fix) {
         {"the interval of statistics", FIELD_COUNT, AT(Shake, report_interval)},
     };
     Shake *shake = NEW(Shake);
-    *shake = (Shake){.fix = {.methods = &methods, .ties = &shake->constraints.ties},
+    *shake = (Shake){.fix = {.methods = &methods,
+                             .minimizes = true,
+                             .scalar_is_extensive = true,
+                             .has_energy = true,
+                             .counts_energy = true,
+                             .ties = &shake->constraints.ties},
                      .rattles = rattles,
                      .bond_length = ARRAY_OF(double, "constrained lengths"),
                      .angle_cosine = ARRAY_OF(double, "constrained angles"),
@@ -291,10 +210,12 @@ static bool construct(Words *words, System *system, bool rattles, Fix **fix) {
                      .clusters = ARRAY_OF(Cluster, "clusters"),
                      .fault = ARRAY_OF(int, "constraint fault"),
                      .virial = ARRAY_OF(double, "constraint virial"),
+                     .restraint_sums = ARRAY_OF(double, "restraint sums"),
                      .forecasts = ARRAY_OF(vec3, "constraint forecasts"),
                      .changes = ARRAY_OF(vec3, "constraint changes")};
     array_reset(&shake->fault, 1);
     array_reset(&shake->virial, TENSOR_SIZE);
+    array_reset(&shake->restraint_sums, RESTRAINT_SUMS);
     *fix = &shake->fix;
     TRY(fields_read_values(words, values, COUNT_OF(values), shake));
     shake->limits.tolerance = fmax(shake->limits.tolerance, LEAST_TOLERANCE);

@@ -174,6 +174,37 @@ PHYSICS void shake_cluster(const HoldArgs *a, int item) {
 }
 KERNEL(shake_cluster, HoldArgs)
 
+enum { RESTRAINT_ENERGY = TENSOR_SIZE, RESTRAINT_SUMS }; /* after the virial */
+
+typedef struct {
+    HoldArgs hold;
+    double stiffness;
+    double *atom_energy; /* of atoms and ghosts; NULL unless it is wanted */
+} RestrainArgs;
+
+/* E = k (r - r0)^2 in place of each constraint. */
+PHYSICS void restrain_cluster(const RestrainArgs *a, int item, double *sums) {
+    const Cluster *cluster = &a->hold.clusters[item];
+    Arms arms, unused;
+    load_arms(&a->hold, cluster, &arms, &unused);
+    Arms edges = cluster_edges(cluster, arms);
+    vec3 force_over_r = vec3_of(0, 0, 0);
+    double energy = 0;
+    FOR_TIES (k)
+        if (cluster_has_constraint(cluster, k)) {
+            double r = vec3_norm(edges.at[k]), stretch = r - cluster->length[k];
+            energy += a->stiffness * stretch * stretch;
+            force_over_r.at[k] = -2 * a->stiffness * stretch / r;
+        }
+    Arms forces = cluster_pulls(cluster, &edges, force_over_r);
+    apply_pulls(&a->hold, cluster, &forces);
+    tally_cluster(&a->hold, cluster, &arms, &forces, sums);
+    sums[RESTRAINT_ENERGY] += energy;
+    for (int member = 0; a->atom_energy && member <= cluster->satellites; member++)
+        a->atom_energy[cluster->atom[member]] += energy / (cluster->satellites + 1);
+}
+SUM_KERNEL(restrain_cluster, RestrainArgs, RESTRAINT_SUMS)
+
 PHYSICS void rattle_cluster(const HoldArgs *a, int item) {
     const Cluster *cluster = &a->clusters[item];
     Arms arms, velocities;

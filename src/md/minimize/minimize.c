@@ -60,10 +60,6 @@ static bool review_fixes(Minimizer *minimizer) {
     Simulation *simulation = minimizer->run.simulation;
     bool searches_lines = minimizer->method == &descent_method;
     for (Fix *fix = simulation->fixes; fix; fix = fix->next) {
-        if (fix->ties && !fix->minimizes)
-            return FAIL("fix %s '%s' cannot hold its constraints in a minimisation; define it "
-                        "after the minimize command",
-                        fix->style, fix->id);
         if (searches_lines && fix->minimizes && fix->has_energy && !fix->counts_energy)
             log_warn(simulation->log,
                      "The forces of fix '%s' act, but its energy is not minimised; use "
