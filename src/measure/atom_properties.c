@@ -84,11 +84,3 @@ AtomReader atom_property_reader(const AtomProperty *property, System *system, in
     }
     return from;
 }
-
-void atom_property_measure(const AtomProperty *property, System *system, int rank,
-                           const int *indices, int count, double *values, size_t stride) {
-    AtomReader from = atom_property_reader(property, system, rank, HOST);
-#pragma omp parallel for
-    for (int k = 0; k < count; k++)
-        values[k * stride] = atom_read(&from, indices[k]);
-}

@@ -90,8 +90,3 @@ PHYSICS double atom_read(const AtomReader *from, int i) {
     }
     return NAN;
 }
-
-/* On the host, sets values[k * stride] to the property of the owned atom indices[k], for k below
- * `count`. */
-void atom_property_measure(const AtomProperty *property, System *system, int rank,
-                           const int *indices, int count, double *values, size_t stride);
