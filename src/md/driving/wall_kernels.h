@@ -44,8 +44,8 @@ PHYSICS double face_inward(int face) {
 }
 
 /* Negative behind the wall. */
-PHYSICS double face_distance(const FacePositions *faces, int face, vec3 position) {
-    return face_inward(face) * (position.at[face / 2] - faces->position[face]);
+PHYSICS double face_distance(const FacePositions *faces, int face, const vec3 *position) {
+    return face_inward(face) * (position->at[face / 2] - faces->position[face]);
 }
 
 typedef struct {
@@ -54,27 +54,35 @@ typedef struct {
     WallPotential potential[WALL_FACES];
 } FlatWallArgs;
 
+/* Nothing is indexed by the face but the arguments, so a GPU keeps the sums in registers. */
+PHYSICS void repel_from_face(const FlatWallArgs *a, int i, int face, double *sums) {
+    int axis = face / 2;
+    vec3 normal = vec3_scale(face_inward(face), vec3_of(axis == 0, axis == 1, axis == 2));
+    double r = face_distance(&a->faces, face, &a->scene.atoms.position[i]);
+    if (r <= 0) {
+        record_breach(&a->scene, i, face);
+        return;
+    }
+    WallTerm term = wall_term(&a->potential[face], r);
+    exert(&a->scene.exertion, i, vec3_scale(term.repulsion, normal), vec3_scale(r, normal),
+          term.energy, sums);
+    for (int k = 0; k < WALL_FACES; k++)
+        sums[SUM_VECTOR + k] -= k == face ? face_inward(face) * term.repulsion : 0;
+}
+
 /* The vector of the sums is the force on each face. */
 PHYSICS void repel_from_faces(const FlatWallArgs *a, int i, double *sums) {
     if (!members_include(&a->scene.atoms.members, i))
         return;
-    vec3 position = a->scene.atoms.position[i];
+    unsigned near = 0;
     UNROLL(6)
-    for (int face = 0; face < WALL_FACES; face++) {
-        if (!a->faces.is_present[face])
-            continue;
-        double r = face_distance(&a->faces, face, position);
-        if (r <= 0) {
-            record_breach(&a->scene, i, face);
-        } else if (r < a->potential[face].cutoff) {
-            WallTerm term = wall_term(&a->potential[face], r);
-            vec3 normal = vec3_of(0, 0, 0);
-            normal.at[face / 2] = face_inward(face);
-            exert(&a->scene.exertion, i, vec3_scale(term.repulsion, normal), vec3_scale(r, normal),
-                  term.energy, sums);
-            sums[SUM_VECTOR + face] -= face_inward(face) * term.repulsion;
-        }
-    }
+    for (int face = 0; face < WALL_FACES; face++)
+        if (a->faces.is_present[face] &&
+            face_distance(&a->faces, face, &a->scene.atoms.position[i]) < a->potential[face].cutoff)
+            near |= 1U << face;
+    for (int face = 0; near != 0; face++, near >>= 1)
+        if (near & 1)
+            repel_from_face(a, i, face, sums);
 }
 SUM_KERNEL(repel_from_faces, FlatWallArgs, SUM_COUNT)
 
@@ -125,7 +133,7 @@ PHYSICS void reflect_at_faces(const ReflectArgs *a, int i) {
     vec3 position = a->position[i];
     UNROLL(6)
     for (int face = 0; face < WALL_FACES; face++) {
-        if (!a->faces.is_present[face] || !(face_distance(&a->faces, face, position) < 0))
+        if (!a->faces.is_present[face] || !(face_distance(&a->faces, face, &position) < 0))
             continue;
         int axis = face / 2;
         position.at[axis] = 2 * a->faces.position[face] - position.at[axis];
