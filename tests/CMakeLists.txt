@@ -15,6 +15,7 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${program})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+target_compile_definitions(test_io_restart PRIVATE TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_bench_inventory PRIVATE duomd_kernel_models)
 
 add_executable(duomd_stand_in stand_in_main.c)

@@ -132,6 +132,53 @@ const char *bonded_style_name(const Bonded *bonded, TermKind kind) {
     return style_of(bonded, kind)->name;
 }
 
+const char *bonded_style_listed(TermKind kind, int number) {
+    return number < catalogue[kind].count ? catalogue[kind].styles[number].name : NULL;
+}
+
+/* Frees `words`, which have spaces between them. */
+static void recite_words(Text *commands, char *words) {
+    for (char *space = words; (space = strchr(space, ' '));)
+        *space = '\t';
+    text_append_all(commands, words);
+    free(words);
+}
+
+static void recite_style(const KindSettings *settings, TermKind kind, Text *commands) {
+    recite_words(commands, memory_printf("%s_style", kind_names[kind]));
+    for (int style = 0; style < catalogue[kind].count; style++)
+        if (style == settings->style || settings->sub_styles >> style & 1)
+            recite_words(commands,
+                         memory_printf(" %s%s", catalogue[kind].styles[style].name,
+                                       style == STYLE_ZERO && settings->ignores_coefficients
+                                           ? " nocoeff"
+                                           : ""));
+    text_append_all(commands, "\n");
+}
+
+static void recite_type(const KindSettings *settings, TermKind kind, int type, Text *commands) {
+    const TypeEntry *entry = &settings->types[type];
+    bool is_hybrid = settings->style == STYLE_HYBRID;
+    for (int set = 0; set < MOST_COEFFICIENT_SETS; set++)
+        if (entry->given[set])
+            recite_words(commands,
+                         memory_printf("%s_coeff %d%s%s%s%s%s\n", kind_names[kind], type,
+                                       is_hybrid ? " " : "", is_hybrid ? entry->style->name : "",
+                                       set > 0 ? " " : "",
+                                       set > 0 ? entry->style->potential->sets[set].keyword : "",
+                                       entry->given[set]));
+}
+
+void bonded_recite(const Bonded *bonded, Text *commands) {
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        const KindSettings *settings = &bonded->kinds[kind];
+        if (settings->style != STYLE_NONE)
+            recite_style(settings, (TermKind)kind, commands);
+        for (int type = 1; type <= settings->type_count; type++)
+            recite_type(settings, (TermKind)kind, type, commands);
+    }
+}
+
 /* The set of a cross term; 0 if `keyword` is NULL, and -1 if there is no such set. */
 static int find_set(const Style *style, const char *keyword) {
     for (int set = 1; keyword && set < MOST_COEFFICIENT_SETS; set++) {

@@ -1,6 +1,7 @@
 /* The script's bond, angle, dihedral and improper styles, and their coefficients. */
 #pragma once
 
+#include "base/text.h"
 #include "base/words.h"
 #include "system/system.h"
 #include "system/topology.h"
@@ -18,6 +19,11 @@ void bonded_free(Bonded *bonded);
 bool bonded_set_style(Bonded *bonded, TermKind kind, Words *words);
 /* Takes the words of `bond_coeff` and its like, with the types first. */
 bool bonded_set_coefficients(Bonded *bonded, System *system, TermKind kind, Words *words);
+/* Appends the commands that would make these styles again: one a line, with tabs between the words.
+ */
+void bonded_recite(const Bonded *bonded, Text *commands);
+/* The name of every style of a kind, by a number from 0; NULL after the last. */
+const char *bonded_style_listed(TermKind kind, int number);
 /* "none" if there is no style. */
 const char *bonded_style_name(const Bonded *bonded, TermKind kind);
 

@@ -42,6 +42,22 @@ static void print_computes(Log *log, Printer *print) {
             print(log, compute_entry(style));
 }
 
+/* NULL after the last, and for a command that chooses no potential. */
+static const char *potential_of(const char *command, int number) {
+    static const char *const bonded[] = {"bond_style", "angle_style", "dihedral_style",
+                                         "improper_style"};
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        if (strcmp(command, bonded[kind]) == 0)
+            return bonded_style_listed((TermKind)kind, number);
+    return strcmp(command, "pair_style") == 0 ? pair_style_listed(number) : NULL;
+}
+
+static void print_potentials(Log *log, const char *command) {
+    for (int k = 0; potential_of(command, k); k++)
+        log_printf(log, "%s%s%s", k == 0 ? "\nStyles: " : "", potential_of(command, k),
+                   potential_of(command, k + 1) ? ", " : ".\n");
+}
+
 static void print_summary(Log *log, Entry entry) {
     log_printf(log, "  %-16s %s\n", entry.name, entry.summary);
 }
@@ -58,6 +74,7 @@ static void print_in_full(Log *log, Entry entry) {
                        form);
         form = form[length] ? form + length + 1 : NULL;
     }
+    print_potentials(log, entry.name);
 }
 
 static void print_section(Log *log, Entry entry) {

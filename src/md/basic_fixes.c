@@ -1,7 +1,8 @@
 #include "md/fix_styles.h"
 
 static const char qeq_usage[] = "EVERY LOW HIGH TOLERANCE reaxff|FILE [maxiter N]";
-static const char constraint_usage[] = "TOLERANCE ITERATIONS EVERY (b|a|t|m VALUE...)...";
+static const char constraint_usage[] =
+    "TOLERANCE ITERATIONS EVERY (b|a|t|m VALUE...)... [kbond K] [mol TEMPLATE]";
 
 const FixStyle basic_fixes[] = {
     {"nve", fix_nve_new, "", "Moves atoms by velocity Verlet."},

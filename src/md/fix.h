@@ -109,7 +109,7 @@ struct Fix {
      * whether `fix_modify` has these counted. */
     bool has_energy, has_virial, counts_energy, counts_virial;
     struct Compute *results; /* in place of `scalar` and `vector`; it is a part of the fix */
-    Array *kept;             /* a column of the atoms that restart files keep, or NULL */
+    Array *kept;     /* a column of doubles that restart files keep for each atom, or NULL */
     struct Qeq *qeq; /* for the pair style, if this fix equilibrates charges; the fix owns it */
     struct Observer *observer; /* if this fix writes output; it is a part of the fix */
     Array *ties;               /* if this fix constrains bonds: its column of bonded/ties.h */

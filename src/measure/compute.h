@@ -50,6 +50,7 @@ struct Compute {
     const bool *item_is_extensive; /* if set, it takes the place of `vector_is_extensive` */
     Demand needs;
     Array atom_values;
+    Array *kept; /* a column of doubles that restart files keep for each atom, or NULL */
     /* The rest is private. */
     Measured scalar, vector, table, per_atom;
     bool is_busy;

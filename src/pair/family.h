@@ -41,6 +41,7 @@ struct Pair {
     bool needs_kspace;
     double coulomb_cutoff;
     bool has_charmm_constant;
+    Text history; /* see pair_recite() */
     /* In a sub-style of a hybrid. */
     const Assignment *assignments; /* the hybrid's */
     int member;                    /* its place there, from 0 */

@@ -30,7 +30,29 @@ static bool is_style(const Pair *pair, int row) {
     return pair && pair->family == styles[row].family && pair->style == styles[row].style;
 }
 
-bool pair_set_style(Pair **pair, const PairContext *context, Words *words) {
+/* Notes a command that has been taken. The labels among its first `type_count` words become
+ * numbers, since a label may get another meaning. */
+static bool record(Pair *pair, const char *command, Words words, int type_count,
+                   const System *system) {
+    text_append_all(&pair->history, command);
+    for (int k = 0; words_left(&words) > 0; k++, words.next++) {
+        int type = 0;
+        Words alone = {words.word + words.next, 1, 0};
+        bool is_type = k < type_count && words_type(&alone, system, ATOM_TYPES, &type);
+        char *word = is_type ? memory_printf("\t%d", type) : memory_printf("\t%s", *alone.word);
+        text_append_all(&pair->history, word);
+        free(word);
+    }
+    text_append_all(&pair->history, "\n");
+    return true;
+}
+
+void pair_recite(const Pair *pair, Text *commands) {
+    if (pair)
+        text_append_all(commands, pair->history.chars);
+}
+
+static bool set_style(Pair **pair, const PairContext *context, Words *words) {
     Pair *fresh = NULL;
     if (!words_accept(words, "none")) {
         int row = 0;
@@ -51,6 +73,12 @@ bool pair_set_style(Pair **pair, const PairContext *context, Words *words) {
     return true;
 }
 
+bool pair_set_style(Pair **pair, const PairContext *context, Words *words) {
+    Words given = *words;
+    return set_style(pair, context, words) &&
+           (!*pair || record(*pair, "pair_style", given, 0, NULL));
+}
+
 bool type_pairs_read(Words *words, const System *system, TypePairs *pairs) {
     TRY(words_type_range(words, system, ATOM_TYPES, &pairs->first_i, &pairs->last_i));
     TRY(words_type_range(words, system, ATOM_TYPES, &pairs->first_j, &pairs->last_j));
@@ -63,7 +91,9 @@ bool type_pairs_read(Words *words, const System *system, TypePairs *pairs) {
 }
 
 bool pair_set_coefficients(Pair *pair, const PairContext *context, Words *words) {
-    return pair->family->set_coefficients(pair, context, words);
+    Words given = *words;
+    return pair->family->set_coefficients(pair, context, words) &&
+           record(pair, "pair_coeff", given, 2, context->system);
 }
 
 /* LAMMPS tabulates the real-space Ewald term. Here it is always a polynomial, and more accurate. */
@@ -91,15 +121,24 @@ bool pair_modify(Pair *pair, Words *words) {
         {"table", FIELD_CUSTOM, .parse = skip_table_setting},
         {"tabinner", FIELD_CUSTOM, .parse = skip_table_setting},
     };
-    if (pair->family->modify)
-        return pair->family->modify(pair, words);
-    return fields_read_keywords(words, "pair_modify keyword", keywords, COUNT_OF(keywords), pair);
+    Words given = *words;
+    TRY(pair->family->modify ? pair->family->modify(pair, words)
+                             : fields_read_keywords(words, "pair_modify keyword", keywords,
+                                                    COUNT_OF(keywords), pair));
+    return record(pair, "pair_modify", given, 0, NULL);
 }
 
 void pair_free(Pair *pair) {
-    if (pair && pair->family->release)
+    if (!pair)
+        return;
+    if (pair->family->release)
         pair->family->release(pair);
+    free(pair->history.chars);
     free(pair);
+}
+
+const char *pair_style_listed(int number) {
+    return number < COUNT_OF(styles) ? styles[number].name : NULL;
 }
 
 const char *pair_style_name(const Pair *pair) {

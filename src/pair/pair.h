@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/log.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "comm/comm.h"
 #include "system/system.h"
@@ -28,6 +29,12 @@ bool pair_modify(Pair *pair, Words *words);
 void pair_free(Pair *pair);
 
 bool pair_is_style_name(const char *name);
+/* Appends the commands that would make this style again: one a line, with tabs between the words.
+ * `pair` may be NULL. */
+void pair_recite(const Pair *pair, Text *commands);
+
+/* The name of every style, by a number from 0; NULL after the last. */
+const char *pair_style_listed(int number);
 const char *pair_style_name(const Pair *pair);
 /* Whether `name` is a name of the style. `pair` may be NULL. */
 bool pair_has_style(const Pair *pair, const char *name);

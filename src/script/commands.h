@@ -18,6 +18,7 @@ extern const CommandTable measure_commands;  /* computes and the thermo table */
 extern const CommandTable dump_commands;
 extern const CommandTable data_commands; /* read_data, write_data */
 extern const CommandTable edit_commands; /* those that move, delete and renumber atoms */
+extern const CommandTable restart_commands;
 extern const CommandTable run_commands;
 extern const CommandTable minimize_commands;
 

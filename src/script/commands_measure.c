@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "io/thermo.h"
+#include "script/restarts.h"
 #include "script/styles.h"
 
 #include <string.h>
@@ -17,8 +18,12 @@ static bool compute(Script *script, Words *words) {
     TRY(styles_read_compute(words, &style));
     if (strcmp(style.name, "pair") == 0) /* a pair style's name follows */
         commands_strip_suffix(words);
-    return compute_add(&script->gauge, &style, id, group, words) ||
-           commands_add_usage(style.name, style.usage);
+    if (!compute_add(&script->gauge, &style, id, group, words))
+        return commands_add_usage(style.name, style.usage);
+    Compute *made = NULL;
+    return compute_find(&script->gauge, id, &made) &&
+           memories_remind_compute(restarts_memories(script->restarts), made,
+                                   script->simulation.log);
 }
 
 static bool modify_compute(Script *script, Words *words) {

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "measure/value_kind.h"
+#include "script/restarts.h"
 #include "script/styles.h"
 
 static bool pair_style(Script *script, Words *words) {
@@ -52,7 +53,8 @@ static bool fix(Script *script, Words *words) {
     if (!fix_new(&style, id, group, words, &step, &made))
         return commands_add_usage(style.name, style.usage);
     return fix_list_add(&script->simulation.fixes, made) &&
-           simulation_survey(&script->simulation, made);
+           simulation_survey(&script->simulation, made) &&
+           memories_remind_fix(restarts_memories(script->restarts), made, &step);
 }
 
 /* Takes yes or no for whether something that the fix may have is counted. */

@@ -5,11 +5,12 @@
 #include "io/summary.h"
 #include "io/thermo.h"
 #include "script/reports.h"
+#include "script/restarts.h"
 #include "script/variables.h"
 
 /* The caller frees the list. */
 static Observer **list_observers(Script *script, Observer *extra, int *count) {
-    int most = dumps_count(script->dumps) + 2;
+    int most = dumps_count(script->dumps) + 3;
     for (const Fix *fix = script->simulation.fixes; fix; fix = fix->next)
         most++;
     Observer **observers = memory_zeroed((size_t)most, sizeof(Observer *));
@@ -18,6 +19,7 @@ static Observer **list_observers(Script *script, Observer *extra, int *count) {
     for (const Fix *fix = script->simulation.fixes; fix; fix = fix->next)
         if (fix->observer)
             observers[(*count)++] = fix->observer;
+    observers[(*count)++] = restarts_observer(script->restarts);
     if (extra)
         observers[(*count)++] = extra;
     observers[(*count)++] = thermo_observer(script->thermo);
@@ -44,6 +46,7 @@ bool running_is_out_of_time(Script *script) {
 
 bool running_drive(Script *script, RunPlan plan, Observer *extra, Driver *driver, void *context) {
     Observer **observers = list_observers(script, extra, &plan.observer_count);
+    memories_discard(restarts_memories(script->restarts), script->simulation.log);
     plan.observers = observers;
     plan.per_atom_at_ends = gauge_needs_per_atom(&script->gauge);
     plan.deadline = script->timeout.deadline;

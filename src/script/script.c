@@ -5,6 +5,7 @@
 #include "io/dump/dump.h"
 #include "io/thermo.h"
 #include "script/commands.h"
+#include "script/restarts.h"
 #include "script/variables.h"
 #include "setup/molecule.h"
 #include "system/groups.h"
@@ -26,11 +27,13 @@ static void begin_simulation(Script *script, const Comm *comm, Log *log) {
     gauge_init(&script->gauge, &script->simulation);
     script->thermo = thermo_new(&script->gauge);
     script->dumps = dumps_new();
+    script->restarts = restarts_new(script);
     script->minimize = commands_default_minimizer();
 }
 
 static void end_simulation(Script *script) {
     free(script->minimize);
+    restarts_free(script->restarts);
     dumps_free(script->dumps);
     thermo_free(script->thermo);
     while (script->simulation.fixes) /* some have computes of their own */

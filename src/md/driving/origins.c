@@ -18,7 +18,7 @@ void origins_complete(Origins *origins, System *system) {
     const ivec3 *image = array_read(&system->atoms.image, HOST);
     Origin *origin = array_modify(&origins->column, HOST);
     for (int i = 0; i < system->atoms.count; i++)
-        if (!origin[i].is_set)
+        if (origin[i].is_set == 0)
             origin[i] = (Origin){box_unwrap(box, position[i], image[i]), true};
 }
 

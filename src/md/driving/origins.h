@@ -5,7 +5,7 @@
 
 typedef struct {
     vec3 position;
-    int64_t is_set; /* an atom that is made later starts as zeros */
+    double is_set; /* an atom that is made later starts as zeros */
 } Origin;
 
 typedef struct {

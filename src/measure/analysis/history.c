@@ -13,7 +13,6 @@ typedef struct {
     Atoms *atoms; /* NULL until the origins are attached */
     Array origins, group_sums;
     bool of_velocities, removes_drift, averages;
-    vec3 first_centre;
     int64_t samples, sampled_step; /* in the origins, if they are averages */
 } History;
 
@@ -25,8 +24,7 @@ static HistoryArgs arguments_of(History *self, Gauge *gauge) {
         .atoms = atom_set_view(&set),
         .velocity = self->of_velocities ? array_read(&self->atoms->velocity, set.side) : NULL,
         .origins = array_modify(&self->origins, set.side),
-        .group_sums = self->removes_drift ? array_read(&self->group_sums, set.side) : NULL,
-        .first_centre = self->first_centre};
+        .group_sums = self->removes_drift ? array_read(&self->group_sums, set.side) : NULL};
 }
 
 /* Gives an origin to each atom that has none. */
@@ -105,11 +103,9 @@ static bool begin(History *self, Gauge *gauge) {
         return FAIL("too many computes and fixes keep values for each atom; the limit is %d "
                     "columns, with the atoms' own",
                     MOST_ATOM_COLUMNS - RESERVED_COLUMNS);
-    if (self->removes_drift) {
-        TRY(system_check_masses(set.system));
-        self->first_centre = group_measure(&set, MEASURE_CENTRE).centre;
-    }
+    TRY(!self->removes_drift || system_check_masses(set.system));
     self->atoms = &set.system->atoms;
+    self->base.kept = &self->origins;
     atoms_attach(self->atoms, &self->origins);
     array_zero(&self->origins, set.side);
     return take_origins(&self->base, gauge);

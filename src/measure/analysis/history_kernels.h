@@ -6,7 +6,7 @@
 
 typedef struct {
     vec3 value;
-    int64_t is_set; /* 0 for an atom that was made since the origins were last taken */
+    double is_set; /* 0 for an atom that was made since the origins were last taken */
 } AtomOrigin;
 
 /* Sums over the group: one for each axis, and the atoms. */
@@ -17,9 +17,8 @@ typedef struct {
     AtomView atoms;
     const vec3 *velocity; /* NULL if the origins are positions */
     AtomOrigin *origins;
-    /* Unless the group's sums are NULL, positions go without its drift from `first_centre`. */
+    /* Unless the group's sums are NULL, positions are relative to its centre of mass. */
     const double *group_sums;
-    vec3 first_centre;
     double pull; /* how far each origin moves towards its atom */
     double *displacements;
 } HistoryArgs;
@@ -30,7 +29,7 @@ PHYSICS vec3 present_value(const HistoryArgs *a, int i) {
     vec3 position = atom_unwrapped(&a->atoms, i);
     if (!a->group_sums)
         return position;
-    return vec3_sub(position, vec3_sub(group_centre(a->group_sums), a->first_centre));
+    return vec3_sub(position, group_centre(a->group_sums));
 }
 
 PHYSICS vec3 displacement_of(const HistoryArgs *a, int i) {
@@ -38,7 +37,7 @@ PHYSICS vec3 displacement_of(const HistoryArgs *a, int i) {
 }
 
 PHYSICS void take_atom_origin(const HistoryArgs *a, int i) {
-    if (a->origins[i].is_set)
+    if (a->origins[i].is_set != 0)
         return;
     a->origins[i].value = present_value(a, i);
     a->origins[i].is_set = 1;
