@@ -115,6 +115,7 @@ static bool after_step(Fix *fix, const FixStep *step) {
     DeformBoxArgs arguments;
     TRY(deformation_at(&self->deformation, &moment, &arguments.shape, &step->system->flow));
     arguments.box = system_modify_box(step->system, step->side);
+    arguments.tally = array_modify(step->tally, step->side);
     arguments.dilation = array_overwrite(&self->dilation, step->side);
     deform_box_launch(step->side, 1, &arguments);
     if (self->deformation.remap == REMAP_POSITIONS)

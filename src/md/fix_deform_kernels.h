@@ -3,6 +3,7 @@
 
 #include "accel/kernel.h"
 #include "md/dilation.h"
+#include "md/manometer.h"
 
 typedef struct {
     bool is_set[TENSOR_SIZE]; /* the other components stay as they are */
@@ -36,6 +37,7 @@ PHYSICS void box_take_shape(Box *box, const BoxShape *shape) {
 typedef struct {
     BoxShape shape;
     Box *box;
+    double *tally;
     Dilation *dilation; /* what that does to positions */
 } DeformBoxArgs;
 
@@ -44,5 +46,6 @@ PHYSICS void deform_box(const DeformBoxArgs *a, int item) {
     Box before = *a->box;
     box_take_shape(a->box, &a->shape);
     a->dilation[item] = dilation_between(&before, a->box);
+    tally_follow_box(a->tally, &before, a->box);
 }
 KERNEL(deform_box, DeformBoxArgs)

@@ -40,7 +40,7 @@ static bool after_step(Fix *fix, const FixStep *step) {
                               .box = system_modify_box(step->system, step->side),
                               .kinetic_sums =
                                   thermometer ? array_read(&self->sums, step->side) : NULL,
-                              .tally = array_read(step->tally, step->side),
+                              .tally = array_modify(step->tally, step->side),
                               .virial_parts = self->instruments.manometer->parts,
                               .modulus = self->modulus,
                               .timestep = step->clock->timestep,

@@ -16,7 +16,7 @@ typedef struct {
     WeakBarostat *state;
     Box *box;
     const double *kinetic_sums; /* or NULL */
-    const double *tally;
+    double *tally;
     unsigned virial_parts;
     double modulus; /* energy / volume */
     double timestep, progress;
@@ -41,5 +41,6 @@ PHYSICS void relax_box(const RelaxBoxArgs *a, int item) {
             state->collapsed = true;
     }
     state->dilation = dilation_between(&before, a->box);
+    tally_follow_box(a->tally, &before, a->box);
 }
 KERNEL(relax_box, RelaxBoxArgs)

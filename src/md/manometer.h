@@ -26,3 +26,12 @@ PHYSICS Triangle virial_of_parts(const double *tally, unsigned parts) {
     }
     return virial;
 }
+
+/* Tail corrections go as 1 / volume, and follow a box that is changed after the forces. */
+PHYSICS void tally_follow_box(double *tally, const Box *before, const Box *after) {
+    double gain = box_volume(before) / box_volume(after) - 1;
+    for (int axis = 0; axis < 3; axis++)
+        tally[VIRIAL + axis] += gain * tally[TAIL_VIRIAL];
+    tally[TAIL_VIRIAL] += gain * tally[TAIL_VIRIAL];
+    tally[ENERGY_TAIL] += gain * tally[ENERGY_TAIL];
+}

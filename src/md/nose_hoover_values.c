@@ -80,7 +80,8 @@ void nose_hoover_vector(Fix *fix, const FixStep *step, double *values) {
     const NoseHooverState *state = array_read(&nose_hoover->state, HOST);
     const Barostat *barostat = &state->barostat;
     const Box *box = system_box(step->system, HOST);
-    Cursor at = {values, values + fix->vector_size / 2};
+    Cursor at = {.energies = values + fix->vector_size / 2};
+    at.variables = values;
     list_chain(&at, &state->thermostat, settings->chain.length, aimed_freedom(&state->thermostat));
     list_cell(&at, barostat, &settings->barostat, listed_components(settings), box_volume(box));
     list_chain(&at, &barostat->chain, settings->barostat.chain.length, 1);

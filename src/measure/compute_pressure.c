@@ -2,33 +2,11 @@
 
 #include "base/memory.h"
 #include "measure/compute_temperature.h"
+#include "measure/parts.h"
 
 #include <string.h>
 
-enum { KINETIC_PART = 1 << FORCE_PART_COUNT };
-
-static const struct {
-    const char *name;
-    unsigned parts;
-} keywords[] = {{"pair", 1 << PART_PAIR},
-                {"bond", 1 << PART_BOND},
-                {"angle", 1 << PART_ANGLE},
-                {"dihedral", 1 << PART_DIHEDRAL},
-                {"improper", 1 << PART_IMPROPER},
-                {"kspace", 1 << PART_KSPACE},
-                {"fix", 1 << PART_FIX},
-                {"virial", ALL_FORCE_PARTS},
-                {"ke", KINETIC_PART}};
-enum { PRESSURE_ONLY_KEYWORDS = 2 }; /* the last ones */
-
-/* Takes all the words, which are among the first `keyword_count`. None means every part. */
-static bool read_parts(Words *words, GroupMask group, int keyword_count, unsigned *parts) {
-    *parts = words_left(words) > 0 ? 0 : ALL_FORCE_PARTS | KINETIC_PART;
-    while (words_left(words) > 0) {
-        int row = 0;
-        TRY(words_row(words, "keyword", keywords, keyword_count, sizeof *keywords, &row));
-        *parts |= keywords[row].parts;
-    }
+static bool check_group(GroupMask group) {
     return group == GROUP_ALL || FAIL("its group must be 'all'");
 }
 
@@ -99,7 +77,7 @@ bool compute_pressure_new(Words *words, GroupMask group, Gauge *gauge, Compute *
     unsigned parts = 0;
     TRY(words_accept(words, "NULL") || (words_text(words, "temperature compute", &temperature) &&
                                         temperature_find(gauge, temperature, &thermometer)));
-    TRY(read_parts(words, group, COUNT_OF(keywords), &parts));
+    TRY(check_group(group) && parts_read_for_stress(words, &parts));
     if (parts & KINETIC_PART && !temperature)
         return FAIL("the kinetic part needs a temperature compute in place of NULL; or name the "
                     "other parts, as in 'NULL virial'");
@@ -145,5 +123,5 @@ bool compute_pe_new(Words *words, GroupMask group, Gauge *gauge, Compute **compu
     self->base = (Compute){
         .methods = &methods, .scalar_is_extensive = true, .needs = {.level = TALLY_ENERGY}};
     *compute = &self->base;
-    return read_parts(words, group, COUNT_OF(keywords) - PRESSURE_ONLY_KEYWORDS, &self->parts);
+    return check_group(group) && parts_read_for_energy(words, &self->parts);
 }

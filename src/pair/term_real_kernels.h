@@ -92,6 +92,7 @@ PHYSICS void add_pair_tally(const AddPairTallyArgs *a, int i) {
     double volume = box_volume(a->box);
     for (int k = XX; k <= ZZ; k++)
         a->tally[VIRIAL + k] += a->tail_virial / volume;
+    a->tally[TAIL_VIRIAL] += a->tail_virial / volume;
     a->tally[ENERGY_COULOMB] += a->self_energy;
     a->tally[ENERGY_TAIL] += a->tail_energy / volume;
 }

@@ -27,8 +27,10 @@ enum {
     PAIR_TERMS, /* a pair style's own breakdown of ENERGY_VDW and ENERGY_COULOMB */
     /* Those two energies again, for each sub-style of a hybrid that a compute asks about. */
     SUB_STYLE_ENERGIES = PAIR_TERMS + PAIR_TERM_COUNT,
+    /* What the tail correction has added to each of the virial's XX, YY and ZZ. */
+    TAIL_VIRIAL = SUB_STYLE_ENERGIES + 2 * MOST_SUB_STYLES,
     /* The virial again, for each part but the pairs, whose virial is the rest. */
-    PART_VIRIALS = SUB_STYLE_ENERGIES + 2 * MOST_SUB_STYLES,
+    PART_VIRIALS,
     TALLY_SIZE = PART_VIRIALS + TENSOR_SIZE * (FORCE_PART_COUNT - PART_BOND)
 };
 
