@@ -175,6 +175,13 @@ bool chunks_can_begin(Chunks *chunks, Gauge *gauge) {
            compute_demand(&chunks->base, gauge).level == TALLY_FORCES;
 }
 
+/* Gives a shrink-wrapped box the size that the run will start with. Other boxes are left for the
+ * run to wrap, since fix deform may then change velocities. */
+static bool fit_box(Simulation *simulation) {
+    return !box_is_shrink_wrapped(system_box(&simulation->system, HOST)) ||
+           simulation_wrap_atoms(simulation);
+}
+
 /* What is done only once is done at the start of the first run. */
 static bool prepare(Compute *compute, Gauge *gauge) {
     Chunks *self = (Chunks *)compute;
@@ -182,7 +189,7 @@ static bool prepare(Compute *compute, Gauge *gauge) {
     self->counts_once = counts_once(self, simulation);
     TRY(!self->settings.label || reference_check(gauge, self->settings.label, SHAPE_PER_ATOM));
     if (self->count == 0 && self->counts_once && chunks_can_begin(self, gauge))
-        TRY(simulation_wrap_atoms(simulation) && divide(self, gauge, true));
+        TRY(fit_box(simulation) && divide(self, gauge, true));
     self->revision = 0;
     return true;
 }
