@@ -1,12 +1,13 @@
 # The front door to CMake and CTest.
 #
-#   make          build build/duomd
-#   make run      install missing packages, build, run an example, and compare the modes on it
-#   make test     install missing packages, build, and run every test
-#   make bench    build build/duomd_kernels, the kernel benchmarks
-#   make lint     check the format, and run the linters
-#   make format   format the sources
-#   make clean    remove the build
+#   make            build build/duomd
+#   make run        install missing packages, build, run an example, and compare the modes on it
+#   make test       install missing packages, build, and run every test
+#   make bench      build build/duomd_kernels, the kernel benchmarks
+#   make lint       check the format, and run the linters
+#   make reference  write docs/reference.md from the command tables
+#   make format     format the sources
+#   make clean      remove the build
 #
 # MPI=openmpi takes Open MPI instead of MPICH. CMAKE_FLAGS passes options such as -DDUOMD_CUDA=OFF.
 # TESTS picks tests by a regular expression.
@@ -31,7 +32,7 @@ TIDIED = $(shell find src tests bench -name '*.c')
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all packages configure run test bench lint format clean
+.PHONY: all packages configure run test bench reference lint format clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target duomd
@@ -54,6 +55,9 @@ test: packages configure
 
 bench: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target duomd_kernels
+
+reference: all
+	$(BUILD)/duomd help --markdown > docs/reference.md
 
 lint: configure
 	clang-format --dry-run --Werror $(FORMATTED)

@@ -21,4 +21,7 @@ target_link_libraries(test_bench_inventory PRIVATE duomd_kernel_models)
 add_executable(duomd_stand_in stand_in_main.c)
 target_link_libraries(duomd_stand_in PRIVATE duomd_test_support)
 
+add_test(NAME reference COMMAND sh -c "\"$0\" help --markdown | diff \"$1\" -" $<TARGET_FILE:duomd>
+  ${PROJECT_SOURCE_DIR}/docs/reference.md)
+
 include(Scripted.cmake)

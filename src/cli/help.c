@@ -1,9 +1,12 @@
 #include "cli/help.h"
 
+#include "base/memory.h"
 #include "script/commands.h"
 #include "script/styles.h"
 
 #include <string.h>
+
+enum { LINE_WIDTH = 100, FORM_INDENT = 4, RUN_ON_INDENT = 8 };
 
 /* A command or a style. Its forms begin with `lead`. */
 typedef struct {
@@ -62,16 +65,37 @@ static void print_summary(Log *log, Entry entry) {
     log_printf(log, "  %-16s %s\n", entry.name, entry.summary);
 }
 
+/* Breaks a long line before an optional part, or else at a space. Frees `text`. */
+static void print_wrapped(Log *log, int indent, char *text) {
+    const char *rest = text;
+    for (; (int)strlen(rest) > LINE_WIDTH - indent; indent = RUN_ON_INDENT) {
+        const char *space = NULL, *bracket = NULL;
+        for (const char *at = rest + 1; at <= rest + LINE_WIDTH - indent; at++) {
+            space = *at == ' ' ? at : space;
+            bracket = *at == ' ' && at[1] == '[' ? at : bracket;
+        }
+        const char *end = bracket ? bracket : space;
+        if (!end)
+            break;
+        log_printf(log, "%*s%.*s\n", indent, "", (int)(end - rest), rest);
+        rest = end + 1;
+    }
+    log_printf(log, "%*s%s\n", indent, "", rest);
+    free(text);
+}
+
 /* A line of the usage that begins with a space goes on with the form before it. */
 static void print_in_full(Log *log, Entry entry) {
     log_printf(log, "%s\n\n", entry.summary);
     for (const char *form = entry.usage; form;) {
-        int length = (int)strcspn(form, "\n");
-        if (*form == ' ')
-            log_printf(log, "      %.*s\n", length, form);
+        int length = (int)strcspn(form, "\n"), spaces = (int)strspn(form, " ");
+        if (spaces > 0)
+            print_wrapped(log, RUN_ON_INDENT,
+                          memory_printf("%.*s", length - spaces, form + spaces));
         else
-            log_printf(log, "    %s%s%s%.*s\n", entry.lead, entry.name, length ? " " : "", length,
-                       form);
+            print_wrapped(log, FORM_INDENT,
+                          memory_printf("%s%s%s%.*s", entry.lead, entry.name, length ? " " : "",
+                                        length, form));
         form = form[length] ? form + length + 1 : NULL;
     }
     print_potentials(log, entry.name);

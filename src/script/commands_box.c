@@ -145,7 +145,9 @@ static const Command commands[] = {
      "Makes each face periodic, fixed or shrink-wrapped."},
     {"atom_style", atom_style, BEFORE_BOX, "atomic|charge|bond|angle|molecular|full",
      "Chooses what each atom carries."},
-    {"lattice", lattice, ANY_TIME, "STYLE SCALE [origin|orient|spacing|a1|a2|a3|basis VALUES]...",
+    {"lattice", lattice, ANY_TIME,
+     "none|sc|bcc|fcc|hcp|diamond|sq|sq2|hex|custom SCALE [origin|spacing|a1|a2|a3|basis X Y Z]... "
+     "[orient x|y|z I J K]...",
      "Defines the lattice on which atoms are created and lengths are measured."},
     {"region", region, ANY_TIME,
      "ID block XLO XHI YLO YHI ZLO ZHI [KEYWORD]...\n"
