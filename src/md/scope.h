@@ -28,6 +28,7 @@ typedef struct {
     const Groups *groups;
     Region *const *regions; /* the head of their list */
     const Lattice *lattice;
+    const double *deadline; /* of `timer timeout`, by wall_seconds(); 0 for none */
     /* For the fixes of the folders that know these. */
     struct Gauge *gauge;
     struct Script *script;

@@ -50,10 +50,18 @@ static const double *tally_of(Gauge *gauge) {
     return array_read(&gauge->simulation->tally, HOST);
 }
 
-/* For what cannot exist in duomd: partitions and timeouts. */
+/* For what cannot exist in duomd: partitions. */
 static double zero(Gauge *gauge, int unused) {
     (void)gauge, (void)unused;
     return 0;
+}
+
+/* By rank 0's clock, so that all ranks take the same branch of a script. */
+static double seconds_to_deadline(Gauge *gauge, int unused) {
+    (void)unused;
+    double seconds = fmax(*gauge->simulation->scope.deadline - wall_seconds(), 0);
+    comm_broadcast(gauge->simulation->comm, &seconds, sizeof seconds);
+    return seconds;
 }
 
 enum { STEP, ELAPSED, ELAPSED_IN_RAMP, TIMESTEP, TIME, ATOMS, BUILDS, DANGEROUS_BUILDS };
@@ -205,7 +213,7 @@ static const Keyword keywords[] = {
     {"cpuuse", "%CPU", VALUE_REAL, NEEDS_RUN, pace, CPU_PERCENT},
     {"cpuremain", "CPULeft", VALUE_REAL, NEEDS_RUN, pace, SECONDS_LEFT},
     {"part", "Part", VALUE_INTEGER, 0, zero, 0},
-    {"timeremain", "TimeoutLeft", VALUE_REAL, 0, zero, 0},
+    {"timeremain", "TimeoutLeft", VALUE_REAL, 0, seconds_to_deadline, 0},
 
     {"temp", "Temp", VALUE_REAL, THERMAL, thermal, TEMPERATURE},
     {"ke", "KinEng", VALUE_REAL, THERMAL | EXTENSIVE, thermal, KINETIC_ENERGY},

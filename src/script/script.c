@@ -23,6 +23,7 @@ static void begin_simulation(Script *script, const Comm *comm, Log *log) {
                                        .groups = script->groups,
                                        .regions = &script->regions,
                                        .lattice = &script->lattice,
+                                       .deadline = &script->timeout.deadline,
                                        .script = script};
     gauge_init(&script->gauge, &script->simulation);
     script->thermo = thermo_new(&script->gauge);

@@ -70,6 +70,12 @@ TEST(an_expired_timer_skips_the_run) {
     assert_says(GAS "timer timeout 0:00 every 5\nrun 100\nprint 'at $(step)'", "at 0\n");
 }
 
+TEST(timeremain_counts_down_to_the_timeout) {
+    assert_prints("timer timeout 10:00:00\nprint $(ceil(timeremain/3600))\n"
+                  "timer timeout off\nprint $(timeremain)",
+                  "10\n0\n");
+}
+
 TEST(shell_makes_moves_and_removes) {
     assert_prints("shell mkdir a/b\nprint x file note screen no\nshell mv note a/b", "");
     assert_int_equal(access("a/b/note", F_OK), 0);
@@ -129,6 +135,7 @@ int main(void) {
         cmocka_unit_test(clear_keeps_only_the_variables),
         cmocka_unit_test(a_soft_halt_skips_later_runs_until_the_timer_is_reset),
         cmocka_unit_test(an_expired_timer_skips_the_run),
+        cmocka_unit_test(timeremain_counts_down_to_the_timeout),
         cmocka_unit_test(shell_makes_moves_and_removes),
         cmocka_unit_test(a_script_that_is_only_timed_runs_no_shell_command),
         cmocka_unit_test(bad_control_is_named),
