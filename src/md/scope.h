@@ -18,7 +18,7 @@ typedef struct {
     /* `argument` is the one word after the style, or NULL. */
     bool (*add)(struct Gauge *gauge, const char *id, GroupMask group, const char *style,
                 const char *argument);
-    bool (*remove)(struct Gauge *gauge, const char *id);
+    void (*remove)(struct Gauge *gauge, const char *id); /* if it is still there */
 } ComputeSource;
 
 typedef struct {

@@ -50,11 +50,18 @@ bool compute_add(Gauge *gauge, const ComputeStyle *style, const char *id, GroupM
     return true;
 }
 
+void compute_discard(Gauge *gauge, const char *id) {
+    Compute **link = find_link(gauge, id), *compute = *link;
+    if (!compute)
+        return;
+    *link = compute->next;
+    compute_free(compute);
+}
+
 bool compute_remove(Gauge *gauge, const char *id) {
     Compute *compute = NULL;
     TRY(compute_find(gauge, id, &compute));
-    *find_link(gauge, id) = compute->next;
-    compute_free(compute);
+    compute_discard(gauge, id);
     return true;
 }
 

@@ -76,6 +76,8 @@ extern const ComputeStyle analysis_computes[]; /* structure, motion and each ato
 bool compute_add(Gauge *gauge, const ComputeStyle *style, const char *id, GroupMask group,
                  Words *words);
 bool compute_remove(Gauge *gauge, const char *id);
+/* As compute_remove, but it is no fault if there is none. */
+void compute_discard(Gauge *gauge, const char *id);
 bool compute_find(Gauge *gauge, const char *id, Compute **compute);
 /* Releases what a compute owns. A fix calls it for its `results`. */
 void compute_release(Compute *compute);

@@ -27,7 +27,7 @@ void gauge_init(Gauge *gauge, Simulation *simulation) {
     simulation->scope.gauge = gauge;
     simulation->scope.fixes = &simulation->fixes;
     simulation->scope.computes =
-        (ComputeSource){temperature_find, pressure_find, add_compute, compute_remove};
+        (ComputeSource){temperature_find, pressure_find, add_compute, compute_discard};
     forget_sums(gauge);
     gauge_choose_computes(gauge, THERMO_TEMPERATURE, THERMO_PRESSURE);
     add_compute(gauge, THERMO_TEMPERATURE, GROUP_ALL, "temp", NULL);

@@ -106,6 +106,7 @@ TEST(bad_control_is_named) {
         {GAS "run 10 start 5", "after the run's first step"},
         {GAS "run 10 stop 5", "before the run's last step"},
         {GAS "run 10 every 2 clear", "cleared the box"},
+        {GAS "fix t all temp/berendsen 1 1 1\nrun 0\nuncompute t_temp\nrun 1", "in:10: fix t"},
         {GAS "fix p all print 0 x", "at least 1"},
         {GAS "fix h all halt 1 v_none > 0\nrun 1", "'none' is not defined"},
         {GAS "fix h all halt 2 tlimit >= 0 error hard\nrun 9", "step 2: fix h: the halt"},
