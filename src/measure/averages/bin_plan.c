@@ -62,8 +62,10 @@ void bin_plan_scale(BinPlan *plan, vec3 lattice_spacing) {
         double spacing = lattice_spacing.at[layers->axis];
         layers->origin.number *= spacing;
         layers->width *= spacing;
-        plan->bounds[layers->axis][0].number *= spacing;
-        plan->bounds[layers->axis][1].number *= spacing;
+        /* As in LAMMPS, the first layers scale the bounds of x, whatever their axis, and so on. */
+        Mark *bounds = plan->bounds[layers - plan->layers];
+        bounds[0].number *= spacing;
+        bounds[1].number *= spacing;
     }
     if (plan->shape != BINS_SPHERE) /* LAMMPS takes a cylinder's centre and radii as they are */
         return;
