@@ -183,10 +183,12 @@ bool thermo_is_per_atom(const Thermo *thermo) {
                                                : thermo->table.norm == NORM_YES;
 }
 
-bool thermo_shows(const Thermo *thermo, const char *name) {
-    for (int c = 0; c < thermo->table.layout.count; c++)
-        if (strcmp(thermo->table.layout.columns[c].name, name) == 0)
+bool thermo_measures(const Thermo *thermo, const char *name) {
+    for (int c = 0; c < thermo->table.layout.count; c++) {
+        const Keyword *shown = keyword_find(thermo->table.layout.columns[c].name);
+        if (shown && keywords_are_akin(shown, keyword_find(name)))
             return true;
+    }
     return false;
 }
 

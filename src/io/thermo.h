@@ -16,6 +16,6 @@ bool thermo_modify(Thermo *thermo, Words *words);
 
 /* Whether extensive quantities are to be divided by the number of atoms. */
 bool thermo_is_per_atom(const Thermo *thermo);
-/* Whether the table has a column of this name, such as pe. */
-bool thermo_shows(const Thermo *thermo, const char *name);
+/* Whether a column is akin to the keyword of this name, as etotal is to pe and to temp. */
+bool thermo_measures(const Thermo *thermo, const char *name);
 Observer *thermo_observer(Thermo *thermo);

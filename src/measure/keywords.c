@@ -302,6 +302,16 @@ Demand keyword_demand(const Keyword *keyword) {
     return (Demand){.level = keyword->traits & NEEDS_VIRIAL ? TALLY_VIRIAL : TALLY_FORCES};
 }
 
+/* Which of the energy, the temperature and the pressure tensor it is made from, as traits. */
+static int sources_of(const Keyword *keyword) {
+    bool is_of_tensor = keyword->measure == pressure && keyword->which != MEAN_PRESSURE;
+    return keyword->traits & (NEEDS_ENERGY | NEEDS_TEMPERATURE | (is_of_tensor ? NEEDS_VIRIAL : 0));
+}
+
+bool keywords_are_akin(const Keyword *one, const Keyword *other) {
+    return (sources_of(one) & sources_of(other)) != 0;
+}
+
 static bool check_current(const Keyword *keyword, Gauge *gauge) {
     Simulation *simulation = gauge->simulation;
     int traits = keyword->traits;

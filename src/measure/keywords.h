@@ -18,5 +18,7 @@ const Keyword *keyword_find(const char *name);
 bool keyword_read(Words *words, const Keyword **keyword);
 
 Demand keyword_demand(const Keyword *keyword);
+/* Whether both are made from the energy, the temperature or the pressure tensor. */
+bool keywords_are_akin(const Keyword *one, const Keyword *other);
 /* Fails, on all ranks, if the quantity is not current. Collective. */
 bool keyword_value(const Keyword *keyword, Gauge *gauge, double *value);

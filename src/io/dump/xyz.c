@@ -119,7 +119,7 @@ static bool note_thermo(Dump *dump, Frame *frame) {
     if (!has_thermo_row(dump))
         return true;
     for (int q = 0; q < QUANTITY_COUNT; q++)
-        notes->is_known[q] = thermo_shows(dump->thermo, quantities[q]) &&
+        notes->is_known[q] = thermo_measures(dump->thermo, quantities[q]) &&
                              keyword_value(keyword_find(quantities[q]), gauge, &notes->values[q]);
     notes->values[ENERGY] /= gauge_normalize(gauge, 1);
     return true;
