@@ -128,8 +128,20 @@ static bool print_style(Log *log, Words *words, bool is_fix) {
     return true;
 }
 
+/* Takes the next word for the name of a fix or a compute. Returns whether it is one. */
+static bool print_bare_style(Log *log, Words *words) {
+    Words as_fix = *words, as_compute = *words;
+    bool is_fix = print_style(log, &as_fix, true);
+    bool is_compute = !is_fix && print_style(log, &as_compute, false);
+    words->next += is_fix || is_compute;
+    return is_fix || is_compute;
+}
+
 static bool print_command(Log *log, Words *words) {
     Command command;
+    Words as_command = *words;
+    if (!commands_read(&as_command, &command) && print_bare_style(log, words))
+        return true;
     TRY(commands_read(words, &command));
     bool is_fix = strcmp(command.name, "fix") == 0;
     bool has_styles = is_fix || strcmp(command.name, "compute") == 0;

@@ -120,9 +120,11 @@ TEST(help_tells_of_a_style_and_suggests_a_near_miss) {
     size_t size = 0;
     Log log = {.screen = open_memstream(&text, &size)};
     assert_true(help_print(&log, &(Words){(char *[]){"fix", "halt"}, 2, 0}));
+    assert_true(help_print(&log, &(Words){(char *[]){"msd"}, 1, 0}));
     assert_refused(help_print(&log, &(Words){(char *[]){"jumpp"}, 1, 0}), "did you mean 'jump'");
     fclose(log.screen);
     assert_non_null(strstr(text, "fix ID GROUP halt EVERY"));
+    assert_non_null(strstr(text, "compute ID GROUP msd"));
     free(text);
 }
 
