@@ -7,8 +7,10 @@
 #include "cli/compare_timing.h"
 #include "io/text_file.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <omp.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -70,10 +72,17 @@ static void describe_system(Comparison *comparison, const Simulation *simulation
                                          "leave out integration and most list builds."));
 }
 
+static bool explain_missing_file(const Options *options) {
+    if (strstr(error_message(), strerror(ENOENT)) && access(options->input, F_OK) == 0)
+        error_set("%s (compare writes no files; if the script makes this one, run it once first)",
+                  error_message());
+    return false;
+}
+
 static bool interpret_to_first_run(const Options *options, Script *script) {
     script->holds_run = true;
     TRY(options_define_variables(options, script));
-    TRY(script_run_file(script, options->input));
+    TRY(script_run_file(script, options->input) || explain_missing_file(options));
     return script->held_steps >= 0 ||
            FAIL("%s has no run command, so there is nothing to compare; add one, such as 'run 100'",
                 options->input);
