@@ -95,6 +95,16 @@ TEST(h5md_dumps_share_a_file_and_append_to_it) {
     hdf5_leave();
 }
 
+TEST(extxyz_has_the_energy_and_stress_behind_any_column) {
+    assert_true(run_on_pair("thermo_style custom step evdwl pzz\n dump 1 all extxyz 1 e.xyz\n"
+                            "dump_modify 1 element C O\n run 0"));
+    gzFile file = gzopen("e.xyz", "r");
+    char text[1024] = {0};
+    assert_true(gzread(file, text, sizeof text - 1) > 0);
+    gzclose(file);
+    assert_non_null(strstr(text, " Potential_energy=0 Stress="));
+}
+
 TEST(a_gzipped_dump_of_many_blocks_reads_back_in_order) {
     assert_true(interpreter_run_fresh(
         "lattice sc 1\n region cell block 0 30 0 30 0 30\n create_box 1 cell\n"
@@ -144,6 +154,7 @@ int main(void) {
         cmocka_unit_test(colors_follow_the_settings),
         cmocka_unit_test(a_map_colors_atoms_by_a_value),
         cmocka_unit_test(h5md_dumps_share_a_file_and_append_to_it),
+        cmocka_unit_test(extxyz_has_the_energy_and_stress_behind_any_column),
         cmocka_unit_test(a_gzipped_dump_of_many_blocks_reads_back_in_order),
         cmocka_unit_test(faults_are_named),
     };
