@@ -54,9 +54,10 @@ static bool set_style(Pair *pair, const PairContext *context, Words *words) {
     for (int m = 0; m < int_min(fresh.count, hybrid_member_count(pair)); m++)
         fresh.members[m]->is_watched = ((Hybrid *)pair)->members[m]->is_watched;
     release(ok ? pair : &fresh.base);
-    if (ok)
-        *(Hybrid *)pair = fresh;
-    return ok;
+    TRY(ok);
+    free(pair->history.chars);
+    *(Hybrid *)pair = fresh;
+    return true;
 }
 
 bool hybrid_read_member(const Hybrid *hybrid, Words *words, int *member) {
