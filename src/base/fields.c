@@ -23,6 +23,8 @@ static bool read_value(Words *words, const Field *field, void *values, int index
         return true;
     case FIELD_CHOICE:
         return words_choice(words, field->name, field->choices, (int *)values + index);
+    case FIELD_TEXT:
+        return words_copy(words, field->name, (char **)values + index);
     default:
         return field->parse(words, values);
     }

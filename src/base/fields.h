@@ -12,6 +12,7 @@ typedef enum {
     FIELD_FLAG,         /* bool, from yes or no */
     FIELD_SWITCH,       /* bool, set by the keyword alone */
     FIELD_CHOICE,       /* int or enum: an index into `choices` */
+    FIELD_TEXT,         /* char *, a copy that the settings own */
     FIELD_CUSTOM,       /* whatever `parse` reads */
 } FieldKind;
 

@@ -15,3 +15,9 @@ PHYSICS vec3 philox_centred(uint32_t seed, int64_t atom_id, int64_t step) {
     return vec3_scale(0x1p-32, vec3_of((int32_t)bits.v[0] + 0.5, (int32_t)bits.v[1] + 0.5,
                                        (int32_t)bits.v[2] + 0.5));
 }
+
+/* A standard normal variate from the first two numbers of a draw (Box and Muller, Ann. Math. Stat.
+ * 29, 610, 1958). */
+PHYSICS double philox_to_normal(vec3 centred) {
+    return sqrt(-2 * log(centred.x + 0.5)) * cos(2 * M_PI * centred.y);
+}

@@ -9,6 +9,10 @@
 
 enum { LONGEST_NAME = 63, FARTHEST_NEAR_MISS = 2, MOST_CHOICES_LISTED = 12 };
 
+bool text_is_variable(const char *text) {
+    return strncmp(text, "v_", 2) == 0;
+}
+
 bool text_to_number(const char *text, double *number) {
     char *end = NULL;
     *number = strtod(text, &end);
@@ -44,6 +48,14 @@ bool words_text(Words *words, const char *what, const char **text) {
     if (words_left(words) == 0)
         return FAIL("missing %s", what);
     *text = words->word[words->next++];
+    return true;
+}
+
+bool words_copy(Words *words, const char *what, char **copy) {
+    const char *text = NULL;
+    TRY(words_text(words, what, &text));
+    free(*copy);
+    *copy = memory_text(text);
     return true;
 }
 

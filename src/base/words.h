@@ -21,6 +21,8 @@ bool words_accept(Words *words, const char *word);
 bool words_end(const Words *words);
 
 bool words_text(Words *words, const char *what, const char **text);
+/* Replaces *copy, which is NULL or the caller's to free, by a copy of the word. */
+bool words_copy(Words *words, const char *what, char **copy);
 bool words_number(Words *words, const char *what, double *number); /* finite */
 bool words_positive(Words *words, const char *what, double *number);
 bool words_non_negative(Words *words, const char *what, double *number);
@@ -39,6 +41,8 @@ bool words_row(Words *words, const char *what, const void *rows, int row_count, 
 #define WORDS_ROW(words, what, rows, index)                                                        \
     words_row(words, what, rows, (int)(sizeof(rows) / sizeof *(rows)), sizeof *(rows), index)
 
+/* Whether `text` names a variable, as v_name does. */
+bool text_is_variable(const char *text);
 /* Whether the whole of `text` is a finite decimal number, or an integer. They set no message. */
 bool text_to_number(const char *text, double *number);
 bool text_to_int64(const char *text, int64_t *number);

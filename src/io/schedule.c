@@ -3,12 +3,11 @@
 #include "base/memory.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 bool schedule_read(Words *words, void *field) {
     Schedule *schedule = field;
     schedule_release(schedule);
-    if (strncmp(words_peek(words), "v_", 2) != 0)
+    if (!text_is_variable(words_peek(words)))
         return words_int64(words, "the interval", 0, INT64_MAX, &schedule->every);
     const char *reference = NULL;
     TRY(words_text(words, "variable", &reference));

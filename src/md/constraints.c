@@ -65,6 +65,7 @@ static bool *flags_for(const System *system, int kind) {
 }
 
 bool constraints_read(Constraints *constraints, Words *words, System *system) {
+    TRY(atoms_check_room(&system->atoms, 2)); /* for the ties and the counts */
     *constraints =
         (Constraints){.choice = {.bonds = flags_for(system, BONDS),
                                  .angles = flags_for(system, ANGLES),

@@ -4,12 +4,10 @@
 #include "base/memory.h"
 #include "md/box_control.h"
 
-#include <string.h>
-
 static bool read_variable(Words *words, const char *what, char **name) {
     const char *word = NULL;
     TRY(words_text(words, what, &word));
-    if (strncmp(word, "v_", 2) != 0)
+    if (!text_is_variable(word))
         return FAIL("%s must be v_name, not '%s'", what, word);
     free(*name);
     *name = memory_text(word + 2);
@@ -70,14 +68,13 @@ static int count_lengths(const Deformation *deformation, bool keeping_volume) {
 
 typedef struct {
     Deformation deformation;
-    enum { UNITS_LATTICE, UNITS_BOX } units;
+    LengthUnit units;
 } Keywords;
 
 #define STRETCH(component) AT(Keywords, deformation.stretches[component])
 
 bool deformation_read(Deformation *deformation, Words *words, vec3 lattice_spacing) {
     static const char *const remaps[] = {"x", "v", "none", NULL};
-    static const char *const units[] = {"lattice", "box", NULL};
     static const Field fields[] = {
         {"x", FIELD_CUSTOM, STRETCH(XX), .parse = read_length},
         {"y", FIELD_CUSTOM, STRETCH(YY), .parse = read_length},
@@ -87,12 +84,12 @@ bool deformation_read(Deformation *deformation, Words *words, vec3 lattice_spaci
         {"yz", FIELD_CUSTOM, STRETCH(YZ), .parse = read_tilt},
         {"remap", FIELD_CHOICE, AT(Keywords, deformation.remap), .choices = remaps},
         {"flip", FIELD_FLAG, AT(Keywords, deformation.flips)},
-        {"units", FIELD_CHOICE, AT(Keywords, units), .choices = units}};
+        {"units", FIELD_CHOICE, AT(Keywords, units), .choices = length_unit_names}};
     Keywords keywords = {.deformation.flips = true};
     bool ok = fields_read_keywords(words, "keyword", fields, COUNT_OF(fields), &keywords);
     *deformation = keywords.deformation;
     TRY(ok);
-    for (int k = 0; k < TENSOR_SIZE && keywords.units == UNITS_LATTICE; k++)
+    for (int k = 0; k < TENSOR_SIZE && keywords.units == LATTICE_UNITS; k++)
         scale_distances(&deformation->stretches[k], lattice_spacing.at[cell_component_axis(k)]);
     return count_lengths(deformation, true) == 0 || count_lengths(deformation, false) > 0 ||
            FAIL("'volume' needs another length that is changed");

@@ -26,11 +26,6 @@ typedef struct {
     uint32_t seed;
 } RescaleArgs;
 
-/* A standard normal variate from two of three centred uniform ones, after Box and Muller. */
-PHYSICS double normal_from(vec3 centred) {
-    return sqrt(-2 * log(centred.x + 0.5)) * cos(2 * M_PI * centred.y);
-}
-
 /* The sum of `count` squared normal variates, which is twice a gamma variate of shape count / 2
  * (Marsaglia and Tsang, ACM Trans. Math. Softw. 26, 363, 2000). It uses the draws from 1 on. */
 PHYSICS double chi_squared_variate(double count, uint32_t seed, int64_t step) {
@@ -41,7 +36,7 @@ PHYSICS double chi_squared_variate(double count, uint32_t seed, int64_t step) {
     double lowering = pow(philox_centred(seed, 1, step).x + 0.5, 1 / shape);
     for (int64_t draw = 2;; draw++) {
         vec3 centred = philox_centred(seed, draw, step);
-        double x = normal_from(centred), root = 1 + x / sqrt(9 * d), v = root * root * root;
+        double x = philox_to_normal(centred), root = 1 + x / sqrt(9 * d), v = root * root * root;
         if (v > 0 && log(centred.z + 0.5) < x * x / 2 + d * (1 - v + log(v)))
             return 2 * d * v * lowering;
     }
@@ -51,7 +46,7 @@ PHYSICS double chi_squared_variate(double count, uint32_t seed, int64_t step) {
 PHYSICS double stochastic_gain(const RescaleArgs *a, double temperature, double freedom) {
     double noise = a->share * a->target / (temperature * freedom);
     double along =
-        sqrt(1 - a->share) + sqrt(noise) * normal_from(philox_centred(a->seed, 0, a->step));
+        sqrt(1 - a->share) + sqrt(noise) * philox_to_normal(philox_centred(a->seed, 0, a->step));
     return along * along + noise * chi_squared_variate(freedom - 1, a->seed, a->step);
 }
 

@@ -2,11 +2,9 @@
 
 #include "base/memory.h"
 
-#include <string.h>
-
 bool target_read(Words *words, void *field) {
     Target *target = field;
-    if (strncmp(words_peek(words), "v_", 2) != 0)
+    if (!text_is_variable(words_peek(words)))
         return words_non_negative(words, "Tstart", &target->ramp.start) &&
                words_non_negative(words, "Tstop", &target->ramp.stop);
     const char *word = NULL;

@@ -46,10 +46,7 @@ void thermometer_end_run(Thermometer *thermometer) {
 }
 
 Demand thermometer_demand(const Thermometer *thermometer, const Scope *scope) {
-    Region *region = NULL;
-    if (!thermometer->region_id || !region_find(*scope->regions, thermometer->region_id, &region))
-        return (Demand){0};
-    return region_demand(region, scope->variables);
+    return region_demand(scope->regions, thermometer->region_id, scope->variables);
 }
 
 bool thermometer_recounts(const Thermometer *thermometer) {

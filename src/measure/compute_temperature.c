@@ -156,13 +156,12 @@ bool compute_temp_region_new(Words *words, GroupMask group, Gauge *gauge, Comput
 }
 
 bool compute_temp_ramp_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
-    static const char *const units[] = {"box", "lattice", NULL};
     Slope *slope = &construct(group, BIAS_SLOPE, compute)->slope;
-    int in_lattice_units = true;
+    int units = LATTICE_UNITS;
     TRY(slope_read(slope, words, true));
     while (words_accept(words, "units"))
-        TRY(words_choice(words, "units", units, &in_lattice_units));
-    if (in_lattice_units)
+        TRY(words_choice(words, "units", length_unit_names, &units));
+    if (units == LATTICE_UNITS)
         slope_scale(slope, gauge->simulation->scope.lattice->spacing);
     return true;
 }

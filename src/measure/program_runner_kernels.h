@@ -49,11 +49,10 @@ PHYSICS void program_record_fault(const RunProgramArgs *a, int i, int code, int 
         report[FAULT_OPERANDS + k] = x.at[k];
 }
 
-/* Negative counters keep these streams apart from a thermostat's with the same seed. The Gaussian
- * is that of Box and Muller, Ann. Math. Stat. 29, 610 (1958). */
+/* Negative counters keep these streams apart from a thermostat's with the same seed. */
 PHYSICS double program_draw(const RunProgramArgs *a, int i, int step, int code, double seed) {
     vec3 u = philox_centred((uint32_t)seed, program_item_id(a, i), -1 - (a->first_draw + step));
-    return code == OP_RANDOM ? u.x + 0.5 : sqrt(-2 * log(u.x + 0.5)) * cos(2 * M_PI * u.y);
+    return code == OP_RANDOM ? u.x + 0.5 : philox_to_normal(u);
 }
 
 PHYSICS double program_operand(const ProgramStep *step, int k, const double *slots) {

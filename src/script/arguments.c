@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <string.h>
 
 bool script_read_id(Words *words, const char *what, const char **id) {
     TRY(words_text(words, what, id));
@@ -37,13 +36,9 @@ bool script_read_region(Script *script, Words *words, const Region **region) {
 }
 
 bool script_read_value(Script *script, Words *words, const char *what, double *value) {
-    if (strncmp(words_peek(words), "v_", 2) != 0)
+    if (!text_is_variable(words_peek(words)))
         return words_number(words, what, value);
     return script_evaluate_variable(script, words->word[words->next++] + 2, value);
-}
-
-vec3 script_lattice_spacing(const Script *script) {
-    return script->lattice.spacing;
 }
 
 void script_log_box(Script *script, const char *prefix) {

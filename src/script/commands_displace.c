@@ -7,8 +7,6 @@
 #include "setup/refit.h"
 #include "system/slope.h"
 
-#include <string.h>
-
 typedef enum { MOVE, RAMP, RANDOM, ROTATE } Style;
 
 typedef struct {
@@ -29,7 +27,7 @@ static bool read_distances(Words *words, Displacement *how) {
     how->distances = *words;
     for (int axis = 0; axis < 3; axis++) {
         double number = 1;
-        if (strncmp(words_peek(words), "v_", 2) == 0)
+        if (text_is_variable(words_peek(words)))
             words->next++;
         else
             TRY(words_number(words, "distance", &number));

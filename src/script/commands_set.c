@@ -8,7 +8,6 @@
 #include "system/atom_style.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 typedef struct {
     Script *script;
@@ -73,7 +72,7 @@ static void store(Atoms *atoms, Picked picked, Property property, AtomValues val
 
 static bool read_values(Setting *setting, Words *words, Property property, AtomValues *values) {
     int type = 0;
-    if (property != TYPE || strncmp(words_peek(words), "v_", 2) == 0)
+    if (property != TYPE || text_is_variable(words_peek(words)))
         return script_read_atom_values(setting->script, words, "value", GROUP_ALL, values);
     TRY(words_type(words, setting->system, ATOM_TYPES, &type));
     values->common = type;
@@ -94,7 +93,7 @@ static bool set_property(Setting *setting, Words *words, int property) {
                     "'atom_style full'");
     TRY(property != MOLECULE || atom_style_check_molecules(atoms));
     AtomValues values = {0};
-    bool is_variable = strncmp(words_peek(words), "v_", 2) == 0;
+    bool is_variable = text_is_variable(words_peek(words));
     bool ok = read_values(setting, words, property, &values);
     if (ok && is_variable && property >= TYPE)
         truncate_values(&values, atoms->count);

@@ -7,8 +7,6 @@
 #include "script/editing.h"
 #include "setup/velocity.h"
 
-#include <string.h>
-
 typedef struct {
     Thermalisation how;
     LengthUnit units;
@@ -93,7 +91,7 @@ static bool set_components(Script *script, GroupMask group, Words *words, Compon
         if (words_accept(words, "NULL"))
             continue;
         AtomValues *values = &components[axis].values;
-        components[axis].source = strncmp(words_peek(words), "v_", 2) == 0 ? VARIABLE : NUMBER;
+        components[axis].source = text_is_variable(words_peek(words)) ? VARIABLE : NUMBER;
         TRY(script_read_atom_values(script, words, "velocity", group, values));
         TRY((values->common == 0 && !values->each) || check_axis(script, axis));
     }

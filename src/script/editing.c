@@ -32,7 +32,7 @@ bool script_read_atom_values(Script *script, Words *words, const char *what, Gro
     const char *word = words_peek(words);
     Shape shape = SHAPE_SCALAR;
     *values = (AtomValues){0};
-    if (strncmp(word, "v_", 2) == 0)
+    if (text_is_variable(word))
         TRY(variables.shape(variables.context, word + 2, &shape));
     if (shape != SHAPE_PER_ATOM)
         return script_read_value(script, words, what, &values->common) &&

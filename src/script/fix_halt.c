@@ -104,7 +104,7 @@ static const FixMethods methods = {
 
 static bool read_attribute(Words *words, void *field) {
     Halt *halt = field;
-    if (strncmp(words_peek(words), "v_", 2) != 0)
+    if (!text_is_variable(words_peek(words)))
         return words_choice(words, "attribute", attributes, &halt->attribute);
     halt->variable = memory_text(words->word[words->next++]);
     return true;

@@ -94,8 +94,6 @@ bool script_read_value(Script *script, Words *words, const char *what, double *v
 /* The value of an equal-style variable, or of another whose text is a number. Collective. */
 bool script_evaluate_variable(Script *script, const char *name, double *value);
 VariableSource script_variables(Script *script);
-/* The lattice spacings; 1 without a lattice. */
-vec3 script_lattice_spacing(const Script *script);
 
 /* Logs `prefix`, then the box as in "orthogonal box = (0 0 0) to (5 5 5)". */
 void script_log_box(Script *script, const char *prefix);

@@ -134,8 +134,7 @@ void picked_draw(Picked *picked, Atoms *atoms, const Comm *comm, int64_t count, 
 
 /* Makes `marks` a column of the atoms. */
 static bool attach_marks(Picked picked, Atoms *atoms, Array *marks) {
-    if (atoms->column_count == MOST_ATOM_COLUMNS)
-        return FAIL("too many fixes and computes keep values for each atom; remove one first");
+    TRY(atoms_check_room(atoms, 1));
     atoms_attach(atoms, marks);
     int *mark = array_zero(marks, HOST);
     for (int p = 0; p < picked.count; p++)

@@ -1,5 +1,6 @@
 #include "system/atoms.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "system/atoms_kernels.h"
 
@@ -46,6 +47,21 @@ void atoms_attach(Atoms *atoms, Array *column) {
     atoms->spares[atoms->column_count] = (Array){.name = "spare", .item_size = column->item_size};
     atoms->columns[atoms->column_count++] = column;
     array_resize(column, (size_t)atoms->count);
+}
+
+bool atoms_check_room(const Atoms *atoms, int column_count) {
+    return atoms->column_count + column_count <= MOST_ATOM_COLUMNS ||
+           FAIL("too many fixes and computes keep values for each atom, which has %d such arrays "
+                "already; remove some",
+                atoms->column_count);
+}
+
+bool atoms_attach_zeros(Atoms *atoms, Array *column) {
+    enum { RESERVED_COLUMNS = 4 };
+    TRY(atoms_check_room(atoms, 1 + RESERVED_COLUMNS));
+    atoms_attach(atoms, column);
+    array_zero(column, HOST);
+    return true;
 }
 
 void atoms_detach(Atoms *atoms, Array *column) {

@@ -54,6 +54,10 @@ void atoms_set_type_count(Atoms *atoms, int type_count);
 
 /* Makes `column`, whose items are a multiple of 4 bytes, travel with the atoms. */
 void atoms_attach(Atoms *atoms, Array *column);
+/* Fails unless there is room to attach so many more columns. */
+bool atoms_check_room(const Atoms *atoms, int column_count);
+/* Attaches a column of zeros, if that leaves room for those of constraints and minimisers. */
+bool atoms_attach_zeros(Atoms *atoms, Array *column);
 /* Undoes atoms_attach. The column keeps its items, and is the caller's to release. */
 void atoms_detach(Atoms *atoms, Array *column);
 /* Sets the number of owned atoms and drops the ghosts. New atoms are undefined. */

@@ -20,6 +20,11 @@ GroupMask groups_find(const Groups *groups, const char *name) {
     return 0;
 }
 
+bool groups_require(const Groups *groups, const char *name, GroupMask *group) {
+    *group = groups_find(groups, name);
+    return *group || FAIL("there is no group '%s'", name);
+}
+
 void groups_remove(Groups *groups, GroupMask group) {
     int bit = __builtin_ctz(group);
     free(groups->names[bit]);

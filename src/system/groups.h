@@ -13,6 +13,8 @@ void groups_release(Groups *groups);
 
 /* 0 if there is no such group. */
 GroupMask groups_find(const Groups *groups, const char *name);
+/* Fails if there is none. */
+bool groups_require(const Groups *groups, const char *name, GroupMask *group);
 /* Frees the group's bit, which the caller clears in the atoms. */
 void groups_remove(Groups *groups, GroupMask group);
 /* Finds a group, or makes it. */

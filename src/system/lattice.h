@@ -16,8 +16,7 @@ typedef struct {
     vec3 shift;
 } Lattice;
 
-/* The values of the `units` keyword of region, create_atoms and velocity; the list ends with NULL.
- */
+/* The values of the `units` keyword that many commands have; the list ends with NULL. */
 typedef enum { LATTICE_UNITS, BOX_UNITS } LengthUnit;
 extern const char *const length_unit_names[];
 

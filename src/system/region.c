@@ -111,8 +111,9 @@ static Demand demand_of(const Region *region, VariableSource variables, int dept
     return demand;
 }
 
-Demand region_demand(const Region *region, VariableSource variables) {
-    return demand_of(region, variables, 0);
+Demand region_demand(Region *const *list, const char *id, VariableSource variables) {
+    Region *region = NULL;
+    return id && region_find(*list, id, &region) ? demand_of(region, variables, 0) : (Demand){0};
 }
 
 static void free_region(Region *region) {

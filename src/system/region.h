@@ -51,8 +51,8 @@ bool region_find(Region *list, const char *id, Region **region);
 /* Gives a region the shape and the place that its variables and its members have now. Whoever uses
  * a region calls this first, and again whenever the step has changed if it `varies`. Collective. */
 bool region_update(Region *region, VariableSource variables);
-/* What region_update asks of a step. */
-Demand region_demand(const Region *region, VariableSource variables);
+/* What region_update asks of a step, for the region `id`. Nothing if that is NULL or unknown. */
+Demand region_demand(Region *const *list, const char *id, VariableSource variables);
 
 /* Good until the next update. NULL gives the zone that holds everything. */
 Zone region_zone(Region *region, Side side);

@@ -4,8 +4,6 @@
 #include "base/memory.h"
 #include "system/lattice.h"
 
-#include <string.h>
-
 #define FAR_AWAY 1e20 /* what INF stands for */
 
 /* The directions of a cone or cylinder, which follow x, y and z. */
@@ -147,7 +145,7 @@ bool region_build(Region *region) {
 }
 
 static bool accept_variable(Words *words, RegionLength *length) {
-    if (strncmp(words_peek(words), "v_", 2) != 0)
+    if (!text_is_variable(words_peek(words)))
         return false;
     free(length->variable);
     length->variable = memory_text(words->word[words->next++] + 2);

@@ -107,8 +107,8 @@ static bool find_region(const Dump *dump, Region **region) {
 static bool look_up_names(Dump *dump) {
     Region *region = NULL;
     TRY(find_region(dump, &region));
-    dump->observer.needs =
-        region ? region_demand(region, dump->gauge->simulation->scope.variables) : (Demand){0};
+    const Scope *scope = &dump->gauge->simulation->scope;
+    dump->observer.needs = region_demand(scope->regions, dump->region, scope->variables);
     for (int c = 0; c < dump->selection.count; c++)
         if (dump->selection.properties[c].quantity == ATOM_IN_ARRAY)
             TRY(dump_depend_on(dump, dump->layout.columns[c].name, SHAPE_PER_ATOM));

@@ -61,14 +61,6 @@ static bool read_quantity(Words *words, void *field) {
     return !words_accept(words, "every") || words_int(words, "every", 1, INT_MAX, every);
 }
 
-static bool read_author(Words *words, void *field) {
-    const char *name = NULL;
-    TRY(words_text(words, "author", &name));
-    free(*(char **)field);
-    *(char **)field = memory_text(name);
-    return true;
-}
-
 /* Adds a frame with these elements, or with none. */
 static bool append(H5mdDump *h5md, H5mdFrame frame) {
     frame.path = h5md->dump.file_name;
@@ -113,7 +105,7 @@ static bool read_arguments(H5mdDump *h5md, Words *words) {
         QUANTITY("force", FORCE),
         QUANTITY("species", SPECIES),
         QUANTITY("charge", CHARGE),
-        {"author", FIELD_CUSTOM, AT(H5mdDump, author), .parse = read_author},
+        {"author", FIELD_TEXT, AT(H5mdDump, author)},
         {"box", FIELD_FLAG, AT(H5mdDump, has_box)},
         {"create_group", FIELD_FLAG, AT(H5mdDump, hint)},
         {"file_from", FIELD_CUSTOM, .parse = read_file_from},

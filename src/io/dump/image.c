@@ -16,7 +16,7 @@ static bool read_view_numbers(Words *words, const char *what, ViewNumber *number
     for (ViewNumber *number = numbers; number < numbers + count; number++) {
         free(number->variable);
         number->variable = NULL;
-        if (strncmp(words_peek(words), "v_", 2) == 0)
+        if (text_is_variable(words_peek(words)))
             number->variable = memory_text(words->word[words->next++]);
         else
             TRY(words_number(words, what, &number->value));

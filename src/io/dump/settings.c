@@ -104,7 +104,7 @@ static bool read_skip(Words *words, void *field) {
     char **skip = field;
     const char *name = NULL;
     TRY(words_text(words, "variable", &name));
-    if (strncmp(name, "v_", 2) != 0)
+    if (!text_is_variable(name))
         return FAIL("skip takes v_name, not '%s'", name);
     free(*skip);
     *skip = memory_text(name);

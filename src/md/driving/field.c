@@ -129,7 +129,7 @@ static bool read_energy(Words *words, void *parameter) {
 static bool read_field(Words *words, const FixStep *step, Coupling coupling, Field own_keyword,
                        Fix **fix) {
     const Field keywords[] = {
-        {"region", FIELD_CUSTOM, AT(Forcing, region_id), .parse = read_name},
+        {"region", FIELD_TEXT, AT(Forcing, region_id)},
         {"energy", FIELD_CUSTOM, AT(Forcing, parameters.at[ENERGY]), .parse = read_energy},
         own_keyword};
     ExternalField *field =

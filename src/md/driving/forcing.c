@@ -73,11 +73,9 @@ void forcing_add_virial(Forcing *forcing, const FixStep *step) {
 
 Demand forcing_demand(Fix *fix, const FixStep *step) {
     Forcing *forcing = (Forcing *)fix;
-    Demand demand = parameters_demand(&forcing->parameters, step->scope);
-    Region *region = NULL;
-    if (find_region(forcing, step, &region) && region)
-        demand = demand_join(demand, region_demand(region, step->scope->variables));
-    return demand;
+    const Scope *scope = step->scope;
+    return demand_join(parameters_demand(&forcing->parameters, scope),
+                       region_demand(scope->regions, forcing->region_id, scope->variables));
 }
 
 void forcing_collect(Forcing *forcing, const FixStep *step, int slot, int count, double *values) {

@@ -181,5 +181,7 @@ bool fix_move_new(Words *words, const FixStep *step, Fix **fix) {
         move->size.at[axis] *= scale.at[axis];
         move->pivot.at[axis] *= scale.at[axis];
     }
-    return origins_attach(&move->origins, step->system);
+    TRY(origins_attach(&move->origins, &step->system->atoms));
+    origins_complete(&move->origins, step->system);
+    return true;
 }

@@ -3,9 +3,9 @@
 
 #include "accel/kernel.h"
 #include "base/rotation.h"
-#include "md/driving/origins.h"
 #include "md/driving/parameters.h"
 #include "md/motion.h"
+#include "md/origins.h"
 
 /* An atom is turned from its origin about the pivot, if `turns`, and then displaced. */
 typedef struct {
@@ -26,7 +26,7 @@ PHYSICS bool move_is_free(const MoveArgs *a, int axis) {
 PHYSICS void move_as_prescribed(const MoveArgs *a, int i) {
     if (!members_include(&a->motion.members, i))
         return;
-    vec3 start = a->origin[i].position, given_velocity = given_vector_for(&a->velocity, i);
+    vec3 start = a->origin[i].value, given_velocity = given_vector_for(&a->velocity, i);
     if (a->turns) {
         start = rotation_of_point(a->rotation, a->pivot, start);
         given_velocity =

@@ -3,13 +3,12 @@
 #include "base/memory.h"
 
 #include <stdio.h>
-#include <string.h>
 
 bool parameter_read(Words *words, const char *what, unsigned forms, Parameter *parameter) {
     if ((forms & MAY_BE_NULL) && words_accept(words, "NULL"))
         return true;
     parameter->is_set = true;
-    bool is_variable = strncmp(words_peek(words), "v_", 2) == 0;
+    bool is_variable = text_is_variable(words_peek(words));
     if (!is_variable && !(forms & MUST_BE_VARIABLE))
         return words_number(words, what, &parameter->value);
 
@@ -55,11 +54,7 @@ bool read_optional(Words *words, const char *what, double *number, int *is_given
 }
 
 bool read_name(Words *words, void *name) {
-    const char *word = NULL;
-    TRY(words_text(words, "a name", &word));
-    free(*(char **)name);
-    *(char **)name = memory_text(word);
-    return true;
+    return words_copy(words, "a name", name);
 }
 
 static bool evaluate(Parameter *parameter, const VariableSource *source, GroupMask group) {

@@ -21,9 +21,8 @@ typedef struct {
 } Recenter;
 
 static bool find_shifted(const Recenter *recenter, const FixStep *step, GroupMask *group) {
-    *group = recenter->shifted ? groups_find(step->scope->groups, recenter->shifted)
-                               : recenter->fix.group;
-    return *group || FAIL("there is no group '%s'", recenter->shifted);
+    *group = recenter->fix.group;
+    return !recenter->shifted || groups_require(step->scope->groups, recenter->shifted, group);
 }
 
 static bool setup(Fix *fix, const FixStep *step) {
@@ -100,7 +99,7 @@ static const FixMethods methods = {.setup = setup,
 
 static const char *const units[] = {"lattice", "box", "fraction", NULL};
 static const Field keywords[] = {
-    {"shift", FIELD_CUSTOM, AT(Recenter, shifted), .parse = read_name},
+    {"shift", FIELD_TEXT, AT(Recenter, shifted)},
     {"units", FIELD_CHOICE, AT(Recenter, unit), .choices = units},
 };
 
@@ -123,5 +122,5 @@ bool fix_recenter_new(Words *words, const FixStep *step, Fix **fix) {
     for (int axis = 0; axis < 3 && recenter->unit == LATTICE_UNITS; axis++)
         given->point.at[axis] *= step->scope->lattice->spacing.at[axis];
     GroupMask shifted = 0;
-    return !recenter->shifted || find_shifted(recenter, step, &shifted);
+    return find_shifted(recenter, step, &shifted);
 }

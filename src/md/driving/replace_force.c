@@ -47,8 +47,7 @@ static void destroy_replacement(Fix *fix) {
 static bool read_replacement(Words *words, const FixStep *step, bool averages, Fix **fix) {
     static const FixMethods methods = {FORCING_METHODS(replace), .vector = forcing_vector,
                                        .destroy = destroy_replacement};
-    static const Field keywords[] = {
-        {"region", FIELD_CUSTOM, AT(Forcing, region_id), .parse = read_name}};
+    static const Field keywords[] = {{"region", FIELD_TEXT, AT(Forcing, region_id)}};
     Replacement *made =
         forcing_new(sizeof *made, (Fix){.methods = &methods, .vector_size = 3}, fix);
     made->averages = averages;

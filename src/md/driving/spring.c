@@ -14,11 +14,6 @@ typedef struct {
     Array tail, head; /* their sums; empty before the first run */
 } GroupSpring;
 
-static bool find_partner(const GroupSpring *spring, const FixStep *step, GroupMask *group) {
-    *group = groups_find(step->scope->groups, spring->partner);
-    return *group || FAIL("there is no group '%s'", spring->partner);
-}
-
 static void pull(GroupSpring *spring, const AtomSet *end, bool is_tail) {
     Atoms *atoms = &end->system->atoms;
     pull_group_launch(
@@ -35,7 +30,7 @@ static bool act(Fix *fix, const FixStep *step) {
     GroupSpring *spring = (GroupSpring *)fix;
     AtomSet tail = fix_atoms(fix, step), head = tail;
     if (spring->partner) {
-        TRY(find_partner(spring, step, &head.group));
+        TRY(groups_require(step->scope->groups, spring->partner, &head.group));
         if (head.group == tail.group)
             return FAIL("a spring cannot couple the group '%s' to itself", spring->partner);
         group_sum(&tail, MEASURE_CENTRE, &spring->tail);
@@ -89,11 +84,9 @@ bool fix_spring_new(Words *words, const FixStep *step, Fix **fix) {
     int style = TETHER;
     TRY(words_choice(words, "spring style", styles, &style));
     if (style == COUPLE) {
-        const char *name = NULL;
         GroupMask partner = 0;
-        TRY(words_text(words, "the second group", &name));
-        made->partner = memory_text(name);
-        TRY(find_partner(made, step, &partner));
+        TRY(words_copy(words, "the second group", &made->partner));
+        TRY(groups_require(step->scope->groups, made->partner, &partner));
     }
     Spring *spring = &made->spring;
     TRY(words_number(words, "K", &spring->stiffness));

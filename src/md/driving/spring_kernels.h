@@ -2,9 +2,9 @@
 #pragma once
 
 #include "accel/kernel.h"
-#include "md/driving/origins.h"
 #include "md/driving/parameters.h"
 #include "md/group_measures.h"
+#include "md/origins.h"
 
 /* E = stiffness (|d| - length)^2 / 2, where d is a separation less `offset`, along `axes` only. */
 typedef struct {
@@ -64,7 +64,7 @@ typedef struct {
 PHYSICS void pull_to_origin(const PullToOriginArgs *a, int i, double *energy) {
     if (!atom_is_in_set(&a->atoms, i))
         return;
-    Spring spring = {given_for(&a->stiffness, i), 0, a->origin[i].position, a->axes};
+    Spring spring = {given_for(&a->stiffness, i), 0, a->origin[i].value, a->axes};
     SpringState state = spring_state(&spring, atom_unwrapped(&a->atoms, i));
     a->force[i] = vec3_add(a->force[i], state.force);
     *energy += state.energy;

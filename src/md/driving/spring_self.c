@@ -54,5 +54,7 @@ bool fix_spring_self_new(Words *words, const FixStep *step, Fix **fix) {
     for (int axis = 0; axis < 3; axis++)
         made->axes.at[axis] = strchr(directions[direction], 'x' + axis) != NULL;
     made->forcing.fix.kept = &made->origins.column;
-    return origins_attach(&made->origins, step->system);
+    TRY(origins_attach(&made->origins, &step->system->atoms));
+    origins_complete(&made->origins, step->system);
+    return true;
 }

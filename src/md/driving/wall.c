@@ -183,7 +183,8 @@ bool fix_wall_region_new(Words *words, const FixStep *step, Fix **fix) {
     Wall *wall = wall_new(WALL_LJ93, fix);
     (*fix)->vector_size = 3;
     int kind = 0;
-    TRY(read_name(words, &wall->forcing.region_id) && forcing_check_region(&wall->forcing, step));
+    TRY(words_copy(words, "region ID", &wall->forcing.region_id) &&
+        forcing_check_region(&wall->forcing, step));
     TRY(words_choice(words, "wall style", kinds, &kind));
     wall->kind = (WallKind)kind;
     return read_coefficients(words, wall, 0);

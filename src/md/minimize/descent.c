@@ -19,8 +19,7 @@ typedef struct {
 
 static bool init(Minimizer *minimizer) {
     Atoms *atoms = minimizer->atoms;
-    if (atoms->column_count + DESCENT_COLUMNS > MOST_ATOM_COLUMNS)
-        return FAIL("too many fixes and computes keep values for each atom; remove some");
+    TRY(atoms_check_room(atoms, DESCENT_COLUMNS));
     Descent *descent = minimizer->state = NEW(Descent);
     *descent = (Descent){.direction = ARRAY_OF(vec3, "search direction"),
                          .previous_force = ARRAY_OF(vec3, "previous force"),

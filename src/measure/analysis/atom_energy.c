@@ -127,9 +127,7 @@ bool compute_atom_stress_new(Words *words, GroupMask group, Gauge *gauge, Comput
     AtomEnergy *self = make(&methods, compute);
     self->base.atom_columns = TENSOR_SIZE;
     if (!words_accept(words, "NULL")) {
-        const char *id = NULL;
-        TRY(words_text(words, "the ID of a temperature compute, or NULL", &id));
-        self->temperature_id = memory_text(id);
+        TRY(words_copy(words, "the ID of a temperature compute, or NULL", &self->temperature_id));
         TRY(check_thermometer(&self->base, gauge));
     }
     return read_parts(self, words, parts_read_for_stress);

@@ -26,8 +26,7 @@ static void count_neighbors(const void *context, NeighborShell shell) {
 
 static bool find_group(Compute *compute, Gauge *gauge) {
     Coordination *self = (Coordination *)compute;
-    self->counted = groups_find(gauge->simulation->scope.groups, self->group_name);
-    return self->counted || FAIL("there is no group '%s'", self->group_name);
+    return groups_require(gauge->simulation->scope.groups, self->group_name, &self->counted);
 }
 
 static bool measure(Compute *compute, Gauge *gauge) {

@@ -67,10 +67,7 @@ bool compute_heat_flux_new(Words *words, GroupMask group, Gauge *gauge, Compute 
                            .vector_is_extensive = true,
                            .needs = {TALLY_ENERGY, true}};
     *compute = &self->base;
-    for (int which = 0; which < SOURCE_COUNT; which++) {
-        const char *id = NULL;
-        TRY(words_text(words, arguments[which], &id));
-        self->ids[which] = memory_text(id);
-    }
+    for (int which = 0; which < SOURCE_COUNT; which++)
+        TRY(words_copy(words, arguments[which], &self->ids[which]));
     return check_sources(&self->base, gauge);
 }

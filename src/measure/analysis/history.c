@@ -5,13 +5,10 @@
 #include "measure/analysis/history_kernels.h"
 #include "measure/analysis/styles.h"
 
-/* Columns that are left for constraints and other fixes. */
-enum { RESERVED_COLUMNS = 4 };
-
 typedef struct {
     Compute base;
-    Atoms *atoms; /* NULL until the origins are attached */
-    Array origins, group_sums;
+    Origins origins;
+    Array group_sums;
     bool of_velocities, removes_drift, averages;
     int64_t samples, sampled_step; /* in the origins, if they are averages */
 } History;
@@ -22,8 +19,8 @@ static HistoryArgs arguments_of(History *self, Gauge *gauge) {
         group_sum(&set, MEASURE_CENTRE, &self->group_sums);
     return (HistoryArgs){
         .atoms = atom_set_view(&set),
-        .velocity = self->of_velocities ? array_read(&self->atoms->velocity, set.side) : NULL,
-        .origins = array_modify(&self->origins, set.side),
+        .velocity = self->of_velocities ? array_read(&set.system->atoms.velocity, set.side) : NULL,
+        .origins = array_modify(&self->origins.column, set.side),
         .group_sums = self->removes_drift ? array_read(&self->group_sums, set.side) : NULL};
 }
 
@@ -31,7 +28,7 @@ static HistoryArgs arguments_of(History *self, Gauge *gauge) {
 static bool take_origins(Compute *compute, Gauge *gauge) {
     History *self = (History *)compute;
     HistoryArgs a = arguments_of(self, gauge);
-    take_atom_origin_launch(gauge->simulation->placement.atoms, self->atoms->count, &a);
+    take_atom_origin_launch(gauge->simulation->placement.atoms, self->origins.atoms->count, &a);
     self->sampled_step = -1;
     return true;
 }
@@ -42,7 +39,7 @@ static bool measure_displacements(Compute *compute, Gauge *gauge) {
     TRY(gauge->running || take_origins(compute, gauge));
     HistoryArgs a = arguments_of(self, gauge);
     a.displacements = array_overwrite(&compute->atom_values, side);
-    measure_displacement_launch(side, self->atoms->count, &a);
+    measure_displacement_launch(side, self->origins.atoms->count, &a);
     return true;
 }
 
@@ -53,7 +50,7 @@ static void average_origins(History *self, const Gauge *gauge, HistoryArgs *a) {
         return;
     self->sampled_step = simulation->clock.step;
     a->pull = 1 / (double)++self->samples;
-    pull_atom_origin_launch(simulation->placement.atoms, self->atoms->count, a);
+    pull_atom_origin_launch(simulation->placement.atoms, self->origins.atoms->count, a);
 }
 
 static bool measure_means(Compute *compute, Gauge *gauge, double *values) {
@@ -64,7 +61,7 @@ static bool measure_means(Compute *compute, Gauge *gauge, double *values) {
     if (self->averages)
         average_origins(self, gauge, &a);
     double sums[HISTORY_SUMS];
-    sum_history_products_launch(side, self->atoms->count, &a, kernel_mailbox(side));
+    sum_history_products_launch(side, self->origins.atoms->count, &a, kernel_mailbox(side));
     analysis_collect(gauge, sums, HISTORY_SUMS);
     for (int axis = 0; axis < 3; axis++)
         values[axis] = sums[axis] / fmax(sums[HISTORY_ATOM_COUNT], 1);
@@ -74,9 +71,7 @@ static bool measure_means(Compute *compute, Gauge *gauge, double *values) {
 
 static void release(Compute *compute) {
     History *self = (History *)compute;
-    if (self->atoms)
-        atoms_detach(self->atoms, &self->origins);
-    array_release(&self->origins);
+    origins_release(&self->origins);
     array_release(&self->group_sums);
 }
 
@@ -91,23 +86,16 @@ static History *make(const ComputeMethods *methods, GroupMask group, Compute **c
                                .group = group,
                                .vector_size = methods->vector ? HISTORY_COLUMNS : 0,
                                .atom_columns = methods->per_atom ? HISTORY_COLUMNS : 0},
-                      .origins = ARRAY_OF(AtomOrigin, "origins"),
                       .group_sums = ARRAY_OF(double, "group sums")};
     *compute = &self->base;
     return self;
 }
 
 static bool begin(History *self, Gauge *gauge) {
-    AtomSet set = analysis_atoms(gauge, self->base.group);
-    if (set.system->atoms.column_count + RESERVED_COLUMNS >= MOST_ATOM_COLUMNS)
-        return FAIL("too many computes and fixes keep values for each atom; the limit is %d "
-                    "columns, with the atoms' own",
-                    MOST_ATOM_COLUMNS - RESERVED_COLUMNS);
-    TRY(!self->removes_drift || system_check_masses(set.system));
-    self->atoms = &set.system->atoms;
-    self->base.kept = &self->origins;
-    atoms_attach(self->atoms, &self->origins);
-    array_zero(&self->origins, set.side);
+    System *system = &gauge->simulation->system;
+    TRY(!self->removes_drift || system_check_masses(system));
+    TRY(origins_attach(&self->origins, &system->atoms));
+    self->base.kept = &self->origins.column;
     return take_origins(&self->base, gauge);
 }
 

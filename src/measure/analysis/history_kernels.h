@@ -3,11 +3,7 @@
 
 #include "accel/kernel.h"
 #include "md/group_measures.h"
-
-typedef struct {
-    vec3 value;
-    double is_set; /* 0 for an atom that was made since the origins were last taken */
-} AtomOrigin;
+#include "md/origins.h"
 
 /* Sums over the group: one for each axis, and the atoms. */
 enum { HISTORY_ATOM_COUNT = 3, HISTORY_SUMS };
@@ -16,7 +12,7 @@ enum { HISTORY_COLUMNS = 4 };
 typedef struct {
     AtomView atoms;
     const vec3 *velocity; /* NULL if the origins are positions */
-    AtomOrigin *origins;
+    Origin *origins;
     /* Unless the group's sums are NULL, positions are relative to its centre of mass. */
     const double *group_sums;
     double pull; /* how far each origin moves towards its atom */

@@ -163,7 +163,8 @@ static bool counts_once(const Chunks *self, Simulation *simulation) {
 
 static Demand demand(Compute *compute, Gauge *gauge) {
     const ChunkSettings *settings = &((Chunks *)compute)->settings;
-    Demand of_region = selector_demand(gauge, settings->region_id);
+    const Scope *scope = &gauge->simulation->scope;
+    Demand of_region = region_demand(scope->regions, settings->region_id, scope->variables);
     return settings->label ? demand_join(of_region, reference_demand(gauge, settings->label))
                            : of_region;
 }
@@ -240,7 +241,7 @@ bool compute_chunk_atom_new(Words *words, GroupMask group, Gauge *gauge, Compute
     TRY(chunk_settings_read(&self->settings, words, gauge));
     if (self->settings.reassign == REASSIGN_EVERY)
         return true;
-    TRY(selector_attach(gauge, &self->ids));
+    TRY(atoms_attach_zeros(&gauge->simulation->system.atoms, &self->ids));
     self->carriers = &gauge->simulation->system.atoms;
     return true;
 }
@@ -254,10 +255,7 @@ bool chunks_find(Gauge *gauge, const char *id, Chunks **chunks) {
 }
 
 bool chunks_read_id(Words *words, Gauge *gauge, char **id, Chunks **chunks) {
-    const char *word = NULL;
-    TRY(words_text(words, "ID of a compute chunk/atom", &word));
-    *id = memory_text(word);
-    return chunks_find(gauge, word, chunks);
+    return words_copy(words, "ID of a compute chunk/atom", id) && chunks_find(gauge, *id, chunks);
 }
 
 Demand chunks_demand(Gauge *gauge, const char *id) {

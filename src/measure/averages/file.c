@@ -8,27 +8,15 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool read_text(Words *words, const char *what, char **copy) {
-    const char *text = NULL;
-    TRY(words_text(words, what, &text));
-    free(*copy);
-    *copy = memory_text(text);
-    return true;
-}
-
 bool average_file_read_path(Words *words, void *file) {
     ((AverageFile *)file)->append = false;
-    return read_text(words, "file name", &((AverageFile *)file)->path);
+    return words_copy(words, "file name", &((AverageFile *)file)->path);
 }
 
 bool average_file_read_append(Words *words, void *file) {
     TRY(average_file_read_path(words, file));
     ((AverageFile *)file)->append = true;
     return true;
-}
-
-bool average_read_text(Words *words, void *text) {
-    return read_text(words, "the keyword's value", text);
 }
 
 bool average_file_read_format(Words *words, void *format) {

@@ -22,10 +22,9 @@ typedef struct {
     int fault; /* errno of the first write that failed */
 } AverageFile;
 
-/* For Fields, which are at a file, a file, an owned string, and a Format. */
+/* For Fields, which are at a file, a file, and a Format. */
 bool average_file_read_path(Words *words, void *file);
 bool average_file_read_append(Words *words, void *file);
-bool average_read_text(Words *words, void *text);
 bool average_file_read_format(Words *words, void *format);
 
 /* Takes over `title` as that line, unless the script has given one. */

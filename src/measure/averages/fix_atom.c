@@ -62,7 +62,7 @@ bool fix_average_atom_new(Words *words, const FixStep *step, Fix **fix) {
     self->samples = 1;
     self->storage = ARRAY_OF(double, "averaged variable");
     self->sums = (Array){.name = "atom sums", .item_size = sizeof(double) * (size_t)count};
-    TRY(selector_attach(step->scope->gauge, &self->sums));
+    TRY(atoms_attach_zeros(&step->system->atoms, &self->sums));
     self->atoms = &step->system->atoms;
     return true;
 }

@@ -244,7 +244,7 @@ bool fix_average_chunk_new(Words *words, const FixStep *step, Fix **fix) {
         SAMPLER_FORMAT,
         SAMPLER_HISTORY_AND_FILE,
         {"norm", FIELD_CHOICE, AT(ChunkAverage, norm), .choices = norms},
-        {"bias", FIELD_CUSTOM, AT(ChunkAverage, bias_id), .parse = average_read_text},
+        {"bias", FIELD_TEXT, AT(ChunkAverage, bias_id)},
         {"adof", FIELD_NUMBER, AT(ChunkAverage, freedom_per_atom)},
         {"cdof", FIELD_NUMBER, AT(ChunkAverage, freedom_per_chunk)}};
     ChunkAverage *self = sampler_new(sizeof *self, &style, fix);

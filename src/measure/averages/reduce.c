@@ -123,8 +123,9 @@ static bool prepare(Compute *compute, Gauge *gauge) {
 
 static Demand demand(Compute *compute, Gauge *gauge) {
     Reduce *self = (Reduce *)compute;
+    const Scope *scope = &gauge->simulation->scope;
     return demand_join(references_demand(&self->names, gauge),
-                       selector_demand(gauge, self->region_id));
+                       region_demand(scope->regions, self->region_id, scope->variables));
 }
 
 static void release(Compute *compute) {

@@ -84,7 +84,7 @@ extern const char *const sampler_modes[]; /* for the Shape */
     {"file", FIELD_CUSTOM, AT(Sampler, file), .parse = average_file_read_path},                    \
     {"append", FIELD_CUSTOM, AT(Sampler, file), .parse = average_file_read_append},                \
     {"overwrite", FIELD_SWITCH, AT(Sampler, file.overwrite)},                                      \
-    {"title1", FIELD_CUSTOM, AT(Sampler, file.titles[0]), .parse = average_read_text},       \
-    {"title2", FIELD_CUSTOM, AT(Sampler, file.titles[1]), .parse = average_read_text},       \
-    {"title3", FIELD_CUSTOM, AT(Sampler, file.titles[2]), .parse = average_read_text}
+    {"title1", FIELD_TEXT, AT(Sampler, file.titles[0])},                                           \
+    {"title2", FIELD_TEXT, AT(Sampler, file.titles[1])},                                           \
+    {"title3", FIELD_TEXT, AT(Sampler, file.titles[2])}
 /* clang-format on */

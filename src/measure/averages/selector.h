@@ -9,9 +9,8 @@
 
 /* Takes the ID of a region that exists. The caller frees *region_id. */
 bool selector_read_region(Words *words, Gauge *gauge, char **region_id);
-/* `region_id` may be NULL in both. The region is looked up, and brought up to date. Collective. */
+/* `region_id` may be NULL. The region is looked up, and brought up to date. Collective. */
 bool selector_view(Gauge *gauge, GroupMask group, const char *region_id, AtomView *view);
-Demand selector_demand(Gauge *gauge, const char *region_id);
 
 /* reference_per_atom, as a kernel sees it where the atoms live. Collective. */
 bool selector_read_atoms(Gauge *gauge, const char *name, GroupMask group, Array *storage,
@@ -20,6 +19,3 @@ bool selector_read_atoms(Gauge *gauge, const char *name, GroupMask group, Array 
 AtomReader selector_property(Gauge *gauge, const char *name);
 /* The same for a column of an array of doubles with an item for each atom. */
 AtomReader selector_column(Gauge *gauge, Array *array, int column);
-
-/* Makes a column of zeros travel with the atoms, unless they have no room for another. */
-bool selector_attach(Gauge *gauge, Array *column);

@@ -29,12 +29,9 @@ static Demand demand_of_indexed(Script *script, const char *text) {
 
 /* A word is a reference, or the name of a region or of something that asks for nothing. */
 static Demand demand_of_word(Script *script, const char *word) {
-    Region *region = NULL;
     if (reference_is(word))
         return demand_of_indexed(script, word);
-    return region_find(script->regions, word, &region)
-               ? region_demand(region, script_variables(script))
-               : (Demand){0};
+    return region_demand(&script->regions, word, script_variables(script));
 }
 
 static Demand demand_of_formula(Script *script, const Formula *formula) {

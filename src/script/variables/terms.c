@@ -22,7 +22,7 @@ typedef struct {
 /* A variable's value is rounded towards 0. */
 static bool evaluate_index(Script *script, const char *text, int64_t *index) {
     double value = 0;
-    if (strncmp(text, "v_", 2) == 0) {
+    if (text_is_variable(text)) {
         TRY(script_evaluate_variable(script, text + 2, &value));
         *index = (int64_t)fmax(fmin(value, LARGEST_INDEX), -LARGEST_INDEX);
     } else if (!text_to_int64(text, index)) {

@@ -1,14 +1,11 @@
-#include "md/driving/origins.h"
+#include "md/origins.h"
 
 #include "base/error.h"
 
-bool origins_attach(Origins *origins, System *system) {
-    if (system->atoms.column_count == MOST_ATOM_COLUMNS)
-        return FAIL("too many fixes keep values for each atom; unfix some");
-    *origins = (Origins){&system->atoms, ARRAY_OF(Origin, "origins")};
-    atoms_attach(origins->atoms, &origins->column);
-    array_zero(&origins->column, HOST);
-    origins_complete(origins, system);
+bool origins_attach(Origins *origins, Atoms *atoms) {
+    origins->column = ARRAY_OF(Origin, "origins");
+    TRY(atoms_attach_zeros(atoms, &origins->column));
+    origins->atoms = atoms;
     return true;
 }
 
