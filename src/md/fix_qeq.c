@@ -48,7 +48,12 @@ static void destroy(Fix *fix) {
     free(fix);
 }
 
-static const FixMethods methods = {.destroy = destroy};
+static double iterations(Fix *fix, const FixStep *step) {
+    (void)step;
+    return fix->qeq->iterations;
+}
+
+static const FixMethods methods = {.scalar = iterations, .destroy = destroy};
 
 bool fix_qeq_new(Words *words, const FixStep *step, Fix **fix) {
     System *system = step->system;

@@ -130,6 +130,7 @@ static int count_warnings(Side side, const char *line) {
     shake(rig);
     assert_true(nonbonded_rig_compute(rig, 1, TALLY_FORCES));
     assert_near(charge_error(rig, GROUP_ALL, 0), 0, 1e-8);
+    assert_true(rig->box->simulation.fixes->methods->scalar(rig->box->simulation.fixes, NULL) > 2);
     fclose(rig->box->log.screen);
     int count = 0;
     for (const char *at = strstr(printed, "WARNING"); at; at = strstr(at + 1, "WARNING"))

@@ -29,6 +29,7 @@ typedef struct Qeq {
     bool quiet;
     char *path;             /* of the parameters; NULL if they are the force field's */
     const GroupMask *group; /* borrowed */
+    int iterations;         /* that the latest solve took */
     /* The rest is private to pair/reaxff. */
     Atoms *atoms;
     Array types;    /* QeqType, by type from 0 */

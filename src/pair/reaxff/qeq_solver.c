@@ -206,6 +206,7 @@ static bool solve_again(QeqSolver *solver, Attempt first) {
             "from a cold start; a larger maxiter saves such retries",
             first.residual, first.iterations, second.iterations);
     qeq->told_of_retry = true;
+    qeq->iterations += second.iterations;
     return true;
 }
 
@@ -216,6 +217,7 @@ bool qeq_solver_run(QeqSolver *solver, const ForceStep *step) {
         return true;
     bool repeats = step->first && qeq->remembered > 0;
     Attempt attempt = solve(solver, repeats ? 1 : qeq->remembered, qeq->most_iterations);
+    qeq->iterations = attempt.iterations;
     TRY(attempt.verdict == CONVERGED || solve_again(solver, attempt));
     solver->scalars.replaces_newest = repeats;
     for_atoms(solver, remember_charge_launch);
