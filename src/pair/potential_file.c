@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 enum { MOST_MEGABYTES = 256 };
+static const double KCAL_PER_MOLE_PER_EV = 23.060549; /* as LAMMPS rounds it */
 static const char debian_folder[] = "/usr/share/lammps/potentials";
 static const char blanks[] = " \t\f\v";
 
@@ -66,7 +67,11 @@ static void broadcast_text(const Comm *comm, char **text) {
     comm_broadcast(comm, *text, size);
 }
 
-static bool check_units(const PotentialFile *file, const char *units) {
+static bool is_word(const char *text, size_t length, const char *word) {
+    return length == strlen(word) && strncmp(text, word, length) == 0;
+}
+
+static bool check_units(PotentialFile *file, const char *units, bool converts) {
     static const char tag[] = "UNITS:";
     const char *wanted = strstr(file->text, tag);
     if (!wanted || wanted > strchr(file->text, '\n'))
@@ -74,7 +79,11 @@ static bool check_units(const PotentialFile *file, const char *units) {
     wanted += strlen(tag);
     wanted += strspn(wanted, blanks);
     size_t length = strcspn(wanted, " \t\n");
-    if (length == 0 || (length == strlen(units) && strncmp(wanted, units, length) == 0))
+    if (converts && is_word(wanted, length, "metal") && strcmp(units, "real") == 0)
+        file->energy_scale = KCAL_PER_MOLE_PER_EV;
+    if (converts && is_word(wanted, length, "real") && strcmp(units, "metal") == 0)
+        file->energy_scale = 1 / KCAL_PER_MOLE_PER_EV;
+    if (length == 0 || is_word(wanted, length, units) || file->energy_scale != 1)
         return true;
     return FAIL("%s is for 'units %.*s', but the script has 'units %s'", file->path, (int)length,
                 wanted, units);
@@ -86,20 +95,34 @@ static void release(PotentialFile *file) {
     free(file->words.word);
 }
 
-bool potential_file_open(PotentialFile *file, const PairContext *context, const char *what,
-                         const char *name, const char *comment_marks) {
+static bool open_file(PotentialFile *file, const PairContext *context, const char *what,
+                      const char *name, const char *comment_marks, bool converts) {
     const Comm *comm = context->comm;
-    *file = (PotentialFile){.comment_marks = comment_marks};
+    *file = (PotentialFile){.energy_scale = 1, .comment_marks = comment_marks};
     bool ok = comm_agree(comm, comm->rank > 0 || read_text(file, context->log, what, name));
     if (ok) {
         broadcast_text(comm, &file->path);
         broadcast_text(comm, &file->text);
         file->rest = file->text;
-        ok = check_units(file, context->system->units->name);
+        ok = check_units(file, context->system->units->name, converts);
     }
     if (!ok)
         release(file);
     return ok;
+}
+
+bool potential_file_open(PotentialFile *file, const PairContext *context, const char *what,
+                         const char *name, const char *comment_marks) {
+    return open_file(file, context, what, name, comment_marks, false);
+}
+
+bool potential_file_open_table(PotentialFile *file, const PairContext *context, const char *what,
+                               const char *name) {
+    TRY(open_file(file, context, what, name, "#", true));
+    if (file->energy_scale != 1)
+        log_printf(context->log, "Converting the energies of %s to %s units\n", file->path,
+                   context->system->units->name);
+    return true;
 }
 
 bool potential_file_close(PotentialFile *file, bool ok) {

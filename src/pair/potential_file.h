@@ -6,9 +6,10 @@
 #include "pair/pair.h"
 
 typedef struct {
-    char *path;  /* where it was found */
-    int line;    /* of the current row, from 1; at the end, of the last */
-    Words words; /* of the current row; none at the end */
+    char *path;          /* where it was found */
+    int line;            /* of the current row, from 1; at the end, of the last */
+    Words words;         /* of the current row; none at the end */
+    double energy_scale; /* from the file's unit to the system's */
     /* The rest is private. */
     const char *comment_marks;
     char *text, *rest;
@@ -20,6 +21,10 @@ typedef struct {
  * close. Collective. */
 bool potential_file_open(PotentialFile *file, const PairContext *context, const char *what,
                          const char *name, const char *comment_marks);
+/* The same for tabulated functions, which may be in real units for metal ones or the reverse. The
+ * caller applies `energy_scale`. */
+bool potential_file_open_table(PotentialFile *file, const PairContext *context, const char *what,
+                               const char *name);
 /* Returns `ok`. If that is false, puts the path and the line before the message. */
 bool potential_file_close(PotentialFile *file, bool ok);
 

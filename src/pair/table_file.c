@@ -74,14 +74,17 @@ static bool read_section(PotentialFile *file, const char *keyword, TableSection 
     section->r = memory_zeroed(3 * (size_t)count, sizeof(double));
     section->energy = section->r + count;
     section->force = section->energy + count;
-    for (int row = 0; row < count; row++)
+    for (int row = 0; row < count; row++) {
         TRY(next_row(file, row, count) && read_row(&file->words, &parameters, row, section));
+        section->energy[row] *= file->energy_scale;
+        section->force[row] *= file->energy_scale;
+    }
     for (int end = 0; end < 2; end++) {
         int k = end * (count - 2);
         double secant =
             (section->force[k + 1] - section->force[k]) / (section->r[k + 1] - section->r[k]);
-        section->force_slope[end] =
-            isnan(parameters.force_slope[end]) ? secant : parameters.force_slope[end];
+        double given = parameters.force_slope[end] * file->energy_scale;
+        section->force_slope[end] = isnan(given) ? secant : given;
     }
     return true;
 }
@@ -90,7 +93,7 @@ bool table_section_read(TableSection *section, const PairContext *context, const
                         const char *keyword) {
     PotentialFile file;
     *section = (TableSection){0};
-    TRY(potential_file_open(&file, context, "table file", file_name, "#"));
+    TRY(potential_file_open_table(&file, context, "table file", file_name));
     return potential_file_close(&file, read_section(&file, keyword, section));
 }
 

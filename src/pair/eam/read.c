@@ -12,11 +12,13 @@ static bool next_row(PotentialFile *file, const char *what) {
 }
 
 /* A function begins on a row of its own, and the rest of its last row is passed over. */
-static bool read_function(PotentialFile *file, const char *what, Functions *functions, int index) {
+static bool read_function(PotentialFile *file, const char *what, double scale, Functions *functions,
+                          int index) {
     double *values = functions_at(functions, index);
     for (int k = 0; k < functions->points; k++) {
         TRY((k > 0 && words_left(&file->words) > 0) || next_row(file, what));
         TRY(words_number(&file->words, what, &values[k]));
+        values[k] *= scale;
     }
     return true;
 }
@@ -50,9 +52,9 @@ static bool read_funcfl(PotentialFile *file, EamModel *model) {
     model->element_count = 1;
     model->masses = NEW(double);
     return read_mass(file, model->masses) && read_grids(file, model, 1) &&
-           read_function(file, "a value of F", &model->embedding, 0) &&
-           read_function(file, "a value of Z", &model->pair, 0) &&
-           read_function(file, "a value of rho", &model->density, 0);
+           read_function(file, "a value of F", file->energy_scale, &model->embedding, 0) &&
+           read_function(file, "a value of Z", sqrt(file->energy_scale), &model->pair, 0) &&
+           read_function(file, "a value of rho", 1, &model->density, 0);
 }
 
 static bool read_names(PotentialFile *file, EamModel *model) {
@@ -76,12 +78,12 @@ static bool read_setfl(PotentialFile *file, EamModel *model, EamFormat format) {
     TRY(read_grids(file, model, densities));
     for (int e = 0; e < model->element_count; e++) {
         TRY(read_mass(file, &model->masses[e]));
-        TRY(read_function(file, "a value of F", &model->embedding, e));
+        TRY(read_function(file, "a value of F", file->energy_scale, &model->embedding, e));
         for (int k = 0; k < densities; k++)
-            TRY(read_function(file, "a value of rho", &model->density, e * densities + k));
+            TRY(read_function(file, "a value of rho", 1, &model->density, e * densities + k));
     }
     for (int k = 0; k < model->pair.count; k++)
-        TRY(read_function(file, "a value of r phi", &model->pair, k));
+        TRY(read_function(file, "a value of r phi", file->energy_scale, &model->pair, k));
     return true;
 }
 
@@ -89,7 +91,7 @@ bool eam_model_read(EamModel *model, const PairContext *context, EamFormat forma
                     const char *name) {
     PotentialFile file;
     *model = (EamModel){0};
-    TRY(potential_file_open(&file, context, "EAM potential file", name, "#"));
+    TRY(potential_file_open_table(&file, context, "EAM potential file", name));
     bool is_funcfl = format == EAM_FUNCFL;
     for (int k = 0; k < (is_funcfl ? FUNCFL_COMMENT_LINES : SETFL_COMMENT_LINES); k++)
         potential_file_next_line(&file);
