@@ -149,6 +149,11 @@ void comm_sum_array(const Comm *comm, Array *values) {
         comm_sum(comm, array_modify(values, HOST), (int)values->count);
 }
 
+void comm_max_array(const Comm *comm, Array *values) {
+    if (comm->size > 1)
+        comm_max(comm, array_modify(values, HOST), (int)values->count);
+}
+
 void comm_gather_all(const Comm *comm, const void *mine, size_t bytes, void *all) {
     MPI_Iallgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, comm->state->world,
                    comm->state->requests);

@@ -28,8 +28,9 @@ int64_t comm_sum_int64(const Comm *comm, int64_t value);
 int64_t comm_max_int64(const Comm *comm, int64_t value);
 /* The sum over the ranks before this one. */
 int64_t comm_sum_before(const Comm *comm, int64_t value);
-/* Sums an array of doubles. On one rank it does nothing, so the array stays on its side. */
+/* For an array of doubles. On one rank they do nothing, so the array stays on its side. */
 void comm_sum_array(const Comm *comm, Array *values);
+void comm_max_array(const Comm *comm, Array *values);
 /* `all` gets `bytes` from each rank, in rank order. */
 void comm_gather_all(const Comm *comm, const void *mine, size_t bytes, void *all);
 

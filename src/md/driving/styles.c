@@ -50,6 +50,15 @@ const FixStyle driving_fixes[] = {
      "K plane x|y|z POSITION lo|hi" UNITS,
      "Pushes atoms out of a sphere, a cylinder or a half-space."},
 
+    {"heat", fix_heat_new, "EVERY FLUX [region ID]",
+     "Adds heat at a given rate, by scaling velocities about the centre of mass."},
+    {"ehex", fix_ehex_new, "EVERY FLUX [region ID] [hex]",
+     "As heat, with a correction of the positions that lessens the energy's drift."},
+    {"thermal/conductivity", fix_thermal_conductivity_new, "EVERY x|y|z LAYERS [swap N]",
+     "Drives a flow of heat by swapping velocities between two layers."},
+    {"viscosity", fix_viscosity_new, "EVERY x|y|z x|y|z LAYERS [swap N] [vtarget SPEED|INF]",
+     "Drives a shear flow by swapping a component of momentum between two layers."},
+
     {"wall/reflect", fix_wall_reflect_new, FACE ")..." UNITS, "Mirrors atoms at flat walls."},
     {"wall/lj93", fix_wall_lj93_new, FLAT_WALL("EPSILON SIGMA"), "Adds flat 9-3 walls."},
     {"wall/lj126", fix_wall_lj126_new, FLAT_WALL("EPSILON SIGMA"), "Adds flat 12-6 walls."},
