@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "accel/tools.h"
+#include "cli/check.h"
 #include "cli/compare.h"
 #include "cli/help.h"
 #include "cli/options.h"
@@ -67,6 +68,8 @@ static bool run_with_reports(Log *log, const Comm *comm, const Options *options,
 static bool act(Log *log, const Comm *comm, const Options *options, const DeviceBackend *backend) {
     if (options->action == ACTION_COMPARE)
         return compare_modes(log, comm, options, backend);
+    if (options->action == ACTION_CHECK)
+        return check_command(log, comm, options);
     if (options->action != ACTION_RUN) {
         log_printf(log, "%s",
                    options->action == ACTION_HELP ? options_help : "duomd " DUOMD_VERSION "\n");

@@ -9,11 +9,13 @@
 
 const char options_help[] =
     "usage: duomd [-in FILE] [OPTION]...\n"
+    "       duomd check -in FILE [-var ...]\n"
     "       duomd compare -in FILE [-var ...] [--precision P] [--tune on|off] [--steps N]\n"
     "                     [--json FILE] [--html FILE]\n"
     "       duomd probe [--json FILE] [--html FILE]\n"
     "       duomd help [COMMAND [STYLE]]\n"
     "Runs a LAMMPS input script, from FILE or from standard input.\n"
+    "check lists what is wrong or unsupported in a script, without running it.\n"
     "compare times its first run in each mode, writes none of its files, and names the fastest.\n"
     "probe shows where the ranks run, and measures MPI, copies and rooflines.\n"
     "help describes the commands of the input language.\n"
@@ -188,7 +190,7 @@ static bool check_fits_action(const Options *options, int code, const char *name
     switch (code) {
     case OPTION_STEPS:
     case OPTION_HTML:
-        return options->action != ACTION_RUN ||
+        return (options->action != ACTION_RUN && options->action != ACTION_CHECK) ||
                FAIL("--%s belongs to 'duomd compare'; see duomd --help", name);
     case OPTION_LOG:
     case OPTION_SCREEN:
@@ -210,8 +212,11 @@ bool options_read(Options *options, int argc, char **argv) {
                          .echo = ECHO_LOG,
                          .placement = {.overlap = true, .tune = true},
                          .variables = memory_zeroed((size_t)argc, sizeof(Words))};
-    if (argc > 1 && strcmp(argv[1], "compare") == 0) {
+    if (argc > 1 && strcmp(argv[1], "compare") == 0)
         options->action = ACTION_COMPARE;
+    if (argc > 1 && strcmp(argv[1], "check") == 0)
+        options->action = ACTION_CHECK;
+    if (options->action != ACTION_RUN) {
         argc--;
         argv++;
     }

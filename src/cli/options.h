@@ -5,7 +5,7 @@
 #include "script/script.h"
 
 typedef struct {
-    enum { ACTION_RUN, ACTION_COMPARE, ACTION_HELP, ACTION_VERSION } action;
+    enum { ACTION_RUN, ACTION_COMPARE, ACTION_CHECK, ACTION_HELP, ACTION_VERSION } action;
     const char *program;
     const char *input;  /* NULL: standard input */
     const char *log;    /* or "none" */
