@@ -35,6 +35,7 @@ typedef struct {
     void *context;
     FormulaClock clock;
     FormulaRandom *random;
+    bool is_timeless; /* if so, what needs the clock or a random number fails */
     Program *program; /* gets what differs from item to item; NULL if the result is one number */
 } FormulaScope;
 

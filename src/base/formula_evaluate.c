@@ -20,11 +20,19 @@ static bool check_seed(const Operation *operation, Operand seed) {
                 LARGEST_RANMAR_SEED);
 }
 
+static bool reads_clock(const Operation *operation) {
+    OperationCode code = operation->code;
+    return operation->next_step || code == OP_RAMP || code == OP_VDISPLACE || code == OP_SWIGGLE ||
+           code == OP_CWIGGLE;
+}
+
 /* The result takes the place of the first operand. */
 static bool apply(const FormulaScope *scope, const Operation *operation, Operand *operands) {
     OperationCode code = operation->code;
     bool draws = code == OP_RANDOM || code == OP_NORMAL, varies = draws && scope->program;
     double x[MOST_OPERANDS] = {0};
+    if (scope->is_timeless && (draws || reads_clock(operation)))
+        return FAIL("%s() has no value ahead of time", operation->name);
     TRY(!draws || check_seed(operation, operands[2]));
     for (int k = 0; k < operation->operand_count; k++) {
         x[k] = operands[k].number;

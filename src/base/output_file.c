@@ -1,8 +1,11 @@
 #include "base/output_file.h"
 
 static bool discarding;
+static OutputWatcher *present_watcher;
+static void *watcher_context;
 
 FILE *output_file_open(const char *path, bool append) {
+    output_file_announce(path);
     return fopen(discarding ? "/dev/null" : path, append ? "a" : "w");
 }
 
@@ -12,4 +15,15 @@ void output_files_discard(bool discard) {
 
 bool output_files_discarded(void) {
     return discarding;
+}
+
+void output_files_watch(OutputWatcher *watcher, void *context) {
+    present_watcher = watcher;
+    watcher_context = context;
+}
+
+bool output_file_announce(const char *name) {
+    if (present_watcher)
+        present_watcher(watcher_context, name);
+    return present_watcher != NULL;
 }

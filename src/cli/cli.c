@@ -78,6 +78,7 @@ static bool act(Log *log, const Comm *comm, const Options *options, const Device
     double started = wall_seconds();
     TRY(open_log(log, comm, options));
     log_printf(log, "duomd %s\n", DUOMD_VERSION);
+    TRY(!options->checks_first || check_first(log, comm, options));
     TRY(run_with_reports(log, comm, options, backend));
     int seconds = (int)(wall_seconds() - started);
     log_printf(log, "Total wall time: %d:%02d:%02d\n", seconds / 3600, seconds / 60 % 60,

@@ -30,6 +30,7 @@ const char options_help[] =
     "  --precision P            mixed (default) or double\n"
     "  --overlap on|off         whether the CPU and the GPU compute forces at once (on)\n"
     "  --tune on|off            whether long runs may look for faster settings (on)\n"
+    "  --check on|off           whether the script is checked for mistakes before it starts (on)\n"
     "  --profile                after each run, print the time of each kernel and peak memory\n"
     "  --trace FILE             write a timeline for Perfetto or chrome://tracing\n"
     "  --json FILE              write the summary of each run as JSON\n"
@@ -54,6 +55,7 @@ enum {
     OPTION_PRECISION,
     OPTION_OVERLAP,
     OPTION_TUNE,
+    OPTION_CHECK,
     OPTION_PROFILE,
     OPTION_TRACE,
     OPTION_JSON,
@@ -84,6 +86,7 @@ static const struct option table[] = {
     {"precision", required_argument, NULL, OPTION_PRECISION},
     {"overlap", required_argument, NULL, OPTION_OVERLAP},
     {"tune", required_argument, NULL, OPTION_TUNE},
+    {"check", required_argument, NULL, OPTION_CHECK},
     {"profile", no_argument, NULL, OPTION_PROFILE},
     {"trace", required_argument, NULL, OPTION_TRACE},
     {"json", required_argument, NULL, OPTION_JSON},
@@ -134,6 +137,8 @@ static bool apply(Options *options, int code, int argc, char **argv) {
         return words_flag(&value, "--overlap", &placement->overlap);
     case OPTION_TUNE:
         return words_flag(&value, "--tune", &placement->tune);
+    case OPTION_CHECK:
+        return words_flag(&value, "--check", &options->checks_first);
     case OPTION_PROFILE:
         options->reports.profile = true;
         return true;
@@ -210,6 +215,7 @@ bool options_read(Options *options, int argc, char **argv) {
     *options = (Options){.program = argv[0],
                          .log = "log.lammps",
                          .echo = ECHO_LOG,
+                         .checks_first = true,
                          .placement = {.overlap = true, .tune = true},
                          .variables = memory_zeroed((size_t)argc, sizeof(Words))};
     if (argc > 1 && strcmp(argv[1], "compare") == 0)

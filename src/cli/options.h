@@ -12,6 +12,7 @@ typedef struct {
     const char *screen; /* or "none"; NULL: standard output */
     Echo echo;
     bool unbuffered;
+    bool checks_first;
     Placement placement;
     ReportRequest reports;
     Words *variables; /* each a name and its values */

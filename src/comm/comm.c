@@ -75,6 +75,14 @@ void comm_finish(Comm *comm) {
     MPI_Finalize();
 }
 
+const Comm *comm_alone(void) {
+    static MPI_Request requests[2];
+    static struct CommState state = {.requests = requests};
+    static const Comm alone = {.size = 1, .node_size = 1, .cores = 1, .state = &state};
+    state.world = MPI_COMM_SELF;
+    return &alone;
+}
+
 void comm_abort(int status) {
     fflush(NULL);
     MPI_Abort(MPI_COMM_WORLD, status);

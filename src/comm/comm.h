@@ -13,6 +13,8 @@ typedef struct {
 /* Starts MPI and opens all its ranks. Once for a process. */
 Comm *comm_start(int *argc, char ***argv);
 void comm_finish(Comm *comm);
+/* This rank as if it were the only one, for work that the others take no part in. */
+const Comm *comm_alone(void);
 /* Ends every rank, from any one of them. For `main` alone. */
 void comm_abort(int status) __attribute__((noreturn));
 

@@ -6,6 +6,7 @@
 
 typedef struct {
     bool skips_coefficients;
+    bool stops_after_header; /* which leaves a box with its types, and no atoms */
     int extra_types[TYPE_KINDS];
     int type_offsets[TYPE_KINDS];
     DataOffsets offsets;

@@ -208,7 +208,7 @@ static bool read_file(Reader *reader) {
     box.given_lo = box.lo;
     box.given_hi = box.hi;
     *system_modify_box(system, HOST) = box;
-    return data_sections_read(&reader->file, reader);
+    return reader->options.stops_after_header || data_sections_read(&reader->file, reader);
 }
 
 /* What a header that says nothing of the box stands for. */

@@ -34,6 +34,10 @@ bool file_name_check(const char *name) {
             return FAIL("'%s': duomd does not write this format; drop the %s", name, endings[e]);
     if (strchr(name, '%'))
         return FAIL("'%s': duomd does not write a file for each rank; drop the %%", name);
+    return output_file_announce(name) || file_name_check_folder(name);
+}
+
+bool file_name_check_folder(const char *name) {
     char *copy = memory_text(name), *folder = dirname(copy);
     bool writable = access(name, W_OK) == 0 || access(folder, W_OK) == 0 ||
                     FAIL("cannot write '%s': folder '%s': %s", name, folder, strerror(errno));

@@ -17,6 +17,8 @@ char *file_name_of_step(const char *name, int64_t step, int pad);
 /* Fails for a name that asks for what duomd does not write, or whose folder cannot be written to.
  * It touches no file. */
 bool file_name_check(const char *name);
+/* Fails unless the file, or else its folder, can be written to. */
+bool file_name_check_folder(const char *name);
 
 /* As file_name_check, for a file that cannot be compressed. */
 bool text_file_check_name(const char *name);

@@ -1,6 +1,7 @@
 #include "script/commands.h"
 
 #include "base/memory.h"
+#include "script/rehearsal.h"
 
 #include <limits.h>
 #include <string.h>
@@ -70,6 +71,11 @@ bool commands_run_each(Script *script, Words commands) {
 }
 
 bool commands_run(Script *script, Words *words) {
+    return script->rehearsal ? rehearsal_take(script->rehearsal, *words)
+                             : commands_perform(script, words);
+}
+
+bool commands_perform(Script *script, Words *words) {
     Command command = {0};
     TRY(commands_read(words, &command));
     TRY(check_order(&command, script->simulation.system.has_box));

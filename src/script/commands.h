@@ -25,10 +25,15 @@ extern const CommandTable minimize_commands;
 /* The caller frees them with free(). */
 struct MinimizeSettings *commands_default_minimizer(void);
 
-/* Runs the command that the words name. */
+/* Runs the command that the words name, or hands it to the script's rehearsal. */
 bool commands_run(Script *script, Words *words);
+/* Calls the command's handler, in a rehearsal too. */
+bool commands_perform(Script *script, Words *words);
 /* Runs each word as a command of its own. */
 bool commands_run_each(Script *script, Words commands);
+
+/* Takes the next branch of `if`. That of `else` has no condition. */
+bool commands_read_branch(Words *words, bool is_first, const char **condition, Words *branch);
 
 /* Returns false. If the error is about a word too few or too many, it gains the usage. */
 bool commands_add_usage(const char *name, const char *usage);

@@ -246,7 +246,8 @@ static bool create_atoms(Script *script, Words *words) {
                        .condition.script = script};
     int64_t before = atoms->total;
     double started = wall_seconds();
-    bool ok = read_request(script, words, &request) && build(script, &request);
+    bool ok =
+        read_request(script, words, &request) && (script->rehearsal || build(script, &request));
     if (ok)
         report(script, &request, atoms->total - before, wall_seconds() - started);
     free(request.basis.types);

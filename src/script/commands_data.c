@@ -111,7 +111,7 @@ static bool run_read_data(Script *script, Words *words) {
         EXTRA_TYPES("dihedral", DIHEDRALS),
         EXTRA_TYPES("improper", IMPROPERS),
         SPARE_ROOM_FIELDS};
-    Request request = {.script = script};
+    Request request = {.script = script, .options.stops_after_header = script->rehearsal != NULL};
     const char *path = NULL;
     TRY(words_text(words, "file name", &path));
     TRY(fields_read_keywords(words, "read_data keyword", fields, COUNT_OF(fields), &request));

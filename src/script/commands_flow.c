@@ -29,8 +29,15 @@ static bool test(Script *script, const char *written, bool *holds) {
     return ok;
 }
 
-/* Takes the commands of one branch, which end at `elif` or `else`. */
-static bool read_branch(Words *words, Words *branch) {
+bool commands_read_branch(Words *words, bool is_first, const char **condition, Words *branch) {
+    *condition = NULL;
+    if (is_first || words_accept(words, "elif"))
+        TRY(words_text(words, "condition", condition));
+    else
+        words_accept(words, "else");
+    if (is_first && !words_accept(words, "then"))
+        return FAIL("missing 'then' before '%s'; a condition with spaces needs quotes",
+                    words_peek(words));
     *branch = *words;
     while (words_left(words) > 0 && strcmp(words_peek(words), "elif") != 0 &&
            strcmp(words_peek(words), "else") != 0)
@@ -40,24 +47,13 @@ static bool read_branch(Words *words, Words *branch) {
 }
 
 static bool run_if(Script *script, Words *words) {
-    const char *condition = NULL;
     Words branch = {0};
     bool holds = false;
-    TRY(words_text(words, "condition", &condition));
-    if (!words_accept(words, "then"))
-        return FAIL("missing 'then' before '%s'; a condition with spaces needs quotes",
-                    words_peek(words));
-    for (;;) {
-        TRY(read_branch(words, &branch));
+    for (bool is_first = true; is_first || (!holds && words_left(words) > 0); is_first = false) {
+        const char *condition = NULL;
+        TRY(commands_read_branch(words, is_first, &condition, &branch));
         holds = !condition;
         TRY(holds || test(script, condition, &holds));
-        if (holds || words_left(words) == 0)
-            break;
-        condition = NULL;
-        if (words_accept(words, "elif"))
-            TRY(words_text(words, "condition", &condition));
-        else
-            words_accept(words, "else");
     }
     words->next = words->count;
     return !holds || commands_run_each(script, branch);

@@ -49,6 +49,12 @@ bool script_run_command(Script *script, const char *text) {
     return ok;
 }
 
+char *script_place(Script *script) {
+    Statement statement = {0};
+    source_statement(&script->frame->source, script->frame->next - 1, &statement);
+    return memory_printf("%s:%d", script->frame->source.path, statement.line);
+}
+
 bool script_has_ended(const Script *script) {
     return script->has_quit || script->held_steps >= 0;
 }

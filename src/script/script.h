@@ -45,6 +45,7 @@ struct Script {
      * `held_steps`, which is -1 until then. */
     bool holds_run;
     int64_t held_steps;
+    struct Rehearsal *rehearsal; /* NULL unless the script is only being checked */
 
     struct Frame *frame; /* private: the file being read, and those that include it */
     int depth;           /* private: of commands that run commands */
@@ -80,6 +81,8 @@ bool script_run_command(Script *script, const char *text);
 /* Once the present statement is done, goes on in another file, or in this one if `path` is NULL;
  * from a label, or from the top if that is NULL. */
 bool script_jump(Script *script, const char *path, const char *label);
+/* The file and line of the statement that is being run. The caller frees it. */
+char *script_place(Script *script);
 /* Whether no further command is to be run. */
 bool script_has_ended(const Script *script);
 

@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "script/rehearsal.h"
 #include "script/variables.h"
 
 #include <ctype.h>
@@ -100,9 +101,11 @@ static bool expand_reference(Script *script, const char **at, Text *result) {
                          : variables_text(script, inside, &value);
     if (ok)
         text_append_all(result, value);
+    else if (script->rehearsal)
+        text_append_all(result, rehearsal_stand_in(script->rehearsal, is_formula ? NULL : inside));
     free(value);
     free(inside);
-    return ok;
+    return ok || script->rehearsal;
 }
 
 /* Of what `text` begins with, up to where a reference may be next. */

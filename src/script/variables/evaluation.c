@@ -83,7 +83,10 @@ static FormulaClock formula_clock(const Script *script) {
         .progress = running ? clock_progress(clock) : 0};
 }
 
-static bool value_of_term(void *evaluation, const FormulaTerm *term, Operand *value) {
+static bool value_of_term(void *context, const FormulaTerm *term, Operand *value) {
+    Evaluation *evaluation = context;
+    if (evaluation->script->rehearsal && strncmp(term->name, "v_", 2) != 0)
+        return FAIL("'%s' has no value ahead of time", term->name);
     return term_evaluate(evaluation, term, value);
 }
 
@@ -93,6 +96,7 @@ bool evaluation_of_formula(Evaluation *evaluation, const Formula *formula, Opera
                           .context = evaluation,
                           .clock = formula_clock(evaluation->script),
                           .random = &variables->random,
+                          .is_timeless = evaluation->script->rehearsal != NULL,
                           .program =
                               evaluation->shape == SHAPE_SCALAR ? NULL : &evaluation->program};
     variables->depth++;
