@@ -52,8 +52,8 @@ bool rehearsal_is_certain(const Rehearsal *rehearsal);
 /* files.c */
 void files_note_command(Rehearsal *rehearsal, Words words);
 void files_note_shell(Rehearsal *rehearsal, Words words);
-/* An OutputWatcher, which adds a finding if the file's folder will not be there. */
-void files_check_output(void *rehearsal, const char *name);
+/* An OutputWatcher for a Rehearsal: adds a finding if the file's folder will not be there. */
+void files_check_output(void *context, const char *name);
 /* Whether an input will be as it is now, or as absent, when the script gets to it. */
 bool file_is_settled(const Rehearsal *rehearsal, const char *path);
 /* A pipe or a device, which a look would use up or wait for. */
