@@ -86,7 +86,8 @@ class Reports(Scratch):
             self.assertIn(f"{run['bytes_copied'] / run['steps']:.0f} bytes/step", screen)
 
     def test_a_script_that_fails_leaves_whole_files(self) -> None:
-        result = self.duomd("--json summary --trace trace", "run 0\nno\\such\udce9\x01\n")
+        options = "--check off --json summary --trace trace"
+        result = self.duomd(options, "run 0\nno\\such\udce9\x01\n")
         self.assertEqual(result.returncode, 1)
         summary = read_json("summary")
         self.assertIn("no\\such\ufffd", summary["error"])
