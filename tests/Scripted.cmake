@@ -98,6 +98,11 @@ add_test(NAME compare COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test
   ${duomd} ${stand_in} ${mpiexec})
 set_tests_properties(compare PROPERTIES ENVIRONMENT "OMP_WAIT_POLICY=passive;${open_mpi_consent}")
 
+add_test(NAME batch COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_batch.py
+  ${duomd} ${stand_in} ${mpiexec})
+set_tests_properties(batch PROPERTIES
+  ENVIRONMENT "OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${open_mpi_consent}")
+
 add_test(NAME readers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_readers.py
   ${mpiexec} 2 ${stand_in} --mode homogeneous)
 set_tests_properties(readers PROPERTIES SKIP_RETURN_CODE 77
@@ -118,7 +123,7 @@ if(DUOMD_SANITIZE)
 else()
   # Builds everything again with the sanitizers, and runs the unit tests and a cross-section of these.
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-  set(left_out "^(gpu|examples|threads|ranks/3|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
+  set(left_out "^(gpu|batch|examples|threads|ranks/3|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
   add_test(NAME sanitizers COMMAND ${CMAKE_CTEST_COMMAND}
     --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/sanitized-${DUOMD_MPI}
     --build-generator ${CMAKE_GENERATOR} --build-noclean

@@ -1,12 +1,22 @@
 #include "base/output_file.h"
 
+#include "base/ledger.h"
+
 static bool discarding;
 static OutputWatcher *present_watcher;
 static void *watcher_context;
 
 FILE *output_file_open(const char *path, bool append) {
     output_file_announce(path);
-    return fopen(discarding ? "/dev/null" : path, append ? "a" : "w");
+    FILE *stream = fopen(discarding ? "/dev/null" : path, append ? "a" : "w");
+    if (stream)
+        ledger_note(stream, true);
+    return stream;
+}
+
+int output_file_close(FILE *stream) {
+    ledger_note(stream, false);
+    return fclose(stream);
 }
 
 void output_files_discard(bool discard) {

@@ -6,6 +6,8 @@
 
 /* As fopen, for writing: NULL and errno on failure. */
 FILE *output_file_open(const char *path, bool append);
+/* As fclose. */
+int output_file_close(FILE *stream);
 /* While this is on, output_file_open touches no file, and what is written to its streams is lost.
  */
 void output_files_discard(bool discard);

@@ -161,3 +161,17 @@ bool words_choice(Words *words, const char *what, const char *const *choices, in
         count++;
     return words_row(words, what, choices, count, sizeof *choices, index);
 }
+
+bool text_to_seconds(const char *text, double *seconds) {
+    enum { MOST_PARTS = 3, SIXTY = 60 };
+    char *copy = memory_text(text), *rest = copy;
+    bool ok = true;
+    *seconds = 0;
+    for (int parts = 1; rest && ok; parts++) {
+        double part = 0;
+        ok = text_to_number(strsep(&rest, ":"), &part) && part >= 0 && parts <= MOST_PARTS;
+        *seconds = *seconds * SIXTY + part;
+    }
+    free(copy);
+    return ok;
+}

@@ -41,4 +41,6 @@ bool words_row(Words *words, const char *what, const void *rows, int row_count, 
 
 /* Whether the whole of `text` is a finite decimal number, or an integer. They set no message. */
 bool text_to_number(const char *text, double *number);
+/* SECONDS, MINUTES:SECONDS or HOURS:MINUTES:SECONDS. */
+bool text_to_seconds(const char *text, double *seconds);
 bool text_to_int64(const char *text, int64_t *number);

@@ -31,6 +31,9 @@ const char options_help[] =
     "  --overlap on|off         whether the CPU and the GPU compute forces at once (on)\n"
     "  --tune on|off            whether long runs may look for faster settings (on)\n"
     "  --check on|off           whether the script is checked for mistakes before it starts (on)\n"
+    "  --checkpoint FILE        keep a checkpoint in FILE, and go on from it if it exists\n"
+    "  --checkpoint-every T     how often, as H:M:S (0:15:00) or as in 5000steps\n"
+    "  --time-limit H:M:S       stop shortly before this much time has passed\n"
     "  --profile                after each run, print the time of each kernel and peak memory\n"
     "  --trace FILE             write a timeline for Perfetto or chrome://tracing\n"
     "  --json FILE              write the summary of each run as JSON\n"
@@ -40,7 +43,10 @@ const char options_help[] =
     "  --help, -h               print this text\n"
     "\n"
     "-kokkos (-k), -suffix (-sf), -package (-pk) and -nocite (-nc) are accepted and do nothing.\n"
+    "TERM, INT and USR1 stop a job cleanly. A job that has stopped exits with status 75.\n"
     "Each rank uses OMP_NUM_THREADS threads, or else its share of the cores.\n";
+
+static const double USUAL_CHECKPOINT_INTERVAL = 15 * 60; /* seconds */
 
 enum {
     OPTION_IN = 256, /* past the characters that getopt returns */
@@ -58,6 +64,9 @@ enum {
     OPTION_CHECK,
     OPTION_PROFILE,
     OPTION_TRACE,
+    OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_EVERY,
+    OPTION_TIME_LIMIT,
     OPTION_JSON,
     OPTION_STEPS,
     OPTION_HTML,
@@ -89,6 +98,9 @@ static const struct option table[] = {
     {"check", required_argument, NULL, OPTION_CHECK},
     {"profile", no_argument, NULL, OPTION_PROFILE},
     {"trace", required_argument, NULL, OPTION_TRACE},
+    {"checkpoint", required_argument, NULL, OPTION_CHECKPOINT},
+    {"checkpoint-every", required_argument, NULL, OPTION_CHECKPOINT_EVERY},
+    {"time-limit", required_argument, NULL, OPTION_TIME_LIMIT},
     {"json", required_argument, NULL, OPTION_JSON},
     {"steps", required_argument, NULL, OPTION_STEPS},
     {"html", required_argument, NULL, OPTION_HTML},
@@ -113,6 +125,20 @@ static bool add_variable(Options *options, int argc, char **argv) {
     words.count = 2 + take_further_values(argc, argv).count;
     options->variables[options->variable_count++] = words;
     return true;
+}
+
+static bool read_duration(const char *option, const char *text, double *seconds) {
+    return (text_to_seconds(text, seconds) && *seconds > 0) ||
+           FAIL("%s takes a time above 0, as S, M:S or H:M:S, not '%s'", option, text);
+}
+
+static bool read_checkpoint_interval(const char *text, BatchRequest *batch) {
+    char *unit = NULL;
+    int64_t steps = strtoll(text, &unit, 10);
+    batch->step_interval = steps > 0 && strcmp(unit, "steps") == 0 ? steps : 0;
+    return batch->step_interval > 0 ||
+           read_duration("--checkpoint-every", text, &batch->interval) ||
+           FAIL("%s; steps are given as in 5000steps", error_message());
 }
 
 static bool apply(Options *options, int code, int argc, char **argv) {
@@ -144,6 +170,12 @@ static bool apply(Options *options, int code, int argc, char **argv) {
         return true;
     case OPTION_TRACE:
         return words_text(&value, "trace file", &options->reports.trace);
+    case OPTION_CHECKPOINT:
+        return words_text(&value, "checkpoint file", &options->batch.checkpoint);
+    case OPTION_CHECKPOINT_EVERY:
+        return read_checkpoint_interval(optarg, &options->batch);
+    case OPTION_TIME_LIMIT:
+        return read_duration("--time-limit", optarg, &options->batch.time_limit);
     case OPTION_JSON:
         return words_text(&value, "JSON file", &options->reports.json);
     case OPTION_STEPS:
@@ -204,11 +236,26 @@ static bool check_fits_action(const Options *options, int code, const char *name
     case OPTION_OVERLAP:
     case OPTION_PROFILE:
     case OPTION_TRACE:
+    case OPTION_CHECKPOINT:
+    case OPTION_CHECKPOINT_EVERY:
+    case OPTION_TIME_LIMIT:
         return options->action != ACTION_COMPARE || FAIL("compare takes no %s%s; see duomd --help",
                                                          code < OPTION_MODE ? "-" : "--", name);
     default:
         return true;
     }
+}
+
+static bool complete_batch(Options *options) {
+    BatchRequest *batch = &options->batch;
+    if (!batch->checkpoint && (batch->interval > 0 || batch->step_interval > 0))
+        return FAIL("--checkpoint-every needs --checkpoint FILE");
+    if (batch->checkpoint && !*batch->checkpoint)
+        return FAIL("--checkpoint needs a file name");
+    if (batch->interval == 0)
+        batch->interval = USUAL_CHECKPOINT_INTERVAL;
+    return check_report_file(options, "--checkpoint", batch->checkpoint, options->reports.json) &&
+           check_report_file(options, "--checkpoint", batch->checkpoint, options->reports.trace);
 }
 
 bool options_read(Options *options, int argc, char **argv) {
@@ -235,7 +282,7 @@ bool options_read(Options *options, int argc, char **argv) {
     const ReportRequest *reports = &options->reports;
     return check_report_file(options, "--html", options->html, reports->json) &&
            check_report_file(options, "--json", reports->json, reports->trace) &&
-           check_report_file(options, "--trace", reports->trace, NULL);
+           check_report_file(options, "--trace", reports->trace, NULL) && complete_batch(options);
 }
 
 void options_release(Options *options) {

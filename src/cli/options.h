@@ -1,6 +1,7 @@
 /* The command line. The options with one dash, and their short forms, are LAMMPS's. */
 #pragma once
 
+#include "script/batch/batch.h"
 #include "script/reports.h"
 #include "script/script.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     bool checks_first;
     Placement placement;
     ReportRequest reports;
+    BatchRequest batch;
     Words *variables; /* each a name and its values */
     int variable_count;
     /* For compare: */

@@ -76,3 +76,13 @@ void link_sums_clear(LinkSums *sums) {
     free(sums->slots);
     *sums = (LinkSums){0};
 }
+
+void link_sums_carry(LinkSums *sums, Carrier *carrier) {
+    Links links = link_sums_gather(sums, carrier->comm);
+    CARRY(carrier, links.count);
+    links.at = memory_resize(links.at, (size_t)links.count + 1, sizeof(Link));
+    carry_bytes(carrier, links.at, (size_t)links.count * sizeof(Link));
+    for (int k = 0; k < links.count && carrier->comm->rank == 0; k++)
+        link_sums_add(sums, links.at[k]);
+    free(links.at);
+}

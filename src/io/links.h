@@ -1,7 +1,7 @@
 /* Bonds named by their atoms' ids, so that they outlast rebuilds and can leave their rank. */
 #pragma once
 
-#include "comm/comm.h"
+#include "comm/carrier.h"
 
 typedef struct {
     int64_t id, partner;
@@ -27,3 +27,5 @@ void link_sums_add(LinkSums *sums, Link link);
 /* Empties the sums, and gives their totals over all ranks as links_gather would. Collective. */
 Links link_sums_gather(LinkSums *sums, const Comm *comm);
 void link_sums_clear(LinkSums *sums);
+/* Afterwards rank 0 has all of them. */
+void link_sums_carry(LinkSums *sums, Carrier *carrier);

@@ -84,3 +84,9 @@ void report_file_release(ReportFile *file) {
     text_file_release(&file->text);
     free(file->name);
 }
+
+void report_carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    CARRY(carrier, ((Report *)fix)->recorded_step);
+    text_file_carry(&((Report *)fix)->file.text, carrier);
+}

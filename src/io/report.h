@@ -39,5 +39,8 @@ struct Report {
 typedef bool ReportConstructor(Words *words, Simulation *simulation, Report **report);
 ReportConstructor report_bonds_new, report_species_new;
 
+/* The `carry` method for what all reports have. */
+void report_carry(Fix *fix, const FixStep *step, Carrier *carrier);
+
 /* This rank's ReaxFF bonds of an order above `least_order`, during a run. */
 BondTable report_bond_table(Simulation *simulation, double least_order);

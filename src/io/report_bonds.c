@@ -106,7 +106,7 @@ static void destroy(Fix *fix) {
 }
 
 bool report_bonds_new(Words *words, Simulation *simulation, Report **report) {
-    static const FixMethods methods = {.destroy = destroy};
+    static const FixMethods methods = {.carry = report_carry, .destroy = destroy};
     BondsReport *self = NEW(BondsReport);
     self->base = (Report){.fix = {.methods = &methods}, .wants_step = wants_step, .record = record};
     *report = &self->base;

@@ -177,6 +177,15 @@ static bool read_intervals(SpeciesReport *self, Words *words) {
            FAIL("Nevery times Nrepeat must not exceed Nfreq");
 }
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    SpeciesReport *self = (SpeciesReport *)fix;
+    report_carry(fix, step, carrier);
+    text_file_carry(&self->positions.text, carrier);
+    CARRY(carrier, self->sample_count);
+    CARRY(carrier, self->next_sample);
+    link_sums_carry(&self->sums, carrier);
+}
+
 static void destroy(Fix *fix) {
     SpeciesReport *self = (SpeciesReport *)fix;
     for (int t = 0; t < MOST_REAX_TYPES; t++)
@@ -188,7 +197,7 @@ static void destroy(Fix *fix) {
 }
 
 bool report_species_new(Words *words, Simulation *simulation, Report **report) {
-    static const FixMethods methods = {.destroy = destroy};
+    static const FixMethods methods = {.carry = carry, .destroy = destroy};
     static const Field keywords[] = {{"cutoff", FIELD_CUSTOM, .parse = read_cutoff},
                                      {"element", FIELD_CUSTOM, .parse = read_elements},
                                      {"position", FIELD_CUSTOM, .parse = read_position}};

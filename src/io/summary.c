@@ -28,7 +28,8 @@ static double percent(double part, double whole) {
 }
 
 static int64_t step_count(const Simulation *simulation) {
-    return simulation->clock.last_step - simulation->clock.first_step;
+    return simulation->clock.last_step - simulation->clock.first_step -
+           simulation->statistics.earlier_steps;
 }
 
 static double loop_seconds(const Simulation *simulation) {

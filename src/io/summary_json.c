@@ -28,7 +28,8 @@ static void write_setting(Json *json, const Simulation *simulation) {
     json_text(json, "units", simulation->system.units->name);
     json_number(json, "timestep", simulation->clock.timestep);
     json_integer(json, "atoms", simulation->system.atoms.total);
-    json_integer(json, "first_step", simulation->clock.first_step);
+    json_integer(json, "first_step",
+                 simulation->clock.first_step + simulation->statistics.earlier_steps);
 }
 
 static void write_rates(Json *json, const Simulation *simulation, int64_t steps, double seconds) {
@@ -137,7 +138,8 @@ static void write_tuning(Json *json, const Simulation *simulation) {
 void summary_json_write(Json *json, const Simulation *simulation) {
     const Comm *comm = simulation->comm;
     const RunStatistics *statistics = &simulation->statistics;
-    int64_t steps = simulation->clock.last_step - simulation->clock.first_step;
+    int64_t steps =
+        simulation->clock.last_step - simulation->clock.first_step - statistics->earlier_steps;
     double seconds = mean_of(comm, statistics->loop_seconds);
     json_open_object(json, NULL);
     write_setting(json, simulation);

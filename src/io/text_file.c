@@ -77,7 +77,7 @@ bool text_file_check(TextFile *file, bool flush) {
 
 bool text_file_close(TextFile *file) {
     bool whole = text_file_check(file, true);
-    if (file->stream && fclose(file->stream) != 0 && whole)
+    if (file->stream && output_file_close(file->stream) != 0 && whole)
         whole = fail_to_write(file->path, errno);
     file->stream = NULL;
     text_file_release(file);
@@ -86,9 +86,19 @@ bool text_file_close(TextFile *file) {
 
 void text_file_release(TextFile *file) {
     if (file->stream)
-        fclose(file->stream);
+        output_file_close(file->stream);
     free(file->path);
     *file = (TextFile){0};
+}
+
+void text_file_carry(TextFile *file, Carrier *carrier) {
+    carry_stream(carrier, &file->stream, false);
+    char *path = file->path ? memory_text(file->path) : NULL;
+    carry_text(carrier, &path);
+    bool is_taken = carrier->takes_files && file->stream;
+    free(is_taken ? file->path : path);
+    if (is_taken)
+        file->path = path;
 }
 
 typedef struct {

@@ -30,6 +30,8 @@ bool text_file_check(TextFile *file, bool flush);
 bool text_file_close(TextFile *file);
 /* Closes it without a check, and leaves the error message alone. */
 void text_file_release(TextFile *file);
+/* As carry_stream. This one is collective. */
+void text_file_carry(TextFile *file, Carrier *carrier);
 
 /* Writes a line for each atom, with the columns of a resolved layout. They show the snapshot's
  * first properties. `elements` is as for format_print. */

@@ -314,3 +314,7 @@ void thermo_free(Thermo *thermo) {
 Observer *thermo_observer(Thermo *thermo) {
     return &thermo->observer;
 }
+
+void thermo_carry(Thermo *thermo, Carrier *carrier) {
+    CARRY(carrier, thermo->schedule.next);
+}

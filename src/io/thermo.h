@@ -19,3 +19,4 @@ bool thermo_is_per_atom(const Thermo *thermo);
 /* Whether the table has a column of this name, such as pe. */
 bool thermo_shows(const Thermo *thermo, const char *name);
 Observer *thermo_observer(Thermo *thermo);
+void thermo_carry(Thermo *thermo, Carrier *carrier);

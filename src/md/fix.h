@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/words.h"
 #include "bonded/bonded.h"
+#include "comm/carrier.h"
 #include "comm/halo.h"
 #include "comm/locator.h"
 #include "md/scope.h"
@@ -88,6 +89,9 @@ typedef struct {
      * first run. `save` returns how many numbers there are; it is first called with NULL. */
     int (*save)(Fix *fix, const FixStep *step, double *state);
     bool (*restore)(Fix *fix, const FixStep *step, const double *state, int count);
+    /* For a checkpoint: all else that changes after the fix is defined, and that a later step or
+     * run depends on. It is loaded before a run is set up, and again after that. */
+    void (*carry)(Fix *fix, const FixStep *step, Carrier *carrier);
     void (*destroy)(Fix *fix); /* frees the fix, but not its id */
 } FixMethods;
 

@@ -154,6 +154,12 @@ static bool restore(Fix *fix, const FixStep *step, const double *state, int coun
     return true;
 }
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    CARRY(carrier, ((Deform *)fix)->start);
+    CARRY(carrier, ((Deform *)fix)->known);
+}
+
 static void destroy(Fix *fix) {
     Deform *self = (Deform *)fix;
     if (self->system)
@@ -170,6 +176,7 @@ static const FixMethods methods = {.survey = survey,
                                    .before_rebuild = before_rebuild,
                                    .save = save,
                                    .restore = restore,
+                                   .carry = carry,
                                    .destroy = destroy};
 
 bool fix_deform_new(Words *words, const FixStep *step, Fix **fix) {

@@ -137,6 +137,15 @@ static bool modify(Fix *fix, Words *words, const FixStep *step) {
     return instruments_modify(&((Langevin *)fix)->instruments, fix, words, step);
 }
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    BathWork *tally = array_modify(&((Langevin *)fix)->work, HOST);
+    double sums[] = {tally->work, tally->previous_power};
+    comm_sum(step->comm, sums, COUNT_OF(sums));
+    CARRY(carrier, sums);
+    bool is_first = step->comm->rank == 0;
+    *tally = (BathWork){.work = is_first ? sums[0] : 0, .previous_power = is_first ? sums[1] : 0};
+}
+
 static void destroy(Fix *fix) {
     Langevin *bath = (Langevin *)fix;
     array_release(&bath->coupling);
@@ -157,6 +166,7 @@ static const FixMethods methods = {.survey = survey,
                                    .reservoir_energy = reservoir_energy,
                                    .scalar = reservoir_energy,
                                    .modify = modify,
+                                   .carry = carry,
                                    .destroy = destroy};
 
 static bool read_scale(Words *words, void *field) {

@@ -106,6 +106,12 @@ static bool modify(Fix *fix, Words *words, const FixStep *step) {
     return instruments_modify(&((NoseHoover *)fix)->instruments, fix, words, step);
 }
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    NoseHoover *nose_hoover = (NoseHoover *)fix;
+    carry_bytes(carrier, array_modify(&nose_hoover->state, HOST), sizeof(NoseHooverState));
+}
+
 static void destroy(Fix *fix) {
     NoseHoover *nose_hoover = (NoseHoover *)fix;
     integrator_release(&nose_hoover->integrator);
@@ -127,6 +133,7 @@ static const FixMethods methods = {
     .modify = modify,
     .save = nose_hoover_save,
     .restore = nose_hoover_restore,
+    .carry = carry,
     .destroy = destroy};
 
 static bool check_ensemble(const NoseHooverSettings *settings, bool thermostat, bool barostat) {

@@ -43,12 +43,18 @@ static const Field keywords[] = {
     {"matfree", FIELD_CUSTOM, .parse = accept_hint},
 };
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    CARRY(carrier, fix->qeq->remembered);
+    carry_column(carrier, &fix->qeq->history);
+}
+
 static void destroy(Fix *fix) {
     qeq_release(fix->qeq);
     free(fix);
 }
 
-static const FixMethods methods = {.destroy = destroy};
+static const FixMethods methods = {.carry = carry, .destroy = destroy};
 
 bool fix_qeq_new(Words *words, const FixStep *step, Fix **fix) {
     System *system = step->system;

@@ -80,14 +80,28 @@ bool run_fixes(Run *run, FixStage stage) {
     return true;
 }
 
+static bool choose_decomposition(Simulation *simulation) {
+    return decomposition_choose(&simulation->decomposition, system_box(&simulation->system, HOST),
+                                simulation->processors, simulation->comm->rank,
+                                simulation->comm->size);
+}
+
+static bool start_afresh(Run *run) {
+    run->simulation->starts_afresh = false;
+    return choose_decomposition(run->simulation) &&
+           forces_change_knobs(&run->forces, run->forces.knobs);
+}
+
 bool run_update_lists(Run *run) {
     Simulation *simulation = run->simulation;
-    bool stale = neighborhood_is_stale(&run->forces.neighborhood);
+    bool stale = simulation->starts_afresh || neighborhood_is_stale(&run->forces.neighborhood);
     FOR_ACTIVE_FIXES (fix, run)
         stale |= fix->needs_rebuild;
     FOR_ACTIVE_FIXES (fix, run)
         if (stale && fix->methods->before_rebuild)
             fix->methods->before_rebuild(fix, &run->fix_step);
+    if (simulation->starts_afresh)
+        return start_afresh(run);
     if (!run->tuner.active)
         return forces_update(&run->forces, stale);
     TRY(tuner_update_forces(&run->tuner, stale));
@@ -212,9 +226,7 @@ bool run_set_up(Run *run) {
     Simulation *simulation = run->simulation;
     System *system = &simulation->system;
     TRY(system_check_masses(system));
-    TRY(decomposition_choose(&simulation->decomposition, system_box(system, HOST),
-                             simulation->processors, simulation->comm->rank,
-                             simulation->comm->size));
+    TRY(choose_decomposition(simulation));
     for (Fix *fix = simulation->fixes; fix; fix = fix->next)
         TRY(simulation_survey(simulation, fix));
     TRY(forces_init(&run->forces, simulation));

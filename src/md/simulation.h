@@ -24,6 +24,7 @@ typedef enum { LOST_ERROR, LOST_WARN, LOST_IGNORE } LostPolicy;
 typedef struct {
     double started; /* wall_seconds() at the first step */
     double loop_seconds, cpu_seconds;
+    int64_t earlier_steps; /* of the run, before the job went on from a checkpoint */
     Timer timer;
     int64_t builds;
     int64_t dangerous_builds; /* under `check no`, those that came too late to be sure of */
@@ -71,6 +72,9 @@ typedef struct {
     /* Rises whenever a run may have changed atoms or box, so that what was measured is stale. */
     uint64_t revision;
     ForceTerms terms; /* during a run */
+    /* Has the next step make its lists and terms anew, so that it depends on nothing but what a
+     * checkpoint holds. */
+    bool starts_afresh;
     Tuning tuning;
     RunStatistics statistics;
 } Simulation;

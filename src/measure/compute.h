@@ -25,6 +25,8 @@ typedef struct {
     Demand (*demand)(Compute *compute, Gauge *gauge);
     /* Takes a keyword of `compute_modify` and its values, or fails. */
     bool (*modify)(Compute *compute, Words *words);
+    /* As a fix's. */
+    void (*carry)(Compute *compute, Carrier *carrier);
     void (*release)(Compute *compute); /* what the style owns, but not the compute */
 } ComputeMethods;
 

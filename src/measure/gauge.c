@@ -144,7 +144,8 @@ Progress gauge_progress(Gauge *gauge) {
     if (first_reading)
         gauge->cpu_origin = cpu_seconds;
     gauge->earlier_progress = gauge->progress;
-    int64_t steps = simulation->clock.step - simulation->clock.first_step;
+    int64_t steps = simulation->clock.step - simulation->clock.first_step -
+                    simulation->statistics.earlier_steps;
     if (steps > 0)
         gauge->progress = (Progress){(double)steps, wall_seconds() - simulation->statistics.started,
                                      cpu_seconds - gauge->cpu_origin};

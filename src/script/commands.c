@@ -64,12 +64,6 @@ bool commands_add_usage(const char *name, const char *usage) {
                 usage[length] ? " ('duomd help' has the rest)" : "");
 }
 
-bool commands_run_each(Script *script, Words commands) {
-    while (words_left(&commands) > 0 && !script_has_ended(script))
-        TRY(script_run_command(script, commands.word[commands.next++]));
-    return true;
-}
-
 bool commands_run(Script *script, Words *words) {
     return script->rehearsal ? rehearsal_take(script->rehearsal, *words)
                              : commands_perform(script, words);

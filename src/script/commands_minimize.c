@@ -6,6 +6,8 @@
 #include "io/thermo.h"
 #include "md/minimize/minimize.h"
 #include "measure/value_kind.h"
+#include "script/activity.h"
+#include "script/batch/batch.h"
 #include "script/running.h"
 
 MinimizeSettings *commands_default_minimizer(void) {
@@ -87,6 +89,9 @@ static bool minimize(Script *script, Words *words) {
     TRY(settings->style != MINIMIZE_FIRE || check_fire(&settings->fire));
     if (running_is_out_of_time(script))
         return true;
+    Agenda command = agenda_of(ACTIVITY_COMMAND, (Words){words->word, words->count, 0});
+    activity_enter(script, &command.activity);
+    TRY(activity_leave(script, batch_before_run(script, true)));
     settings->energy_is_per_atom = thermo_is_per_atom(script->thermo);
     TRY(running_drive(script, plan, NULL, drive, settings));
     running_summarize(script, true);

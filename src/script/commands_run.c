@@ -4,6 +4,8 @@
 #include "base/fields.h"
 #include "base/memory.h"
 #include "measure/value_kind.h"
+#include "script/activity.h"
+#include "script/batch/batch.h"
 #include "script/running.h"
 
 #include <inttypes.h>
@@ -60,61 +62,101 @@ static bool read_run(Words *words, int64_t now, int64_t *steps, RunOptions *opti
     return true;
 }
 
-static bool run_piece(Script *script, int64_t steps, const RunOptions *options) {
+/* A `run` command under way. Without `every` it has one piece. */
+typedef struct {
+    Activity activity;
+    RunOptions options;
+    int64_t all, left; /* steps; a piece's own are taken off as it begins */
+    enum { BEFORE_PIECE, IN_PIECE, AFTER_PIECE } stage;
+} Pieces;
+
+static void carry_pieces(Activity *activity, Carrier *carrier) {
+    Pieces *pieces = (Pieces *)activity;
+    RunOptions *options = &pieces->options;
+    CARRY(carrier, options->pre);
+    CARRY(carrier, options->post);
+    CARRY(carrier, options->start);
+    CARRY(carrier, options->stop);
+    CARRY(carrier, options->every.interval);
+    carry_words(carrier, &options->every.commands);
+    CARRY(carrier, pieces->all);
+    CARRY(carrier, pieces->left);
+    CARRY(carrier, pieces->stage);
+}
+
+/* The last piece is summed up in full. */
+static bool finish_piece(Script *script, Pieces *pieces, RunPlan plan) {
+    const RunOptions *options = &pieces->options;
+    pieces->stage = IN_PIECE;
+    bool finished = running_take_steps(script, plan, NULL);
+    script->simulation.clock.continues = false;
+    TRY(finished);
+    running_summarize(script, options->post || (options->every.interval > 0 && pieces->left == 0));
+    pieces->stage = AFTER_PIECE;
+    return commands_run_each(script, options->every.commands);
+}
+
+/* The first piece is set up in full. */
+static bool run_piece(Script *script, Pieces *pieces) {
     Simulation *simulation = &script->simulation;
-    int64_t now = simulation->clock.step;
+    const RunOptions *options = &pieces->options;
+    int64_t now = simulation->clock.step, interval = options->every.interval;
+    int64_t steps = interval > 0 && interval < pieces->left ? interval : pieces->left;
     if (!simulation->system.has_box)
         return FAIL("the commands after 'every' have cleared the box");
     if (steps > LARGEST_EXACT_INTEGER - now)
         return FAIL("the run would pass the last step there is, %" PRId64, LARGEST_EXACT_INTEGER);
-    RunPlan plan = {.steps = steps,
-                    .ramp_start = options->start < 0 ? now : options->start,
-                    .ramp_stop = options->stop < 0 ? now + steps : options->stop};
-    simulation->clock.continues = !options->pre && simulation->tally_step >= 0;
-    bool finished = running_take_steps(script, plan, NULL);
-    simulation->clock.continues = false;
-    TRY(finished);
-    running_summarize(script, options->post);
+    pieces->stage = BEFORE_PIECE;
+    TRY(batch_before_run(script, false));
+    bool is_first = interval > 0 && pieces->left == pieces->all;
+    simulation->clock.continues = !options->pre && !is_first && simulation->tally_step >= 0;
+    pieces->left -= steps;
+    return finish_piece(script, pieces,
+                        (RunPlan){.steps = steps,
+                                  .ramp_start = options->start < 0 ? now : options->start,
+                                  .ramp_stop = options->stop < 0 ? now + steps : options->stop});
+}
+
+static bool run_other_pieces(Script *script, Pieces *pieces) {
+    while (pieces->left > 0 && !script_has_ended(script) && !running_is_out_of_time(script))
+        TRY(run_piece(script, pieces));
     return true;
 }
 
 static bool run(Script *script, Words *words) {
-    RunOptions options;
-    int64_t left = 0;
-    TRY(read_run(words, script->simulation.clock.step, &left, &options));
+    Pieces pieces = {.activity = {ACTIVITY_RUN, carry_pieces, NULL}};
+    TRY(read_run(words, script->simulation.clock.step, &pieces.all, &pieces.options));
+    pieces.left = pieces.all;
     if (script->holds_run) {
-        script->held_steps = left;
+        script->held_steps = pieces.all;
         return true;
     }
-    int64_t all = left, interval = options.every.interval > 0 ? options.every.interval : left;
-    do {
-        if (running_is_out_of_time(script))
-            return true;
-        int64_t steps = interval < left ? interval : left;
-        /* The first piece is set up in full, and the last summed up in full. */
-        RunOptions piece = options;
-        piece.pre |= options.every.interval > 0 && left == all;
-        piece.post |= options.every.interval > 0 && left == steps;
-        left -= steps;
-        TRY(run_piece(script, steps, &piece));
-        TRY(commands_run_each(script, options.every.commands));
-    } while (left > 0 && !script_has_ended(script));
-    return true;
+    if (running_is_out_of_time(script))
+        return true;
+    activity_enter(script, &pieces.activity);
+    return activity_leave(script, run_piece(script, &pieces) && run_other_pieces(script, &pieces));
 }
 
-/* SECONDS, MINUTES:SECONDS or HOURS:MINUTES:SECONDS. */
-static bool text_to_seconds(const char *text, double *seconds) {
-    enum { MOST_PARTS = 3, SIXTY = 60 };
-    char *copy = memory_text(text), *rest = copy;
-    bool ok = true;
-    *seconds = 0;
-    for (int parts = 1; rest && ok; parts++) {
-        double part = 0;
-        ok = text_to_number(strsep(&rest, ":"), &part) && part >= 0 && parts <= MOST_PARTS;
-        *seconds = *seconds * SIXTY + part;
-    }
-    free(copy);
-    return ok;
+static bool resume_piece(Script *script, Pieces *pieces, Carrier *carrier) {
+    const Clock *clock = &script->simulation.clock;
+    if (pieces->stage == AFTER_PIECE)
+        return activity_resume(script, carrier);
+    if (pieces->stage == BEFORE_PIECE)
+        return run_piece(script, pieces);
+    return finish_piece(script, pieces,
+                        (RunPlan){.steps = clock->last_step - clock->step,
+                                  .ramp_start = clock->ramp_start,
+                                  .ramp_stop = clock->ramp_stop});
+}
+
+bool run_command_resume(Script *script, Carrier *carrier) {
+    Pieces pieces = {.activity = {ACTIVITY_RUN, carry_pieces, NULL}};
+    carry_pieces(&pieces.activity, carrier);
+    activity_enter(script, &pieces.activity);
+    bool ok = carrier_check(carrier) && resume_piece(script, &pieces, carrier) &&
+              run_other_pieces(script, &pieces);
+    words_free(&pieces.options.every.commands);
+    return activity_leave(script, ok);
 }
 
 static bool read_timeout(Words *words, Timeout *timeout) {

@@ -2,6 +2,7 @@
 #include "script/control_fixes.h"
 
 #include "base/memory.h"
+#include "base/output_file.h"
 #include "io/schedule.h"
 #include "script/destination.h"
 #include "script/log_file.h"
@@ -62,10 +63,16 @@ static bool after_step(Fix *fix, const FixStep *step) {
            (print_line(printer, step) && schedule_advance(&printer->schedule, step->scope->gauge));
 }
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    CARRY(carrier, ((Printer *)fix)->schedule.next);
+    carry_stream(carrier, &((Printer *)fix)->file.file, false);
+}
+
 static void destroy(Fix *fix) {
     Printer *printer = (Printer *)fix;
     if (printer->file.file)
-        fclose(printer->file.file);
+        output_file_close(printer->file.file);
     schedule_release(&printer->schedule);
     free(printer->text);
     free(printer->title);
@@ -76,6 +83,7 @@ static const FixMethods methods = {.survey = write_title,
                                    .setup = setup,
                                    .demand = demand,
                                    .stage = {[FIX_AFTER_STEP] = after_step},
+                                   .carry = carry,
                                    .destroy = destroy};
 
 typedef struct {

@@ -1,7 +1,10 @@
 /* Running a script's files, statement by statement. */
 #include "script/script.h"
 
+#include "base/home.h"
 #include "base/memory.h"
+#include "script/activity.h"
+#include "script/batch/inputs.h"
 #include "script/commands.h"
 #include "script/log_file.h"
 #include "script/source.h"
@@ -18,8 +21,10 @@ typedef struct {
 
 /* A file that is being run. */
 typedef struct Frame {
+    Activity activity;
     Source source;
-    size_t next; /* statement */
+    Input *input; /* NULL unless there are checkpoints */
+    size_t next;  /* statement */
     Jump jump;
     const struct Frame *includer;
 } Frame;
@@ -41,7 +46,9 @@ bool script_run_command(Script *script, const char *text) {
     bool ok = syntax_strip_comment(written) && syntax_substitute(script, written, &expanded);
     if (ok && strcmp(written, expanded) != 0)
         echo(script, expanded);
-    ok = ok && syntax_split(expanded, &words) && (words.count == 0 || commands_run(script, &words));
+    ok =
+        ok && syntax_split(expanded, &words) &&
+        (words.count == 0 || (batch_before_command(script, words) && commands_run(script, &words)));
     script->depth--;
     free(words.word);
     free(expanded);
@@ -98,31 +105,42 @@ static bool find_label(Source *source, const char *label, size_t *number) {
     return true;
 }
 
-static bool take_jump(Frame *frame, const Comm *comm) {
+static void note_input(Script *script, Frame *frame, const char *path) {
+    input_close(frame->input);
+    frame->input = inputs_open(batch_inputs(script), path, script->simulation.comm);
+}
+
+static bool take_jump(Script *script, Frame *frame) {
     const Jump *jump = &frame->jump;
     if (!jump->path)
         return find_label(&frame->source, jump->label, &frame->next);
     Source target;
-    TRY(source_open(&target, comm, jump->path));
+    TRY(source_open(&target, script->simulation.comm, jump->path));
     bool found = find_label(&target, jump->label, &frame->next);
     source_close(found ? &frame->source : &target);
-    if (found)
-        frame->source = target;
-    return found;
+    TRY(found);
+    frame->source = target;
+    note_input(script, frame, jump->path);
+    return true;
+}
+
+static bool end_statement(Script *script, Frame *frame) {
+    TRY(log_file_flush(script->simulation.log, script->simulation.comm));
+    TRY(!frame->jump.pending || take_jump(script, frame));
+    forget_jump(&frame->jump);
+    return true;
 }
 
 /* On failure, `statement` is the one that failed. */
 static bool run_statements(Script *script, Frame *frame, Statement *statement) {
-    const Comm *comm = script->simulation.comm;
     while (!script_has_ended(script)) {
         TRY(source_statement(&frame->source, frame->next++, statement));
         if (!statement->text)
             return true;
+        TRY(batch_before_statement(script));
         echo(script, statement->text);
         TRY(script_run_command(script, statement->text));
-        TRY(log_file_flush(script->simulation.log, comm));
-        TRY(!frame->jump.pending || take_jump(frame, comm));
-        forget_jump(&frame->jump);
+        TRY(end_statement(script, frame));
     }
     return true;
 }
@@ -140,24 +158,65 @@ static bool check_nesting(const Frame *frame) {
     return depth <= DEEPEST_INCLUDE || FAIL("includes are nested over %d deep", DEEPEST_INCLUDE);
 }
 
-static bool run_frame(Script *script, Frame *frame) {
+static void carry_place(Frame *frame, char **name, Carrier *carrier) {
+    carry_text(carrier, name);
+    CARRY(carrier, frame->next);
+    CARRY(carrier, frame->jump.pending);
+    carry_text(carrier, &frame->jump.path);
+    carry_text(carrier, &frame->jump.label);
+}
+
+static void save_frame(Activity *activity, Carrier *carrier) {
+    Frame *frame = (Frame *)activity;
+    carry_place(frame, &frame->input->name, carrier);
+    carry_text(carrier, &frame->source.path);
+}
+
+static bool resume_statement(Script *script, Frame *frame, Statement *statement, Carrier *carrier) {
+    carry_text(carrier, &frame->source.path);
+    return source_statement(&frame->source, frame->next - 1, statement) &&
+           activity_resume(script, carrier) && end_statement(script, frame);
+}
+
+static bool run_frame(Script *script, Frame *frame, Carrier *resumption) {
     Frame *includer = script->frame;
     Statement statement = {0};
     script->frame = frame;
     script->error_located = false;
-    bool ok = run_statements(script, frame, &statement);
+    frame->activity = (Activity){ACTIVITY_FILE, save_frame, NULL};
+    activity_enter(script, &frame->activity);
+    bool ok = (!resumption || resume_statement(script, frame, &statement, resumption)) &&
+              run_statements(script, frame, &statement);
     script->frame = includer;
     if (!ok && !script->error_located)
         error_locate("%s:%d", frame->source.path, statement.line);
     script->error_located = !ok;
+    return activity_leave(script, ok);
+}
+
+/* `resumption` may be NULL. */
+static bool run_file(Script *script, Frame *frame, const char *path, Carrier *resumption) {
+    TRY(source_open(&frame->source, script->simulation.comm, path));
+    note_input(script, frame, path);
+    bool ok = check_nesting(frame) && run_frame(script, frame, resumption);
+    input_close(frame->input);
+    forget_jump(&frame->jump);
+    source_close(&frame->source);
     return ok;
 }
 
 bool script_run_file(Script *script, const char *path) {
+    return run_file(script, &(Frame){.includer = script->frame}, path, NULL);
+}
+
+bool script_resume_file(Script *script, Carrier *carrier) {
     Frame frame = {.includer = script->frame};
-    TRY(source_open(&frame.source, script->simulation.comm, path));
-    bool ok = check_nesting(&frame) && run_frame(script, &frame);
+    char *name = NULL;
+    carry_place(&frame, &name, carrier);
+    char *path = home_path_of(name ? name : "");
+    bool ok = carrier_check(carrier) && run_file(script, &frame, path, carrier);
     forget_jump(&frame.jump);
-    source_close(&frame.source);
+    free(path);
+    free(name);
     return ok;
 }

@@ -16,7 +16,7 @@ static bool flush(FILE *stream, const char *what) {
 
 bool log_file_close(FILE **stream, const Comm *comm, const char *what) {
     bool ok = flush(*stream, what);
-    if (*stream && *stream != stdout && fclose(*stream) != 0 && ok)
+    if (*stream && *stream != stdout && output_file_close(*stream) != 0 && ok)
         ok = fail_writing(what);
     *stream = NULL;
     return comm_agree(comm, ok);

@@ -96,6 +96,13 @@ Observer *restarts_observer(Restarts *restarts) {
     return &restarts->observer;
 }
 
+void restarts_carry(Restarts *restarts, Carrier *carrier) {
+    for (int s = 0; s < SERIES_COUNT; s++) {
+        CARRY(carrier, restarts->series[s].schedule.next);
+        CARRY(carrier, restarts->series[s].turn);
+    }
+}
+
 Memories *restarts_memories(Restarts *restarts) {
     return &restarts->memories;
 }
@@ -181,7 +188,7 @@ static bool find_file(const Comm *comm, const char *name, char **path) {
 }
 
 /* A file may set up the force field, and do nothing else. */
-static bool is_force_field_command(const char *name) {
+bool restarts_is_force_field_command(const char *name) {
     static const char *const verbs[] = {"_style", "_coeff", "_modify"};
     size_t length = strcspn(name, "_");
     bool has_noun = strncmp(name, "pair_", length + 1) == 0, has_verb = false;
@@ -197,22 +204,21 @@ static bool replay(Script *script, char *line) {
     Words words = {.word = memory_zeroed(strlen(line) + 1, sizeof(char *))};
     while (line)
         words.word[words.count++] = strsep(&line, "\t");
-    bool ok = is_force_field_command(words.word[0])
+    bool ok = restarts_is_force_field_command(words.word[0])
                   ? commands_run(script, &words)
                   : FAIL("'%s' is no part of a force field", words.word[0]);
     free(words.word);
     return ok;
 }
 
-/* A potential file may have moved since. LAMMPS stores none either, so scripts name it again. */
-static void restore_force_field(Script *script, char *commands) {
-    bool is_whole = true;
+bool restarts_restore_force_field(Script *script, char *commands) {
+    char *cause = NULL;
     while (commands && *commands)
-        if (!replay(script, strsep(&commands, "\n")) && is_whole) {
-            is_whole = false;
-            log_warn(script->simulation.log,
-                     "the restart file's force field must be given again: %s", error_message());
-        }
+        if (!replay(script, strsep(&commands, "\n")) && !cause)
+            cause = memory_text(error_message());
+    bool ok = !cause || FAIL("%s", cause);
+    free(cause);
+    return ok;
 }
 
 static bool read_restart(Script *script, Words *words) {
@@ -229,8 +235,11 @@ static bool read_restart(Script *script, Words *words) {
               restart_read(simulation, script->groups, path, &extras);
     memories_discard(&script->restarts->memories, NULL);
     script->restarts->memories = extras.memories;
-    if (ok)
-        restore_force_field(script, extras.force_field);
+    /* A potential file may have moved since. LAMMPS stores none either, so scripts name it again.
+     */
+    if (ok && !restarts_restore_force_field(script, extras.force_field))
+        log_warn(simulation->log, "the restart file's force field must be given again: %s",
+                 error_message());
     free(extras.force_field);
     free(path);
     TRY(ok);

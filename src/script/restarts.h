@@ -13,3 +13,9 @@ void restarts_free(Restarts *restarts);
 Observer *restarts_observer(Restarts *restarts);
 /* Those that `read_restart` has left for fixes and computes to claim before the first run. */
 Memories *restarts_memories(Restarts *restarts);
+void restarts_carry(Restarts *restarts, Carrier *carrier);
+
+/* Whether a command is one of those that a restart file's force field is made of. */
+bool restarts_is_force_field_command(const char *name);
+/* Runs those commands, and cuts up their text. If any fails, the first message stands. */
+bool restarts_restore_force_field(Script *script, char *commands);

@@ -4,13 +4,14 @@
 #include "io/dump/dump.h"
 #include "io/summary.h"
 #include "io/thermo.h"
+#include "script/batch/batch.h"
 #include "script/reports.h"
 #include "script/restarts.h"
 #include "script/variables.h"
 
 /* The caller frees the list. */
 static Observer **list_observers(Script *script, Observer *extra, int *count) {
-    int most = dumps_count(script->dumps) + 3;
+    int most = dumps_count(script->dumps) + 4;
     for (const Fix *fix = script->simulation.fixes; fix; fix = fix->next)
         most++;
     Observer **observers = memory_zeroed((size_t)most, sizeof(Observer *));
@@ -23,6 +24,8 @@ static Observer **list_observers(Script *script, Observer *extra, int *count) {
     if (extra)
         observers[(*count)++] = extra;
     observers[(*count)++] = thermo_observer(script->thermo);
+    if (batch_observer(script))
+        observers[(*count)++] = batch_observer(script);
     return observers;
 }
 

@@ -36,6 +36,7 @@ struct Script {
     /* What follows outlasts `clear`. */
     struct Variables *variables;
     struct Reports *reports; /* borrowed; may be NULL */
+    struct Batch *batch;     /* borrowed; may be NULL */
     Placement placement;     /* as it was asked for; the tuner may change the simulation's */
     Echo echo;
     bool skips_jump; /* since `next` has used up a variable */
@@ -47,9 +48,10 @@ struct Script {
     int64_t held_steps;
     struct Rehearsal *rehearsal; /* NULL unless the script is only being checked */
 
-    struct Frame *frame; /* private: the file being read, and those that include it */
-    int depth;           /* private: of commands that run commands */
-    bool error_located;  /* private: whether the message names a file and line already */
+    struct Activity *activity; /* the innermost: see activity.h */
+    struct Frame *frame;       /* private: the file being read, and those that include it */
+    int depth;                 /* private: of commands that run commands */
+    bool error_located;        /* private: whether the message names a file and line already */
 };
 
 /* A handler runs on every rank with the words after the command's name, and fails on all ranks or

@@ -153,6 +153,10 @@ static const struct {
     [STYLE_EQUAL] = {"equal", read_formula},        [STYLE_VECTOR] = {"vector", read_vector},
     [STYLE_ATOM] = {"atom", read_formula},          {"delete", NULL}};
 
+const char *variable_style_name(VariableStyle style) {
+    return styles[style].name;
+}
+
 static bool define(Script *script, const char *name, VariableStyle style, Words *words) {
     const Variable *old = variable_named(script->variables, name);
     if (old && style < STYLE_STRING) {

@@ -13,6 +13,9 @@ void variables_free(Variables *variables);
 /* Removes those that `clear` does: the ones of style atomfile. */
 void variables_clear(Variables *variables);
 
+/* A load replaces them all. Collective. */
+void variables_carry(Variables *variables, Carrier *carrier);
+
 /* Takes the words of the `variable` command. Collective. */
 bool variables_define(Script *script, Words *words);
 /* Takes the values of an index variable, and defines it unless the name is in use. */

@@ -129,3 +129,16 @@ bool bonding_list_whole_terms(System *system, const Comm *comm, TermLists *lists
     }
     return true;
 }
+
+void bonding_share_atoms(System *system, const Comm *comm, const int *counts) {
+    int *sent = memory_zeroed((size_t)comm->size, sizeof(int)), left = system->atoms.count;
+    int64_t next = comm_sum_before(comm, left), end = 0;
+    for (int rank = 0; rank < comm->size; rank++) {
+        end += counts[rank];
+        sent[rank] = end <= next ? 0 : end - next < left ? (int)(end - next) : left;
+        next += sent[rank];
+        left -= sent[rank];
+    }
+    move_atoms(&system->atoms, comm, sent);
+    free(sent);
+}

@@ -10,6 +10,8 @@
 bool bonding_collect_atoms(System *system, const Comm *comm);
 /* Shares evenly the atoms that rank 0 holds, which are all, and keeps their order. */
 void bonding_deal_atoms(System *system, const Comm *comm);
+/* Gives each rank r counts[r] of the atoms, wherever they are, and keeps their order. */
+void bonding_share_atoms(System *system, const Comm *comm, const int *counts);
 /* Replaces the system's terms by those in rank 0's `lists`, and deals out its atoms. */
 bool bonding_connect(System *system, const Comm *comm, const TermLists *lists);
 /* The same, but adds terms among the atoms from index `first` on, from which `lists` count. */

@@ -122,6 +122,14 @@ static bool write_frame(Dump *dump, const Frame *frame) {
     return update_header(dcd, stream);
 }
 
+static void carry(Dump *dump, Carrier *carrier) {
+    DcdDump *dcd = (DcdDump *)dump;
+    CARRY(carrier, dcd->header);
+    CARRY(carrier, dcd->atom_count);
+    if (carrier->takes_files && dump->file.stream && dump->frame_count > 0)
+        carrier_note(carrier, update_header(dcd, dump->file.stream));
+}
+
 static const Field keywords[] = {{"unwrap", FIELD_CUSTOM, .parse = read_unwrap}, {0}};
 
 const DumpStyle dump_dcd = {.name = "dcd",
@@ -130,4 +138,5 @@ const DumpStyle dump_dcd = {.name = "dcd",
                             .keywords = keywords,
                             .construct = construct,
                             .prepare = prepare,
-                            .write = write_frame};
+                            .write = write_frame,
+                            .carry = carry};

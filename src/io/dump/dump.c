@@ -158,3 +158,21 @@ bool dumps_finish_run(Dumps *dumps, bool ok) {
     free(cause);
     return ok;
 }
+
+void dumps_wait(Dumps *dumps) {
+    writer_wait(dumps->writer);
+}
+
+void dumps_carry(Dumps *dumps, Carrier *carrier) {
+    for (Dump *dump = dumps->first; dump; dump = dump->next) {
+        carrier_note(carrier, dump_complete_file(dump));
+        carry_owner(carrier, "dump %s %s", dump->id, dump->style->name);
+        CARRY(carrier, dump->schedule.next);
+        CARRY(carrier, dump->frame_count);
+        CARRY(carrier, dump->latest_step);
+        carry_texts(carrier, &dump->kept_files, &dump->kept_count);
+        text_file_carry(&dump->file, carrier);
+        if (dump->style->carry)
+            dump->style->carry(dump, carrier);
+    }
+}

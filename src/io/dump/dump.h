@@ -33,3 +33,7 @@ int dumps_count(const Dumps *dumps);
 Observer *dumps_observer(Dumps *dumps, int index);
 /* Completes the files after a run. `ok` is how the run ended; if it failed, its message stands. */
 bool dumps_finish_run(Dumps *dumps, bool ok);
+/* Until every frame has been written. Not collective. */
+void dumps_wait(Dumps *dumps);
+/* Saving completes the files first. */
+void dumps_carry(Dumps *dumps, Carrier *carrier);

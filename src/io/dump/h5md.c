@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/output_file.h"
 #include "io/dump/h5md_file.h"
+#include "io/dump/h5md_skeleton.h"
 #include "io/dump/style.h"
 
 #include <limits.h>
@@ -36,6 +37,7 @@ typedef struct {
     bool has_file; /* whether this dump or one that shares its file has made it */
     char *author, *group_name;
     const UnitNames *units;
+    Skeleton skeleton; /* as of the latest checkpoint */
 } H5mdDump;
 
 static bool set_columns(H5mdDump *h5md) {
@@ -197,7 +199,15 @@ static bool write_frame(Dump *dump, const Frame *frame) {
     return written;
 }
 
+static void carry(Dump *dump, Carrier *carrier) {
+    H5mdDump *h5md = (H5mdDump *)dump;
+    CARRY(carrier, h5md->has_file);
+    if (h5md->has_file)
+        skeleton_carry(&h5md->skeleton, dump->file_name, carrier);
+}
+
 static void release(Dump *dump) {
+    skeleton_release(&((H5mdDump *)dump)->skeleton);
     free(((H5mdDump *)dump)->author);
     free(((H5mdDump *)dump)->group_name);
 }
@@ -212,4 +222,5 @@ const DumpStyle dump_h5md = {.name = "h5md",
                              .construct = construct,
                              .prepare = make_file,
                              .write = write_frame,
+                             .carry = carry,
                              .release = release};

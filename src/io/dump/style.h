@@ -41,6 +41,8 @@ typedef struct {
     bool (*annotate)(Dump *dump, Frame *frame);
     /* On the writer's thread, with Dump.file open and the snapshot sorted. */
     bool (*write)(Dump *dump, const Frame *frame);
+    /* The style's own state, for a checkpoint. It is collective, and follows that of Dump.file. */
+    void (*carry)(Dump *dump, Carrier *carrier);
     void (*release)(Dump *dump); /* what the style owns, but not the dump */
 } DumpStyle;
 

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,11 +20,14 @@ typedef struct {
 } Block;
 
 static hid_t cell_type(CellType type) {
-    return (hid_t[]){H5T_NATIVE_DOUBLE, H5T_NATIVE_INT, H5T_NATIVE_UINT, H5T_NATIVE_INT64}[type];
+    return (hid_t[]){H5T_NATIVE_DOUBLE, H5T_NATIVE_INT, H5T_NATIVE_UINT, H5T_NATIVE_INT64,
+                     H5T_NATIVE_UCHAR}[type];
 }
 
 static size_t row_size(Table table) {
-    return (table.type == CELL_INT || table.type == CELL_UNSIGNED ? 4 : 8) * (size_t)table.width;
+    return (size_t[]){sizeof(double), sizeof(int), sizeof(unsigned), sizeof(int64_t),
+                      1}[table.type] *
+           (size_t)table.width;
 }
 
 /* The format of HDF5 1.10 has checksums for all of a file's own structure. Many cluster file
@@ -73,11 +77,32 @@ bool archive_open(Archive *archive, const Comm *comm, const char *path) {
     return begin(archive, comm, path, false);
 }
 
+/* With a link, there is no moment without a file at `path`. Not every file system has links. */
+static bool back_up(const Archive *archive) {
+    if (!archive->backup || access(archive->path, F_OK) != 0)
+        return true;
+    unlink(archive->backup);
+    return link(archive->path, archive->backup) == 0 || rename(archive->path, archive->backup) == 0;
+}
+
+/* So that the new name outlasts a loss of power. Not every file system can do this. */
+static void sync_folder(const char *path) {
+    char *copy = memory_text(path);
+    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    free(copy);
+}
+
 static bool sync_and_rename(const Archive *archive) {
     int file = open(archive->temporary, O_WRONLY);
     bool synced = file >= 0 && fsync(file) == 0;
-    return (file < 0 || close(file) == 0) && synced &&
-           rename(archive->temporary, archive->path) == 0;
+    TRY((file < 0 || close(file) == 0) && synced && back_up(archive) &&
+        rename(archive->temporary, archive->path) == 0);
+    sync_folder(archive->path);
+    return true;
 }
 
 bool archive_close(Archive *archive, bool ok) {
@@ -260,4 +285,49 @@ bool archive_get_text(Archive *archive, const char *name, char **text) {
     TRY(comm_agree(archive->comm, transfer_text(archive, name, extent.cell_size, NULL, *text)));
     comm_broadcast(archive->comm, *text, extent.cell_size);
     return true;
+}
+
+bool archive_has(Archive *archive, const char *name) {
+    Extent extent;
+    return find_extent(archive, name, &extent);
+}
+
+/* Reads a chunk's rows at a time. */
+static bool is_readable(hid_t file, const char *name, hid_t dataset) {
+    hid_t space = H5Dget_space(dataset);
+    Block block = {name, H5Dget_type(dataset), .first = 0};
+    bool ok = H5Sget_simple_extent_ndims(space) == 2 &&
+              H5Sget_simple_extent_dims(space, block.shape, NULL) == 2 && block.shape[1] > 0 &&
+              block.shape[1] <= WIDEST_ROW && H5Tget_size(block.type) <= LONGEST_TEXT;
+    for (; ok && block.first < block.shape[0]; block.first += block.count) {
+        hsize_t left = block.shape[0] - block.first, most = CELLS_PER_CHUNK / block.shape[1];
+        block.count = left < most ? left : most;
+        void *rows = memory_resize(NULL, block.count * block.shape[1], H5Tget_size(block.type));
+        ok = transfer(file, &block, NULL, rows);
+        free(rows);
+    }
+    H5Tclose(block.type);
+    H5Sclose(space);
+    return ok;
+}
+
+static herr_t verify_link(hid_t file, const char *name, const H5L_info_t *link, void *unused) {
+    (void)link;
+    (void)unused;
+    hid_t object = H5Oopen(file, name, H5P_DEFAULT);
+    bool ok =
+        object >= 0 && (H5Iget_type(object) != H5I_DATASET || is_readable(file, name, object));
+    H5Oclose(object);
+    return ok || fail_reading(name) ? 0 : -1;
+}
+
+bool archive_verify(Archive *archive) {
+    bool ok = true;
+    if (archive->comm->rank == 0) {
+        error_set("the file is damaged");
+        hdf5_enter();
+        ok = H5Lvisit(archive->file, H5_INDEX_NAME, H5_ITER_NATIVE, verify_link, NULL) >= 0;
+        hdf5_leave();
+    }
+    return comm_agree(archive->comm, ok);
 }

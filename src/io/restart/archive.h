@@ -4,7 +4,7 @@
 
 #include "comm/comm.h"
 
-typedef enum { CELL_DOUBLE, CELL_INT, CELL_UNSIGNED, CELL_INT64 } CellType;
+typedef enum { CELL_DOUBLE, CELL_INT, CELL_UNSIGNED, CELL_INT64, CELL_BYTE } CellType;
 
 /* A table's rows each have `width` cells. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const Comm *comm;
+    const char *backup; /* if set, the name under which the file that is replaced lives on */
     /* The rest is private. */
     int64_t file;
     char *path, *temporary;
@@ -40,3 +41,8 @@ bool archive_get_shares(Archive *archive, Table table, void *rows, int count);
 /* These two give all ranks the same. The caller frees *text, after a failure too. */
 bool archive_get(Archive *archive, Table table, void *rows, int count);
 bool archive_get_text(Archive *archive, const char *name, char **text);
+
+/* Whether there is such a table. */
+bool archive_has(Archive *archive, const char *name);
+/* Reads every table, and fails if one is damaged. */
+bool archive_verify(Archive *archive);

@@ -4,6 +4,8 @@
 #include "io/restart/memories.h"
 
 bool restart_write(Gauge *gauge, const char *path);
+/* The same tables, for a file that holds more. */
+bool restart_put(Archive *archive, Gauge *gauge);
 
 /* What a restart file holds for the interpreter to deal with. All zero is empty. */
 typedef struct {

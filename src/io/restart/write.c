@@ -113,12 +113,15 @@ static bool put_atoms(Archive *archive, System *system) {
     return true;
 }
 
-bool restart_write(Gauge *gauge, const char *path) {
+bool restart_put(Archive *archive, Gauge *gauge) {
     Simulation *simulation = gauge->simulation;
+    return put_settings(archive, simulation) && put_names(archive, simulation) &&
+           put_force_field(archive, simulation) && put_atoms(archive, &simulation->system) &&
+           memories_put(archive, gauge);
+}
+
+bool restart_write(Gauge *gauge, const char *path) {
     Archive archive;
-    TRY(archive_create(&archive, simulation->comm, path));
-    return archive_close(
-        &archive, put_settings(&archive, simulation) && put_names(&archive, simulation) &&
-                      put_force_field(&archive, simulation) &&
-                      put_atoms(&archive, &simulation->system) && memories_put(&archive, gauge));
+    TRY(archive_create(&archive, gauge->simulation->comm, path));
+    return archive_close(&archive, restart_put(&archive, gauge));
 }

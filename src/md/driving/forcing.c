@@ -96,6 +96,11 @@ void forcing_vector(Fix *fix, const FixStep *step, double *values) {
     forcing_collect((Forcing *)fix, step, SUM_VECTOR, fix->vector_size, values);
 }
 
+void forcing_carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    carry_sums(carrier, &((Forcing *)fix)->sums);
+}
+
 void forcing_destroy(Fix *fix) {
     Forcing *forcing = (Forcing *)fix;
     parameters_release(&forcing->parameters);

@@ -41,8 +41,10 @@ void forcing_add_virial(Forcing *forcing, const FixStep *step);
 Demand forcing_demand(Fix *fix, const FixStep *step);
 double forcing_scalar(Fix *fix, const FixStep *step);
 void forcing_vector(Fix *fix, const FixStep *step, double *values);
+void forcing_carry(Fix *fix, const FixStep *step, Carrier *carrier);
 void forcing_destroy(Fix *fix);
 
 /* The methods of a fix whose `act` follows every evaluation of the forces. */
 #define FORCING_METHODS(act)                                                                       \
-    .setup = (act), .stage = {[FIX_AFTER_FORCES] = (act)}, .demand = forcing_demand
+    .setup = (act), .stage = {[FIX_AFTER_FORCES] = (act)}, .demand = forcing_demand,               \
+    .carry = forcing_carry

@@ -44,6 +44,11 @@ static double count_limited(Fix *fix, const FixStep *step) {
     return count;
 }
 
+static void carry_limiter(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    carry_sums(carrier, &((Limiter *)fix)->all_limited);
+}
+
 static void destroy_limiter(Fix *fix) {
     Limiter *limiter = (Limiter *)fix;
     array_release(&limiter->limited);
@@ -56,6 +61,7 @@ bool fix_nve_limit_new(Words *words, const FixStep *step, Fix **fix) {
         .setup = setup_limiter,
         .stage = {[FIX_BEGIN_STEP] = begin_limited_step, [FIX_END_STEP] = end_limited_step},
         .scalar = count_limited,
+        .carry = carry_limiter,
         .destroy = destroy_limiter};
     (void)step;
     Limiter *limiter = NEW(Limiter);

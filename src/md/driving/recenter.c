@@ -85,6 +85,11 @@ static void components(Fix *fix, const FixStep *step, double *values) {
     memcpy(values, shift.at, sizeof shift);
 }
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    CARRY(carrier, ((Recenter *)fix)->given.point);
+}
+
 static void destroy(Fix *fix) {
     Recenter *recenter = (Recenter *)fix;
     array_release(&recenter->sums);
@@ -96,6 +101,7 @@ static const FixMethods methods = {.setup = setup,
                                    .stage = {[FIX_BEGIN_STEP] = begin_step},
                                    .scalar = distance,
                                    .vector = components,
+                                   .carry = carry,
                                    .destroy = destroy};
 
 static const char *const units[] = {"lattice", "box", "fraction", NULL};

@@ -72,6 +72,11 @@ static bool measure_means(Compute *compute, Gauge *gauge, double *values) {
     return true;
 }
 
+static void carry(Compute *compute, Carrier *carrier) {
+    CARRY(carrier, ((History *)compute)->samples);
+    CARRY(carrier, ((History *)compute)->sampled_step);
+}
+
 static void release(Compute *compute) {
     History *self = (History *)compute;
     if (self->atoms)
@@ -81,9 +86,9 @@ static void release(Compute *compute) {
 }
 
 static const ComputeMethods mean_methods = {
-    .vector = measure_means, .prepare = take_origins, .release = release};
+    .vector = measure_means, .prepare = take_origins, .carry = carry, .release = release};
 static const ComputeMethods atom_methods = {
-    .per_atom = measure_displacements, .prepare = take_origins, .release = release};
+    .per_atom = measure_displacements, .prepare = take_origins, .carry = carry, .release = release};
 
 static History *make(const ComputeMethods *methods, GroupMask group, Compute **compute) {
     History *self = NEW(History);

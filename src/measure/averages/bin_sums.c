@@ -69,3 +69,19 @@ void bin_sums_total(BinSums *sums, const Simulation *simulation) {
                                             sums->columns, sums->copies, sums->stride});
     comm_sum_array(simulation->comm, &sums->totals);
 }
+
+void bin_sums_carry(BinSums *sums, const Simulation *simulation, Carrier *carrier) {
+    if (!carrier->loads)
+        bin_sums_total(sums, simulation);
+    CARRY(carrier, sums->bins);
+    CARRY(carrier, sums->columns);
+    carry_array(carrier, &sums->totals);
+    if (sums->totals.count == 0 || !bin_sums_reset(sums, simulation, sums->bins, sums->columns) ||
+        simulation->comm->rank > 0)
+        return;
+    const double *total = array_read(&sums->totals, HOST);
+    double *partial = array_modify(&sums->partial, HOST);
+    for (int bin = 0; bin < sums->bins; bin++)
+        for (int column = 0; column < sums->columns; column++)
+            partial[sums->stride * sums->copies * column + bin] = *total++;
+}

@@ -40,4 +40,6 @@ bool bin_sums_reset(BinSums *sums, const Simulation *simulation, int bins, int c
 void bin_sums_add(BinSums *sums, int column, Side side, int count, const BinTerm *term);
 /* Sets `totals`, over all ranks. Collective. On one rank it neither copies nor waits. */
 void bin_sums_total(BinSums *sums, const Simulation *simulation);
+/* For sums that are being added to. Afterwards the first copy of rank 0 has all there is. */
+void bin_sums_carry(BinSums *sums, const Simulation *simulation, Carrier *carrier);
 #endif

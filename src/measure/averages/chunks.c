@@ -202,6 +202,18 @@ static bool give_ids(Compute *compute, Gauge *gauge) {
     return true;
 }
 
+static void carry(Compute *compute, Carrier *carrier) {
+    Chunks *self = (Chunks *)compute;
+    CARRY(carrier, self->count);
+    CARRY(carrier, self->grid);
+    CARRY(carrier, self->box);
+    CARRY(carrier, self->held_from);
+    CARRY(carrier, self->held_until);
+    carry_array(carrier, &self->originals);
+    if (self->carriers)
+        carry_column(carrier, &self->ids);
+}
+
 static void release(Compute *compute) {
     Chunks *self = (Chunks *)compute;
     if (self->carriers)
@@ -218,6 +230,7 @@ static const ComputeMethods methods = {.scalar = give_count,
                                        .hold = chunks_hold,
                                        .prepare = prepare,
                                        .demand = demand,
+                                       .carry = carry,
                                        .release = release};
 
 bool compute_chunk_atom_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {

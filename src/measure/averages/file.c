@@ -66,9 +66,16 @@ bool average_file_open(AverageFile *file, const Comm *comm) {
     return average_file_end_section(file, comm);
 }
 
+void average_file_carry(AverageFile *file, Carrier *carrier) {
+    carry_stream(carrier, &file->stream, file->overwrite);
+    CARRY(carrier, file->titles_end);
+    if (carrier->takes_files && file->stream && ftell(file->stream) < file->titles_end)
+        file->titles_end = ftell(file->stream);
+}
+
 void average_file_release(AverageFile *file) {
     if (file->stream)
-        fclose(file->stream);
+        output_file_close(file->stream);
     free(file->path);
     for (int line = 0; line < TITLE_COUNT; line++)
         free(file->titles[line]);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/words.h"
-#include "comm/comm.h"
+#include "comm/carrier.h"
 #include "measure/format.h"
 
 #include <stdio.h>
@@ -32,6 +32,7 @@ bool average_file_read_format(Words *words, void *format);
 void average_file_suggest(AverageFile *file, int line, char *title);
 /* Opens the file and writes the titles. Collective. */
 bool average_file_open(AverageFile *file, const Comm *comm);
+void average_file_carry(AverageFile *file, Carrier *carrier);
 void average_file_release(AverageFile *file);
 
 /* Returns whether this rank writes. */

@@ -39,6 +39,12 @@ static bool give_means(Compute *results, Gauge *gauge) {
     return true;
 }
 
+static void carry(Sampler *sampler, Gauge *gauge, Carrier *carrier) {
+    (void)gauge;
+    CARRY(carrier, ((AtomAverage *)sampler)->samples);
+    carry_column(carrier, &((AtomAverage *)sampler)->sums);
+}
+
 static void release(Sampler *sampler) {
     AtomAverage *self = (AtomAverage *)sampler;
     if (self->atoms)
@@ -48,7 +54,7 @@ static void release(Sampler *sampler) {
 }
 
 bool fix_average_atom_new(Words *words, const FixStep *step, Fix **fix) {
-    static const SamplerStyle style = {.sample = sample, .release = release};
+    static const SamplerStyle style = {.sample = sample, .carry = carry, .release = release};
     static const ComputeMethods gives = {.per_atom = give_means};
     AtomAverage *self = sampler_new(sizeof *self, &style, fix);
     Sampler *sampler = &self->sampler;

@@ -221,6 +221,16 @@ static void entitle(Sampler *sampler, Gauge *gauge) {
     free(start);
 }
 
+static void carry(Sampler *sampler, Gauge *gauge, Carrier *carrier) {
+    ChunkAverage *self = (ChunkAverage *)sampler;
+    CARRY(carrier, self->sums.bins);
+    if (sampler->schedule.taken == 0)
+        return;
+    bin_sums_carry(&self->sums, gauge->simulation, carrier);
+    carry_array(carrier, &self->values);
+    carry_array(carrier, &self->volumes);
+}
+
 static void release(Sampler *sampler) {
     ChunkAverage *self = (ChunkAverage *)sampler;
     free(self->chunks_id);
@@ -237,6 +247,7 @@ bool fix_average_chunk_new(Words *words, const FixStep *step, Fix **fix) {
                                        .demand = demand,
                                        .sample = sample,
                                        .conclude = conclude,
+                                       .carry = carry,
                                        .release = release,
                                        .own_inputs = own_inputs};
     static const char *const norms[] = {"all", "sample", "none", NULL};

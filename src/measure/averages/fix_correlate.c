@@ -132,6 +132,15 @@ static void entitle(Sampler *sampler, Gauge *gauge) {
     average_file_suggest(&sampler->file, 2, names.chars);
 }
 
+static void carry(Sampler *sampler, Gauge *gauge, Carrier *carrier) {
+    (void)gauge;
+    Correlation *self = (Correlation *)sampler;
+    CARRY(carrier, self->newest);
+    CARRY(carrier, self->kept);
+    carry_doubles(carrier, &self->recent, (size_t)self->lags * sampler->inputs.count);
+    carry_doubles(carrier, &self->sums, (size_t)self->lags * sampler->results.columns);
+}
+
 static void release(Sampler *sampler) {
     free(((Correlation *)sampler)->recent);
     free(((Correlation *)sampler)->sums);
@@ -167,6 +176,7 @@ bool fix_average_correlate_new(Words *words, const FixStep *step, Fix **fix) {
                                        .sample = sample,
                                        .conclude = conclude,
                                        .interrupt = interrupt,
+                                       .carry = carry,
                                        .release = release};
     static const Field keywords[] = {
         SAMPLER_START,

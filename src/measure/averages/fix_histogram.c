@@ -150,6 +150,16 @@ static void entitle(Sampler *sampler, Gauge *gauge) {
     average_file_suggest(file, 2, memory_text("# Bin Coord Count Count/Total"));
 }
 
+static void carry(Sampler *sampler, Gauge *gauge, Carrier *carrier) {
+    Histogram *self = (Histogram *)sampler;
+    if (sampler->schedule.taken == 0)
+        return;
+    bin_sums_carry(&self->counts, gauge->simulation, carrier);
+    if (!carrier->loads)
+        comm_max(carrier->comm, array_modify(&self->extremes, HOST), EXTREME_COUNT);
+    carry_array(carrier, &self->extremes);
+}
+
 static void release(Sampler *sampler) {
     Histogram *self = (Histogram *)sampler;
     bin_sums_release(&self->counts);
@@ -214,8 +224,11 @@ static bool read_range(Words *words, HistogramScale *scale, int *bin_count) {
 }
 
 static bool construct(Words *words, const FixStep *step, bool is_weighted, Fix **fix) {
-    static const SamplerStyle style = {
-        .entitle = entitle, .sample = sample, .conclude = conclude, .release = release};
+    static const SamplerStyle style = {.entitle = entitle,
+                                       .sample = sample,
+                                       .conclude = conclude,
+                                       .carry = carry,
+                                       .release = release};
     static const char *const beyond[] = {"ignore", "end", "extra", NULL};
     static const char *const kinds[] = {"auto", "global", "peratom", NULL};
     static const Field keywords[] = {

@@ -137,6 +137,16 @@ static void entitle(Sampler *sampler, Gauge *gauge) {
     file->titles[2] = NULL;
 }
 
+static void carry(Sampler *sampler, Gauge *gauge, Carrier *carrier) {
+    (void)gauge;
+    TimeAverage *self = (TimeAverage *)sampler;
+    CARRY(carrier, self->rows);
+    CARRY(carrier, self->has_output);
+    if (carrier->loads)
+        self->latest = memory_resize(self->latest, value_count(self) + 1, sizeof(double));
+    carry_doubles(carrier, &self->sums, value_count(self));
+}
+
 static void release(Sampler *sampler) {
     TimeAverage *self = (TimeAverage *)sampler;
     if (self->is_yaml && self->has_output)
@@ -202,6 +212,7 @@ bool fix_average_time_new(Words *words, const FixStep *step, Fix **fix) {
                                        .setup = setup,
                                        .sample = sample,
                                        .conclude = conclude,
+                                       .carry = carry,
                                        .release = release};
     static const Field keywords[] = {
         SAMPLER_MODE,

@@ -30,8 +30,14 @@ static bool sample(Sampler *sampler, Gauge *gauge) {
     return true;
 }
 
+static void carry(Sampler *sampler, Gauge *gauge, Carrier *carrier) {
+    (void)gauge;
+    if (carrier->loads)
+        ((Series *)sampler)->capacity = (size_t)sampler->results.rows;
+}
+
 bool fix_vector_new(Words *words, const FixStep *step, Fix **fix) {
-    static const SamplerStyle style = {.sample = sample};
+    static const SamplerStyle style = {.carry = carry, .sample = sample};
     static const Field keywords[] = {{"nmax", FIELD_NATURAL, AT(Series, most)}};
     Sampler *sampler = sampler_new(sizeof(Series), &style, fix);
     int every = 0;

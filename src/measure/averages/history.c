@@ -26,6 +26,7 @@ static void combine(const History *history, const double *other, double *values,
 static int64_t sum_window(History *history, double *values, size_t count) {
     size_t slot = (size_t)((history->added - 1) % history->window);
     size_t filled = history->added < history->window ? slot + 1 : (size_t)history->window;
+    history->kept_count = filled * count;
     if (history->added <= history->window)
         history->kept = memory_resize(history->kept, filled * count + 1, sizeof *values);
     memcpy(history->kept + slot * count, values, count * sizeof *values);
@@ -41,6 +42,7 @@ int64_t history_sum(History *history, double *values, size_t count) {
         return 1;
     if (history->kind == AVERAGE_WINDOW)
         return sum_window(history, values, count);
+    history->kept_count = count;
     if (history->kept)
         combine(history, history->kept, values, count);
     else
@@ -53,6 +55,12 @@ void history_average(History *history, double *values, size_t count) {
     double outputs = (double)history_sum(history, values, count);
     for (size_t k = 0; k < count; k++)
         values[k] /= outputs;
+}
+
+void history_carry(History *history, Carrier *carrier) {
+    CARRY(carrier, history->added);
+    CARRY(carrier, history->kept_count);
+    carry_doubles(carrier, &history->kept, history->kept_count);
 }
 
 void history_release(History *history) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/words.h"
+#include "comm/carrier.h"
 
 typedef enum { AVERAGE_ONE, AVERAGE_RUNNING, AVERAGE_WINDOW } AverageKind;
 
@@ -12,6 +13,7 @@ typedef struct {
     int maxima; /* this many of an output's first values are raised instead of summed */
     /* The rest is private. */
     int64_t added;
+    size_t kept_count;
     double *kept; /* the running totals, or a ring of the window's outputs */
 } History;
 
@@ -22,4 +24,5 @@ bool history_read(Words *words, void *history);
 int64_t history_sum(History *history, double *values, size_t count);
 /* The same with their mean. */
 void history_average(History *history, double *values, size_t count);
+void history_carry(History *history, Carrier *carrier);
 void history_release(History *history);

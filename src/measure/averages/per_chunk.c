@@ -174,6 +174,14 @@ static bool prepare(Compute *compute, Gauge *gauge) {
     return compute_resize(compute, gauge) && set_origins(self, gauge);
 }
 
+static void carry(Compute *compute, Carrier *carrier) {
+    PerChunk *self = (PerChunk *)compute;
+    double *origins = (double *)self->origins;
+    CARRY(carrier, self->origin_count);
+    carry_doubles(carrier, &origins, 3 * (size_t)self->origin_count);
+    self->origins = (vec3 *)origins;
+}
+
 static void release(Compute *compute) {
     PerChunk *self = (PerChunk *)compute;
     free(self->chunks_id);
@@ -191,6 +199,7 @@ static bool construct(Words *words, Gauge *gauge, Compute **compute) {
                                    .hold = hold,
                                    .prepare = prepare,
                                    .demand = demand,
+                                   .carry = carry,
                                    .release = release},
                        .moments = bin_sums_new(),
                        .spread = bin_sums_new(),

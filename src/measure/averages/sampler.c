@@ -89,6 +89,20 @@ static Demand demand(Fix *fix, const FixStep *step) {
                                : needs;
 }
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    Sampler *self = (Sampler *)fix;
+    Compute *results = &self->results;
+    CARRY(carrier, self->schedule.next);
+    CARRY(carrier, self->schedule.taken);
+    CARRY(carrier, results->vector_size);
+    CARRY(carrier, results->rows);
+    carry_doubles(carrier, &self->vector, (size_t)int_max(results->vector_size, 1));
+    carry_doubles(carrier, &self->table, (size_t)results->rows * (size_t)results->columns);
+    history_carry(&self->history, carrier);
+    average_file_carry(&self->file, carrier);
+    self->style->carry(self, step->scope->gauge, carrier);
+}
+
 static void destroy(Fix *fix) {
     Sampler *self = (Sampler *)fix;
     if (self->style->release)
@@ -107,6 +121,7 @@ void *sampler_new(size_t size, const SamplerStyle *style, Fix **fix) {
                                        .setup = setup,
                                        .demand = demand,
                                        .stage = {[FIX_AFTER_STEP] = after_step},
+                                       .carry = carry,
                                        .destroy = destroy};
     Sampler *self = memory_zeroed(1, size);
     self->base = (Fix){.methods = &methods, .counts_steps = true, .results = &self->results};

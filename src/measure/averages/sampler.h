@@ -13,7 +13,7 @@ enum { MOST_AVERAGED_VALUES = 200000000 };
 
 typedef struct Sampler Sampler;
 
-/* Any but `sample` may be NULL. All are collective, and fail on all ranks together. */
+/* Any but `sample` and `carry` may be NULL. All are collective, and fail on all ranks together. */
 typedef struct {
     /* Once the fix has its ID and group: suggests the file's titles. */
     void (*entitle)(Sampler *sampler, Gauge *gauge);
@@ -27,6 +27,8 @@ typedef struct {
     bool (*conclude)(Sampler *sampler, Gauge *gauge);
     /* When steps have gone by unsampled, as in a minimisation. */
     void (*interrupt)(Sampler *sampler);
+    /* The style's own state, for a checkpoint. */
+    void (*carry)(Sampler *sampler, Gauge *gauge, Carrier *carrier);
     void (*release)(Sampler *sampler); /* what the style owns, but not the sampler */
     const char *const *own_inputs;     /* words that the style measures itself; ends with NULL */
 } SamplerStyle;

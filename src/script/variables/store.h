@@ -77,6 +77,7 @@ void variable_store(Variables *variables, Variable *variable);
 void variable_remove(Variables *variables, const char *name);
 void variable_free(Variable *variable);
 
+const char *variable_style_name(VariableStyle style);
 Shape variable_shape(const Variable *variable);
 /* Compiles the formula of an equal-, vector- or atom-style variable, unless that has been done. */
 bool variable_compile(Variable *variable);

@@ -1,5 +1,7 @@
 #include "script/variables/value_file.h"
 
+#include "base/home.h"
+#include "base/ledger.h"
 #include "base/memory.h"
 #include "script/syntax.h"
 
@@ -112,4 +114,35 @@ void value_file_close(ValueFile *file) {
     array_release(&file->by_atom);
     free(file->text);
     free(file);
+}
+
+static bool reopen(Lines *lines, const char *name, int line, Log *log) {
+    char *path = home_path_of(name);
+    bool ok = lines_open(lines, "variable file", path);
+    free(path);
+    if (!ok && log)
+        log_warn(log, "%s; its variable has no further values", error_message());
+    TRY(ok || lines_open(lines, "variable file", "/dev/null"));
+    while (line-- > 0)
+        TRY(lines_next(lines));
+    return true;
+}
+
+void value_file_carry(ValueFile **file, Carrier *carrier) {
+    if (carrier->loads) {
+        *file = NEW(ValueFile);
+        (*file)->by_atom = ARRAY_OF(AtomValue, "atomfile");
+    }
+    ValueFile *self = *file;
+    char *name = self->lines.file ? ledger_name_of(self->lines.file) : NULL;
+    int line = self->lines.number;
+    CARRY(carrier, self->per_atom);
+    carry_text(carrier, &self->text);
+    carry_array(carrier, &self->by_atom);
+    carry_text(carrier, &name);
+    CARRY(carrier, line);
+    if (carrier->loads && carrier->comm->rank == 0 && name)
+        carrier_note(carrier,
+                     reopen(&self->lines, name, line, carrier->takes_files ? carrier->log : NULL));
+    free(name);
 }

@@ -19,3 +19,5 @@ bool value_file_open(const char *path, bool per_atom, Simulation *simulation, Va
 bool value_file_advance(ValueFile *file, Simulation *simulation, bool *exhausted);
 /* `file` may be NULL. */
 void value_file_close(ValueFile *file);
+/* A load makes *file anew. One that has gone counts as having ended, with a warning. */
+void value_file_carry(ValueFile **file, Carrier *carrier);

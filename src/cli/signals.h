@@ -1,0 +1,9 @@
+/* TERM, INT and USR1 ask a job to stop. The same one again, seconds later, ends it at once. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Call it after MPI has started, which may claim signals of its own. */
+void signals_catch(void);
+/* On this rank. */
+bool signals_ask_to_stop(void);

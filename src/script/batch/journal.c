@@ -1,0 +1,139 @@
+#include "script/batch/journal.h"
+
+#include "base/home.h"
+#include "base/memory.h"
+#include "script/activity.h"
+#include "script/commands.h"
+#include "script/restarts.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_WARNINGS = 5 };
+
+static const char repeated[] =
+    " comm_modify compute compute_modify dielectric dump dump_modify fix fix_modify kspace_modify"
+    " kspace_style lattice min_modify min_style molecule neigh_modify neighbor region restart "
+    "thermo"
+    " thermo_modify thermo_style timer uncompute undump unfix ";
+static const char left_out[] =
+    " atom_modify atom_style boundary box change_box clear comm_style create_atoms create_box"
+    " delete_atoms dimension displace_atoms echo group if include jump label labelmap log mass"
+    " minimize newton next package print processors quit read_data read_restart replicate"
+    " reset_atom_ids reset_atoms reset_ids reset_mol_ids reset_timestep run run_style set shell"
+    " special_bonds suffix timestep units variable velocity write_data write_dump write_restart ";
+
+static bool is_among(const char *list, const char *name) {
+    size_t length = strlen(name);
+    for (const char *at = strstr(list, name); at && length > 0; at = strstr(at + 1, name))
+        if (at > list && at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
+}
+
+/* One that is no command at all will fail by itself. */
+static bool check_left_out(Words words) {
+    const char *name = words_peek(&words);
+    Command command;
+    return is_among(left_out, name) || restarts_is_force_field_command(name) ||
+           !commands_read(&words, &command) ||
+           FAIL("a checkpoint cannot keep what '%s' does; run without --checkpoint", name);
+}
+
+void journal_release(Journal *journal) {
+    free(journal->entries.chars);
+    free(journal->lasting.chars);
+    free(journal->potential_folder);
+    free(journal->folder);
+}
+
+typedef struct {
+    Words words;
+    char *folder; /* NULL if the setting is that of the entry before */
+    Box box;
+    bool has_box;
+} Entry;
+
+static void carry_entry(Entry *entry, Carrier *carrier) {
+    carry_words(carrier, &entry->words);
+    carry_text(carrier, &entry->folder);
+    if (!entry->folder)
+        return;
+    CARRY(carrier, entry->box);
+    CARRY(carrier, entry->has_box);
+}
+
+static void replace(char **text, char *replacement) {
+    free(*text);
+    *text = replacement;
+}
+
+static void add(Journal *journal, System *system, Words words) {
+    Entry entry = {words, home_name_of("."), *system_box(system, HOST), system->has_box};
+    bool is_as_before =
+        journal->folder && strcmp(entry.folder, journal->folder) == 0 &&
+        entry.has_box == journal->has_box &&
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): at worst, an entry more
+        memcmp(&entry.box, &journal->box, sizeof(Box)) == 0;
+    replace(&journal->folder, entry.folder);
+    journal->box = entry.box;
+    journal->has_box = entry.has_box;
+    if (is_as_before)
+        entry.folder = NULL;
+    carry_entry(&entry, &(Carrier){.bytes = &journal->entries});
+}
+
+static void forget_simulation(Journal *journal) {
+    journal->entries.length = 0;
+    if (journal->lasting.length > 0)
+        text_append(&journal->entries, journal->lasting.chars, journal->lasting.length);
+    replace(&journal->folder, NULL);
+}
+
+bool journal_note(Journal *journal, Script *script, Words words) {
+    const char *name = words_peek(&words);
+    Words rest = words;
+    if (words_accept(&rest, "shell") && words_accept(&rest, "putenv")) {
+        carry_entry(&(Entry){.words = words}, &(Carrier){.bytes = &journal->lasting});
+        carry_entry(&(Entry){.words = words}, &(Carrier){.bytes = &journal->entries});
+    } else if (strcmp(name, "clear") == 0) {
+        forget_simulation(journal);
+    } else if (strcmp(name, "pair_coeff") == 0) {
+        replace(&journal->potential_folder, home_name_of("."));
+    } else if (is_among(repeated, name)) {
+        add(journal, &script->simulation.system, words);
+    } else {
+        return check_left_out(words);
+    }
+    return true;
+}
+
+static bool repeat(Journal *journal, Script *script, Entry *entry) {
+    System *system = &script->simulation.system;
+    if (entry->folder) {
+        *system_modify_box(system, HOST) = entry->box;
+        system->has_box = entry->has_box;
+        home_enter(entry->folder);
+    }
+    journal_note(journal, script, entry->words);
+    return commands_run(script, &entry->words);
+}
+
+bool journal_repeat(Journal *journal, Script *script, Text *entries, Log *log) {
+    Carrier carrier = {.comm = script->simulation.comm, .bytes = entries, .loads = true};
+    snprintf(carrier.owner, sizeof carrier.owner, "the script's definitions");
+    int failures = 0;
+    while (!carrier_is_used_up(&carrier)) {
+        Entry entry = {0};
+        carry_entry(&entry, &carrier);
+        Words *words = &entry.words;
+        if (!carrier.is_lost && !repeat(journal, script, &entry) && ++failures <= MOST_WARNINGS)
+            log_warn(log,
+                     "'%s %s' cannot be repeated, which matters only if it is still in use: %s",
+                     words->word[0], words->count > 1 ? words->word[1] : "", error_message());
+        words_free(words);
+        free(entry.folder);
+    }
+    script->simulation.system.has_box = true;
+    return carrier_check(&carrier);
+}
