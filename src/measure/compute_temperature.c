@@ -78,11 +78,19 @@ static void release(Compute *compute) {
     thermometer_release(&((Temperature *)compute)->thermometer);
 }
 
+/* A thermostat begins a step with the bias of the step before. */
+static void carry(Compute *compute, Carrier *carrier) {
+    Thermometer *thermometer = &((Temperature *)compute)->thermometer;
+    CARRY(carrier, thermometer->atoms_at_start);
+    carry_array(carrier, &thermometer->group_sums);
+}
+
 static const ComputeMethods methods = {.scalar = measure_temperature,
                                        .vector = measure_tensor,
                                        .prepare = prepare,
                                        .demand = demand,
                                        .modify = modify,
+                                       .carry = carry,
                                        .release = release};
 
 static bool find(Gauge *gauge, const char *id, Temperature **found) {

@@ -41,5 +41,6 @@ void variables_carry(Variables *variables, Carrier *carrier) {
     variables->time_origin = wall_seconds() - age;
     CARRY(carrier, variables->serials);
     CARRY(carrier, variables->random);
+    CARRY(carrier, variables->runner.draws);
     variables->epoch++;
 }
