@@ -30,7 +30,7 @@ void variables_carry(Variables *variables, Carrier *carrier) {
         CARRY(carrier, exists);
         if (!exists)
             break;
-        if (carrier->loads) {
+        if (!*link) {
             *link = NEW(Variable);
             (*link)->name = memory_text("");
         }
