@@ -9,11 +9,13 @@
 
 const char options_help[] =
     "usage: duomd [-in FILE] [OPTION]...\n"
+    "       duomd check -in FILE [-var ...]\n"
     "       duomd compare -in FILE [-var ...] [--precision P] [--tune on|off] [--steps N]\n"
     "                     [--json FILE] [--html FILE]\n"
     "       duomd probe [--json FILE] [--html FILE]\n"
     "       duomd help [COMMAND [STYLE]]\n"
     "Runs a LAMMPS input script, from FILE or from standard input.\n"
+    "check lists what is wrong or unsupported in a script, without running it.\n"
     "compare times its first run in each mode, writes none of its files, and names the fastest.\n"
     "probe shows where the ranks run, and measures MPI, copies and rooflines.\n"
     "help describes the commands of the input language.\n"
@@ -28,6 +30,10 @@ const char options_help[] =
     "  --precision P            mixed (default) or double\n"
     "  --overlap on|off         whether the CPU and the GPU compute forces at once (on)\n"
     "  --tune on|off            whether long runs may look for faster settings (on)\n"
+    "  --check on|off           whether the script is checked for mistakes before it starts (on)\n"
+    "  --checkpoint FILE        keep a checkpoint in FILE, and go on from it if it exists\n"
+    "  --checkpoint-every T     how often, as H:M:S (0:15:00) or as in 5000steps\n"
+    "  --time-limit H:M:S       stop shortly before this much time has passed\n"
     "  --profile                after each run, print the time of each kernel and peak memory\n"
     "  --trace FILE             write a timeline for Perfetto or chrome://tracing\n"
     "  --json FILE              write the summary of each run as JSON\n"
@@ -37,7 +43,10 @@ const char options_help[] =
     "  --help, -h               print this text\n"
     "\n"
     "-kokkos (-k), -suffix (-sf), -package (-pk) and -nocite (-nc) are accepted and do nothing.\n"
+    "TERM, INT and USR1 stop a job cleanly. A job that has stopped exits with status 75.\n"
     "Each rank uses OMP_NUM_THREADS threads, or else its share of the cores.\n";
+
+static const double USUAL_CHECKPOINT_INTERVAL = 15 * 60; /* seconds */
 
 enum {
     OPTION_IN = 256, /* past the characters that getopt returns */
@@ -52,8 +61,12 @@ enum {
     OPTION_PRECISION,
     OPTION_OVERLAP,
     OPTION_TUNE,
+    OPTION_CHECK,
     OPTION_PROFILE,
     OPTION_TRACE,
+    OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_EVERY,
+    OPTION_TIME_LIMIT,
     OPTION_JSON,
     OPTION_STEPS,
     OPTION_HTML,
@@ -82,8 +95,12 @@ static const struct option table[] = {
     {"precision", required_argument, NULL, OPTION_PRECISION},
     {"overlap", required_argument, NULL, OPTION_OVERLAP},
     {"tune", required_argument, NULL, OPTION_TUNE},
+    {"check", required_argument, NULL, OPTION_CHECK},
     {"profile", no_argument, NULL, OPTION_PROFILE},
     {"trace", required_argument, NULL, OPTION_TRACE},
+    {"checkpoint", required_argument, NULL, OPTION_CHECKPOINT},
+    {"checkpoint-every", required_argument, NULL, OPTION_CHECKPOINT_EVERY},
+    {"time-limit", required_argument, NULL, OPTION_TIME_LIMIT},
     {"json", required_argument, NULL, OPTION_JSON},
     {"steps", required_argument, NULL, OPTION_STEPS},
     {"html", required_argument, NULL, OPTION_HTML},
@@ -110,6 +127,20 @@ static bool add_variable(Options *options, int argc, char **argv) {
     return true;
 }
 
+static bool read_duration(const char *option, const char *text, double *seconds) {
+    return (text_to_seconds(text, seconds) && *seconds > 0) ||
+           FAIL("%s takes a time above 0, as S, M:S or H:M:S, not '%s'", option, text);
+}
+
+static bool read_checkpoint_interval(const char *text, BatchRequest *batch) {
+    char *unit = NULL;
+    int64_t steps = strtoll(text, &unit, 10);
+    batch->step_interval = steps > 0 && strcmp(unit, "steps") == 0 ? steps : 0;
+    return batch->step_interval > 0 ||
+           read_duration("--checkpoint-every", text, &batch->interval) ||
+           FAIL("%s; steps are given as in 5000steps", error_message());
+}
+
 static bool apply(Options *options, int code, int argc, char **argv) {
     Words value = {.word = &optarg, .count = 1};
     Placement *placement = &options->placement;
@@ -132,11 +163,19 @@ static bool apply(Options *options, int code, int argc, char **argv) {
         return words_flag(&value, "--overlap", &placement->overlap);
     case OPTION_TUNE:
         return words_flag(&value, "--tune", &placement->tune);
+    case OPTION_CHECK:
+        return words_flag(&value, "--check", &options->checks_first);
     case OPTION_PROFILE:
         options->reports.profile = true;
         return true;
     case OPTION_TRACE:
         return words_text(&value, "trace file", &options->reports.trace);
+    case OPTION_CHECKPOINT:
+        return words_text(&value, "checkpoint file", &options->batch.checkpoint);
+    case OPTION_CHECKPOINT_EVERY:
+        return read_checkpoint_interval(optarg, &options->batch);
+    case OPTION_TIME_LIMIT:
+        return read_duration("--time-limit", optarg, &options->batch.time_limit);
     case OPTION_JSON:
         return words_text(&value, "JSON file", &options->reports.json);
     case OPTION_STEPS:
@@ -188,7 +227,7 @@ static bool check_fits_action(const Options *options, int code, const char *name
     switch (code) {
     case OPTION_STEPS:
     case OPTION_HTML:
-        return options->action != ACTION_RUN ||
+        return (options->action != ACTION_RUN && options->action != ACTION_CHECK) ||
                FAIL("--%s belongs to 'duomd compare'; see duomd --help", name);
     case OPTION_LOG:
     case OPTION_SCREEN:
@@ -197,6 +236,9 @@ static bool check_fits_action(const Options *options, int code, const char *name
     case OPTION_OVERLAP:
     case OPTION_PROFILE:
     case OPTION_TRACE:
+    case OPTION_CHECKPOINT:
+    case OPTION_CHECKPOINT_EVERY:
+    case OPTION_TIME_LIMIT:
         return options->action != ACTION_COMPARE || FAIL("compare takes no %s%s; see duomd --help",
                                                          code < OPTION_MODE ? "-" : "--", name);
     default:
@@ -204,14 +246,30 @@ static bool check_fits_action(const Options *options, int code, const char *name
     }
 }
 
+static bool complete_batch(Options *options) {
+    BatchRequest *batch = &options->batch;
+    if (!batch->checkpoint && (batch->interval > 0 || batch->step_interval > 0))
+        return FAIL("--checkpoint-every needs --checkpoint FILE");
+    if (batch->checkpoint && !*batch->checkpoint)
+        return FAIL("--checkpoint needs a file name");
+    if (batch->interval == 0)
+        batch->interval = USUAL_CHECKPOINT_INTERVAL;
+    return check_report_file(options, "--checkpoint", batch->checkpoint, options->reports.json) &&
+           check_report_file(options, "--checkpoint", batch->checkpoint, options->reports.trace);
+}
+
 bool options_read(Options *options, int argc, char **argv) {
     *options = (Options){.program = argv[0],
                          .log = "log.lammps",
                          .echo = ECHO_LOG,
+                         .checks_first = true,
                          .placement = {.overlap = true, .tune = true},
                          .variables = memory_zeroed((size_t)argc, sizeof(Words))};
-    if (argc > 1 && strcmp(argv[1], "compare") == 0) {
+    if (argc > 1 && strcmp(argv[1], "compare") == 0)
         options->action = ACTION_COMPARE;
+    if (argc > 1 && strcmp(argv[1], "check") == 0)
+        options->action = ACTION_CHECK;
+    if (options->action != ACTION_RUN) {
         argc--;
         argv++;
     }
@@ -224,7 +282,7 @@ bool options_read(Options *options, int argc, char **argv) {
     const ReportRequest *reports = &options->reports;
     return check_report_file(options, "--html", options->html, reports->json) &&
            check_report_file(options, "--json", reports->json, reports->trace) &&
-           check_report_file(options, "--trace", reports->trace, NULL);
+           check_report_file(options, "--trace", reports->trace, NULL) && complete_batch(options);
 }
 
 void options_release(Options *options) {

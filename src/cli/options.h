@@ -1,19 +1,22 @@
 /* The command line. The options with one dash, and their short forms, are LAMMPS's. */
 #pragma once
 
+#include "script/batch/batch.h"
 #include "script/reports.h"
 #include "script/script.h"
 
 typedef struct {
-    enum { ACTION_RUN, ACTION_COMPARE, ACTION_HELP, ACTION_VERSION } action;
+    enum { ACTION_RUN, ACTION_COMPARE, ACTION_CHECK, ACTION_HELP, ACTION_VERSION } action;
     const char *program;
     const char *input;  /* NULL: standard input */
     const char *log;    /* or "none" */
     const char *screen; /* or "none"; NULL: standard output */
     Echo echo;
     bool unbuffered;
+    bool checks_first;
     Placement placement;
     ReportRequest reports;
+    BatchRequest batch;
     Words *variables; /* each a name and its values */
     int variable_count;
     /* For compare: */

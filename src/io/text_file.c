@@ -34,6 +34,10 @@ bool file_name_check(const char *name) {
             return FAIL("'%s': duomd does not write this format; drop the %s", name, endings[e]);
     if (strchr(name, '%'))
         return FAIL("'%s': duomd does not write a file for each rank; drop the %%", name);
+    return output_file_announce(name) || file_name_check_folder(name);
+}
+
+bool file_name_check_folder(const char *name) {
     char *copy = memory_text(name), *folder = dirname(copy);
     bool writable = access(name, W_OK) == 0 || access(folder, W_OK) == 0 ||
                     FAIL("cannot write '%s': folder '%s': %s", name, folder, strerror(errno));
@@ -73,7 +77,7 @@ bool text_file_check(TextFile *file, bool flush) {
 
 bool text_file_close(TextFile *file) {
     bool whole = text_file_check(file, true);
-    if (file->stream && fclose(file->stream) != 0 && whole)
+    if (file->stream && output_file_close(file->stream) != 0 && whole)
         whole = fail_to_write(file->path, errno);
     file->stream = NULL;
     text_file_release(file);
@@ -82,9 +86,19 @@ bool text_file_close(TextFile *file) {
 
 void text_file_release(TextFile *file) {
     if (file->stream)
-        fclose(file->stream);
+        output_file_close(file->stream);
     free(file->path);
     *file = (TextFile){0};
+}
+
+void text_file_carry(TextFile *file, Carrier *carrier) {
+    carry_stream(carrier, &file->stream, false);
+    char *path = file->path ? memory_text(file->path) : NULL;
+    carry_text(carrier, &path);
+    bool is_taken = carrier->takes_files && file->stream;
+    free(is_taken ? file->path : path);
+    if (is_taken)
+        file->path = path;
 }
 
 typedef struct {

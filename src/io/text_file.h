@@ -17,6 +17,8 @@ char *file_name_of_step(const char *name, int64_t step, int pad);
 /* Fails for a name that asks for what duomd does not write, or whose folder cannot be written to.
  * It touches no file. */
 bool file_name_check(const char *name);
+/* Fails unless the file, or else its folder, can be written to. */
+bool file_name_check_folder(const char *name);
 
 /* As file_name_check, for a file that cannot be compressed. */
 bool text_file_check_name(const char *name);
@@ -28,6 +30,8 @@ bool text_file_check(TextFile *file, bool flush);
 bool text_file_close(TextFile *file);
 /* Closes it without a check, and leaves the error message alone. */
 void text_file_release(TextFile *file);
+/* As carry_stream. This one is collective. */
+void text_file_carry(TextFile *file, Carrier *carrier);
 
 /* Writes a line for each atom, with the columns of a resolved layout. They show the snapshot's
  * first properties. `elements` is as for format_print. */

@@ -19,3 +19,4 @@ bool thermo_is_per_atom(const Thermo *thermo);
 /* Whether a column is akin to the keyword of this name, as etotal is to pe and to temp. */
 bool thermo_measures(const Thermo *thermo, const char *name);
 Observer *thermo_observer(Thermo *thermo);
+void thermo_carry(Thermo *thermo, Carrier *carrier);

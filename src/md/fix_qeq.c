@@ -43,6 +43,12 @@ static const Field keywords[] = {
     {"matfree", FIELD_CUSTOM, .parse = accept_hint},
 };
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    CARRY(carrier, fix->qeq->remembered);
+    carry_column(carrier, &fix->qeq->history);
+}
+
 static void destroy(Fix *fix) {
     qeq_release(fix->qeq);
     free(fix);
@@ -53,7 +59,7 @@ static double iterations(Fix *fix, const FixStep *step) {
     return fix->qeq->iterations;
 }
 
-static const FixMethods methods = {.scalar = iterations, .destroy = destroy};
+static const FixMethods methods = {.scalar = iterations, .carry = carry, .destroy = destroy};
 
 bool fix_qeq_new(Words *words, const FixStep *step, Fix **fix) {
     System *system = step->system;

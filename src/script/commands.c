@@ -1,6 +1,7 @@
 #include "script/commands.h"
 
 #include "base/memory.h"
+#include "script/rehearsal.h"
 
 #include <limits.h>
 #include <string.h>
@@ -63,13 +64,12 @@ bool commands_add_usage(const char *name, const char *usage) {
                 usage[length] ? " ('duomd help' has the rest)" : "");
 }
 
-bool commands_run_each(Script *script, Words commands) {
-    while (words_left(&commands) > 0 && !script_has_ended(script))
-        TRY(script_run_command(script, commands.word[commands.next++]));
-    return true;
+bool commands_run(Script *script, Words *words) {
+    return script->rehearsal ? rehearsal_take(script->rehearsal, *words)
+                             : commands_perform(script, words);
 }
 
-bool commands_run(Script *script, Words *words) {
+bool commands_perform(Script *script, Words *words) {
     Command command = {0};
     TRY(commands_read(words, &command));
     TRY(check_order(&command, script->simulation.system.has_box));

@@ -36,6 +36,7 @@ struct Script {
     /* What follows outlasts `clear`. */
     struct Variables *variables;
     struct Reports *reports; /* borrowed; may be NULL */
+    struct Batch *batch;     /* borrowed; may be NULL */
     Placement placement;     /* as it was asked for; the tuner may change the simulation's */
     Echo echo;
     bool skips_jump; /* since `next` has used up a variable */
@@ -45,10 +46,12 @@ struct Script {
      * `held_steps`, which is -1 until then. */
     bool holds_run;
     int64_t held_steps;
+    struct Rehearsal *rehearsal; /* NULL unless the script is only being checked */
 
-    struct Frame *frame; /* private: the file being read, and those that include it */
-    int depth;           /* private: of commands that run commands */
-    bool error_located;  /* private: whether the message names a file and line already */
+    struct Activity *activity; /* the innermost: see activity.h */
+    struct Frame *frame;       /* private: the file being read, and those that include it */
+    int depth;                 /* private: of commands that run commands */
+    bool error_located;        /* private: whether the message names a file and line already */
 };
 
 /* A handler runs on every rank with the words after the command's name, and fails on all ranks or
@@ -80,6 +83,8 @@ bool script_run_command(Script *script, const char *text);
 /* Once the present statement is done, goes on in another file, or in this one if `path` is NULL;
  * from a label, or from the top if that is NULL. */
 bool script_jump(Script *script, const char *path, const char *label);
+/* The file and line of the statement that is being run. The caller frees it. */
+char *script_place(Script *script);
 /* Whether no further command is to be run. */
 bool script_has_ended(const Script *script);
 
