@@ -76,10 +76,11 @@ file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/*.mol)
 foreach(template ${templates})
   configure_file(${template} . COPYONLY)
 endforeach()
+# Only the longest example has a variable `steps`.
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/*.in)
 foreach(example ${examples})
   get_filename_component(name ${example} NAME_WE)
-  add_test(NAME examples/${name} COMMAND duomd -in ${example} -log none)
+  add_test(NAME examples/${name} COMMAND duomd -in ${example} -log none -var steps 4000)
   set_tests_properties(examples/${name} PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
 endforeach()
 

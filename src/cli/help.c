@@ -68,7 +68,7 @@ static void print_summary(Log *log, Entry entry) {
 /* Breaks a long line before an optional part, or else at a space. Frees `text`. */
 static void print_wrapped(Log *log, int indent, char *text) {
     const char *rest = text;
-    for (; (int)strlen(rest) > LINE_WIDTH - indent; indent = RUN_ON_INDENT) {
+    for (; (int)strlen(rest) > LINE_WIDTH - indent; indent = indent ? RUN_ON_INDENT : 0) {
         const char *space = NULL, *bracket = NULL;
         for (const char *at = rest + 1; at <= rest + LINE_WIDTH - indent; at++) {
             space = *at == ' ' ? at : space;
@@ -86,7 +86,8 @@ static void print_wrapped(Log *log, int indent, char *text) {
 
 /* A line of the usage that begins with a space goes on with the form before it. */
 static void print_in_full(Log *log, Entry entry) {
-    log_printf(log, "%s\n\n", entry.summary);
+    print_wrapped(log, 0, memory_text(entry.summary));
+    log_printf(log, "\n");
     for (const char *form = entry.usage; form;) {
         int length = (int)strcspn(form, "\n"), spaces = (int)strspn(form, " ");
         if (spaces > 0)

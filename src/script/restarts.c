@@ -221,6 +221,16 @@ bool restarts_restore_force_field(Script *script, char *commands) {
     return ok;
 }
 
+/* As in LAMMPS, shrink-wrapped faces take their clearance from the box as it was stored. */
+static void take_box_as_given(Box *box) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (box->boundary[axis][0] != BOUNDARY_SHRINK_MINIMUM)
+            box->given_lo.at[axis] = box->lo.at[axis];
+        if (box->boundary[axis][1] != BOUNDARY_SHRINK_MINIMUM)
+            box->given_hi.at[axis] = box->hi.at[axis];
+    }
+}
+
 static bool read_restart(Script *script, Words *words) {
     Simulation *simulation = &script->simulation;
     const char *name = NULL;
@@ -243,6 +253,7 @@ static bool read_restart(Script *script, Words *words) {
     free(extras.force_field);
     free(path);
     TRY(ok);
+    take_box_as_given(system_modify_box(&simulation->system, HOST));
     script_log_box(script, "  ");
     TRY(script_log_grid(script));
     log_printf(simulation->log, "  %" PRId64 " atoms\n", simulation->system.atoms.total);

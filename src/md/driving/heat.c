@@ -76,6 +76,11 @@ static double latest_scale(Fix *fix, const FixStep *step) {
     return state_of(fix)->scale;
 }
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    carry_array(carrier, &((Heat *)fix)->state);
+}
+
 static void destroy(Fix *fix) {
     array_release(&((Heat *)fix)->sums);
     array_release(&((Heat *)fix)->state);
@@ -87,6 +92,7 @@ static bool read_heat(Words *words, const FixStep *step, bool is_plain, Fix **fi
                                        .stage = {[FIX_AFTER_STEP] = exchange},
                                        .check = check,
                                        .scalar = latest_scale,
+                                       .carry = carry,
                                        .destroy = destroy};
     static const Field keywords[] = {
         {"region", FIELD_CUSTOM, AT(Forcing, region_id), .parse = read_name},

@@ -54,6 +54,11 @@ static double carried(Fix *fix, const FixStep *step) {
     return swap->rule.carries_heat ? sum * step->system->units->energy_per_mv2 : sum;
 }
 
+static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
+    (void)step;
+    carry_sums(carrier, &((Swap *)fix)->carried);
+}
+
 static void destroy(Fix *fix) {
     Swap *swap = (Swap *)fix;
     array_release(&swap->best_score);
@@ -64,8 +69,10 @@ static void destroy(Fix *fix) {
 }
 
 static Swap *swap_new(bool carries_heat) {
-    static const FixMethods methods = {
-        .stage = {[FIX_AFTER_STEP] = after_step}, .scalar = carried, .destroy = destroy};
+    static const FixMethods methods = {.stage = {[FIX_AFTER_STEP] = after_step},
+                                       .scalar = carried,
+                                       .carry = carry,
+                                       .destroy = destroy};
     Swap *swap = NEW(Swap);
     *swap = (Swap){.fix.methods = &methods, .rule.carries_heat = carries_heat, .swap_count = 1};
     swap->best_score = swap->negated_id = swap->partners = swap->carried =
