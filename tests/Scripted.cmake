@@ -23,6 +23,10 @@ function(duomd_add_cases name)
   set(environment OMP_NUM_THREADS=${test_THREADS} OMP_WAIT_POLICY=passive ${open_mpi_consent}
     ${test_ENVIRONMENT})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+  # Ranks spin while they wait, so they get the cores to themselves.
+  if(MPIEXEC_EXECUTABLE IN_LIST test_COMMAND)
+    set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+  endif()
 endfunction()
 
 set(all lammps invariant)
