@@ -211,11 +211,17 @@ static bool replay(Script *script, char *line) {
     return ok;
 }
 
+/* A potential file may set masses, but the script may have changed them since. */
 bool restarts_restore_force_field(Script *script, char *commands) {
+    Array *masses = &script->simulation.system.atoms.mass;
+    size_t size = masses->count * masses->item_size;
+    void *stored = memcpy(memory_zeroed(size, 1), array_read(masses, HOST), size);
     char *cause = NULL;
     while (commands && *commands)
         if (!replay(script, strsep(&commands, "\n")) && !cause)
             cause = memory_text(error_message());
+    memcpy(array_overwrite(masses, HOST), stored, size);
+    free(stored);
     bool ok = !cause || FAIL("%s", cause);
     free(cause);
     return ok;

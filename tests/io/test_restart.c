@@ -139,6 +139,18 @@ TEST(a_potential_file_that_has_gone_is_a_warning) {
     interpreter_free(interpreter);
 }
 
+TEST(a_mass_given_after_a_potential_file_outlasts_a_restart) {
+    write_file("flat.eam", "flat\n1 63.5 1 FCC\n5 1 5 1 3\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n");
+    assert_true(interpreter_run_fresh(
+        "units metal\nregion cell block 0 9 0 9 0 9\ncreate_box 1 cell\ncreate_atoms 1 single 1 1 "
+        "1\n"
+        "pair_style eam\npair_coeff 1 1 flat.eam\nmass 1 65\nwrite_restart isotope"));
+    Interpreter *interpreter = interpreter_new();
+    assert_null(strstr(interpreter_say(interpreter, "read_restart isotope"), "given again"));
+    assert_non_null(strstr(interpreter_say(interpreter, "print 'mass $(mass(all))'"), "mass 65\n"));
+    interpreter_free(interpreter);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_goes_on_from_a_file_as_if_it_had_not_stopped),
@@ -147,6 +159,7 @@ int main(void) {
         cmocka_unit_test(a_changed_byte_never_changes_the_result),
         cmocka_unit_test(a_file_that_cannot_be_read_is_named_with_the_reason),
         cmocka_unit_test(a_potential_file_that_has_gone_is_a_warning),
+        cmocka_unit_test(a_mass_given_after_a_potential_file_outlasts_a_restart),
     };
     return cmocka_run_group_tests(tests, interpreter_start, interpreter_finish);
 }
