@@ -101,7 +101,7 @@ static bool act(Log *log, const Comm *comm, const Options *options, const Device
     }
     BatchInput input = {options->input, options->variables, options->variable_count};
     Batch *batch = batch_new(options->batch, input, signals_ask_to_stop, comm, log);
-    signals_catch();
+    signals_catch(!options->input);
     return batch_close(batch, run_job(log, comm, options, backend, batch));
 }
 

@@ -4,6 +4,6 @@
 #include <stdbool.h>
 
 /* Call it after MPI has started, which may claim signals of its own. */
-void signals_catch(void);
+void signals_catch(bool reads_standard_input);
 /* On this rank. */
 bool signals_ask_to_stop(void);

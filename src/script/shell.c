@@ -2,8 +2,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "script/batch/batch.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -85,8 +87,9 @@ static bool perform(const Action *action, Words *words, Log *log, bool may_touch
     return true;
 }
 
-/* The words are the script's own shell code, so they are joined as they stand. */
-static void hand_to_shell(Words *words, Log *log) {
+/* The words are the script's own shell code, so they are joined as they stand. Returns whether a
+ * signal cut the command short. */
+static bool hand_to_shell(Words *words, Log *log) {
     Text line = {0};
     for (int k = words->next; k < words->count; k++) {
         text_append_all(&line, k > words->next ? " " : "");
@@ -98,14 +101,17 @@ static void hand_to_shell(Words *words, Log *log) {
         log_warn(log, "shell command '%s' ended with status %d", line.chars,
                  WIFEXITED(status) ? WEXITSTATUS(status) : status);
     free(line.chars);
+    bool is_cut_short = status != -1 && WIFSIGNALED(status);
+    if (is_cut_short && WTERMSIG(status) == SIGINT)
+        raise(SIGINT); /* which system() has kept from this process */
+    return is_cut_short;
 }
 
-static bool dispatch(Words *words, Log *log, bool may_touch_files) {
+static bool dispatch(Words *words, Log *log, bool may_touch_files, bool *is_cut_short) {
     for (int k = 0; k < COUNT_OF(actions); k++)
         if (words_accept(words, actions[k].name))
             return perform(&actions[k], words, log, may_touch_files);
-    if (may_touch_files)
-        hand_to_shell(words, log);
+    *is_cut_short = may_touch_files && hand_to_shell(words, log);
     words->next = words->count;
     return true;
 }
@@ -114,8 +120,11 @@ bool shell_run(Script *script, Words *words) {
     const Comm *comm = script->simulation.comm;
     if (words_left(words) == 0)
         return FAIL("missing the shell command");
+    bool is_cut_short = false;
     /* A script that is only being timed leaves all files alone. */
-    TRY(dispatch(words, script->simulation.log, comm->rank == 0 && !script->holds_run));
+    TRY(dispatch(words, script->simulation.log, comm->rank == 0 && !script->holds_run,
+                 &is_cut_short));
     comm_barrier(comm);
-    return true;
+    comm_broadcast(comm, &is_cut_short, sizeof is_cut_short);
+    return !is_cut_short || batch_after_cut_command(script);
 }

@@ -53,11 +53,11 @@ class Job:
             shutil.copy(path, self.folder)
         self.checkpoint = self.folder / "job.ck"
 
-    def start(self, *words: str) -> subprocess.Popen[str]:
+    def start(self, *words: str, stdin: int = subprocess.DEVNULL) -> subprocess.Popen[str]:
         return subprocess.Popen(
             [*words, "--tune", "off"],
             cwd=self.folder,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -173,6 +173,28 @@ class Batch(unittest.TestCase):
                 f"read_restart {next(job.folder.glob(left))}\nprint 'at $(step)'"
             )
             self.assertIn(f"at {step}\n", job.run(*CPU, "-in", "read.in"))
+
+    def test_stops_while_it_waits_for_input(self) -> None:
+        job = Job(self)
+        reader, writer = os.pipe()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        process = job.start(*CPU, stdin=reader)
+        os.write(writer, b"print here file ready\n")
+        job.wait_for("ready", process)
+        process.send_signal(signal.SIGINT)
+        screen = process.communicate(timeout=30)[0]
+        self.assertEqual(process.returncode, STOPPED, screen)
+
+    def test_repeats_a_shell_command_that_a_signal_cut_short(self) -> None:
+        for name in ["INT", "TERM"]:
+            job = Job(self)
+            (job.folder / "cut.in").write_text(
+                f"shell 'test -e cut || {{ touch cut; kill -{name} $PPID $$; }}; touch whole'"
+            )
+            job.finish(*CPU, "-in", "cut.in", every=10, status=STOPPED)
+            job.finish(*CPU, "-in", "cut.in", every=10)
+            self.assertTrue((job.folder / "whole").exists())
 
     def test_stops_before_the_time_limit(self) -> None:
         words = [*CPU, *LOOPS, "-var", "steps", "10000000", "--time-limit", "0:0:0.2"]

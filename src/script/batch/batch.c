@@ -152,6 +152,14 @@ bool batch_before_statement(Script *script) {
     return batch->verdict == GOES_ON || awaits_run || stop(batch);
 }
 
+bool batch_after_cut_command(Script *script) {
+    Batch *batch = script->batch;
+    if (!batch)
+        return true;
+    look(batch);
+    return batch->verdict == GOES_ON || stop(batch);
+}
+
 bool batch_before_command(Script *script, Words words) {
     Batch *batch = script->batch;
     if (!batch || !batch->request.checkpoint)
