@@ -55,6 +55,26 @@ static void carry_system(System *system, Carrier *carrier) {
         array_reset(&system->atoms.substitutes, 0);
 }
 
+/* A tally with more or fewer places is another version's. The one of the run's set-up serves then.
+ */
+static void carry_tally(Simulation *simulation, Carrier *carrier) {
+    size_t size = TALLY_SIZE * sizeof(double);
+    TallyLevel level = simulation->tally_level;
+    int64_t step = simulation->tally_step;
+    Array tally = ARRAY_OF(double, "carried tally");
+    array_reset(&tally, TALLY_SIZE);
+    memcpy(array_overwrite(&tally, HOST), array_read(&simulation->tally, HOST), size);
+    carry_array(carrier, &tally);
+    CARRY(carrier, level);
+    CARRY(carrier, step);
+    if (carrier->loads && tally.count == TALLY_SIZE) {
+        memcpy(array_modify(&simulation->tally, HOST), array_read(&tally, HOST), size);
+        simulation->tally_level = level;
+        simulation->tally_step = step;
+    }
+    array_release(&tally);
+}
+
 static void carry_simulation(Simulation *simulation, Carrier *carrier) {
     static const MinimizeResult forgotten;
     bool has_minimized = simulation->statistics.minimization;
@@ -63,9 +83,7 @@ static void carry_simulation(Simulation *simulation, Carrier *carrier) {
     CARRY(carrier, simulation->clock);
     CARRY(carrier, simulation->processors);
     CARRY(carrier, simulation->neighbor.skin);
-    carry_bytes(carrier, array_modify(&simulation->tally, HOST), TALLY_SIZE * sizeof(double));
-    CARRY(carrier, simulation->tally_level);
-    CARRY(carrier, simulation->tally_step);
+    carry_tally(simulation, carrier);
     CARRY(carrier, has_minimized);
     if (carrier->loads)
         simulation->statistics.minimization = has_minimized ? &forgotten : NULL;
