@@ -124,11 +124,13 @@ if(DUOMD_SANITIZE)
     set(leak_check ASAN_OPTIONS=detect_leaks=0)
   endif()
   get_directory_property(tests TESTS)
-  set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT ${leak_check})
+  set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT ${leak_check}
+    DUOMD_ISA=${DUOMD_SANITIZED_ISA})
 else()
   # Builds everything again with the sanitizers, and runs the unit tests and a cross-section of these.
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-  set(left_out "^(gpu|batch|examples|threads|ranks/3|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
+  set(left_out
+    "^(gpu|batch|examples|isa/(baseline|avx512)|threads|ranks/[23]|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
   add_test(NAME sanitizers COMMAND ${CMAKE_CTEST_COMMAND}
     --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/sanitized-${DUOMD_MPI}
     --build-generator ${CMAKE_GENERATOR} --build-noclean

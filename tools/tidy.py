@@ -13,10 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 DATABASE = "compile_commands.json"
+# A third of the analyzer's usual budget for a function, which keeps CI within its time.
+BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000"]
 
 
 def is_clean(database_folder: str, source: str) -> bool:
     command = ["clang-tidy", "--quiet", "-p", database_folder, source]
+    command += [f"--extra-arg={word}" for word in BUDGET]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)

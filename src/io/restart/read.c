@@ -85,7 +85,7 @@ static bool take_box(System *system, const StoredSettings *stored) {
 static bool get_settings(Archive *archive, Simulation *simulation) {
     System *system = &simulation->system;
     SpecialBonds *special = &system->topology.special_bonds;
-    StoredSettings stored;
+    StoredSettings stored = {0};
     for (const Member *member = setting_members; member->table.name; member++)
         TRY(archive_get(archive, member->table, (char *)&stored + member->offset, 1));
     simulation->clock = (Clock){.step = stored.step,
