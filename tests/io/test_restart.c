@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "io/hdf5_access.h"
 #include "io/restart/layout.h"
 #include "support/check.h"
 #include "support/interpreter.h"
@@ -80,6 +81,7 @@ static void write_sound_file(void) {
 /* HDF5 1.10 leaks a header whose checksum fails, which is no fault of ours. */
 static bool is_read_unwatched(void) {
 #ifdef __SANITIZE_ADDRESS__
+    H5garbage_collect(); /* or it would reuse blocks that were watched */
     __lsan_disable();
 #endif
     bool is_read = interpreter_run_fresh("read_restart sound");
