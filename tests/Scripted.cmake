@@ -131,12 +131,16 @@ else()
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   set(left_out
     "^(gpu|batch|examples|isa/(baseline|avx512)|threads|ranks/[23]|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
-  add_test(NAME sanitizers COMMAND ${CMAKE_CTEST_COMMAND}
-    --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/sanitized-${DUOMD_MPI}
-    --build-generator ${CMAKE_GENERATOR} --build-noclean
-    --build-options -DDUOMD_SANITIZE=ON -DDUOMD_CUDA=OFF -DDUOMD_MPI=${DUOMD_MPI}
-      -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DPython3_EXECUTABLE=${Python3_EXECUTABLE}
-    --test-command ${CMAKE_CTEST_COMMAND} --output-on-failure --parallel ${cores} -E ${left_out})
-  set_tests_properties(sanitizers PROPERTIES RUN_SERIAL ON TIMEOUT 3000
-    ENVIRONMENT "CMAKE_BUILD_PARALLEL_LEVEL=${cores};MAKEFLAGS=-j${cores}")
+  # These are three tests, since `ctest --build-and-test` builds on one core.
+  set(folder ${PROJECT_BINARY_DIR}/sanitized-${DUOMD_MPI})
+  add_test(NAME sanitizers/configure COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR} -B ${folder}
+    -G ${CMAKE_GENERATOR} -DDUOMD_SANITIZE=ON -DDUOMD_CUDA=OFF -DDUOMD_MPI=${DUOMD_MPI}
+    -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DPython3_EXECUTABLE=${Python3_EXECUTABLE})
+  add_test(NAME sanitizers/build COMMAND ${CMAKE_COMMAND} --build ${folder} --parallel ${cores})
+  add_test(NAME sanitizers/run COMMAND ${CMAKE_CTEST_COMMAND} --test-dir ${folder}
+    --output-on-failure --no-tests=error --parallel ${cores} -E ${left_out})
+  set_tests_properties(sanitizers/configure PROPERTIES FIXTURES_SETUP configured)
+  set_tests_properties(sanitizers/build PROPERTIES FIXTURES_REQUIRED configured FIXTURES_SETUP built)
+  set_tests_properties(sanitizers/run PROPERTIES FIXTURES_REQUIRED built)
+  set_tests_properties(sanitizers/build sanitizers/run PROPERTIES RUN_SERIAL ON TIMEOUT 3000)
 endif()
