@@ -110,14 +110,6 @@ static bool read_attribute(Words *words, void *field) {
     return true;
 }
 
-static bool read_path(Words *words, void *field) {
-    const char *path = NULL;
-    TRY(words_text(words, "folder", &path));
-    free(*(char **)field);
-    *(char **)field = memory_text(path);
-    return true;
-}
-
 bool fix_halt_new(Words *words, const FixStep *step, Fix **fix) {
     (void)step;
     static const Field values[] = {
@@ -128,7 +120,7 @@ bool fix_halt_new(Words *words, const FixStep *step, Fix **fix) {
     static const Field keywords[] = {
         {"error", FIELD_CHOICE, AT(Halt, consequence), .choices = consequences},
         {"message", FIELD_FLAG, AT(Halt, message)},
-        {"path", FIELD_CUSTOM, AT(Halt, path), .parse = read_path},
+        {"path", FIELD_TEXT, AT(Halt, path)},
         {"universe", FIELD_FLAG, AT(Halt, universe)}};
     Halt *halt = NEW(Halt);
     *halt = (Halt){.fix = {.methods = &methods, .minimizes = true},

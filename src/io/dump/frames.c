@@ -164,7 +164,7 @@ static bool gather(Dump *dump, Frame *frame) {
  * run's threads wait for each other, so taking one core holds them up as much, and for longer. */
 static int threads_for_writing(const Simulation *simulation) {
     int cores = simulation->comm->cores;
-    int busy = simulation->placement.mode == MODE_HOMOGENEOUS ? 1 : omp_get_max_threads();
+    int busy = simulation->placement.kspace == DEVICE ? 1 : omp_get_max_threads();
     return cores > busy && simulation->clock.step < simulation->clock.last_step ? cores - busy
                                                                                 : cores;
 }

@@ -94,9 +94,8 @@ static bool read_heat(Words *words, const FixStep *step, bool is_plain, Fix **fi
                                        .scalar = latest_scale,
                                        .carry = carry,
                                        .destroy = destroy};
-    static const Field keywords[] = {
-        {"region", FIELD_CUSTOM, AT(Forcing, region_id), .parse = read_name},
-        {"hex", FIELD_SWITCH, AT(Heat, is_plain)}};
+    static const Field keywords[] = {{"region", FIELD_TEXT, AT(Forcing, region_id)},
+                                     {"hex", FIELD_SWITCH, AT(Heat, is_plain)}};
     Heat *heat = forcing_new(sizeof *heat, (Fix){.methods = &methods}, fix);
     (*fix)->minimizes = (*fix)->scalar_is_extensive = false;
     heat->is_plain = is_plain;

@@ -53,10 +53,6 @@ bool read_optional(Words *words, const char *what, double *number, int *is_given
     return !*is_given || words_number(words, what, number);
 }
 
-bool read_name(Words *words, void *name) {
-    return words_copy(words, "a name", name);
-}
-
 static bool evaluate(Parameter *parameter, const VariableSource *source, GroupMask group) {
     const char *name = parameter->variable;
     Shape shape = SHAPE_SCALAR;

@@ -38,8 +38,6 @@ C_LINKAGE bool read_vector(Words *words, const char *what, vec3 *vector);
 C_LINKAGE bool read_direction(Words *words, const char *what, vec3 *direction);
 /* A number, or NULL, which gives 0. */
 C_LINKAGE bool read_optional(Words *words, const char *what, double *number, int *is_given);
-/* Copies the name of a region or group into a char *, as a field's `parse`. */
-C_LINKAGE bool read_name(Words *words, void *name);
 
 /* Of three in a row that are not per atom; 0 for NULL. */
 static inline vec3 parameter_vector(const Parameter *first) {
