@@ -145,6 +145,14 @@ void halo_forward_positions(Halo *halo) {
     forward(halo, halo->side, &halo->system->atoms.position, export_position_launch);
 }
 
+void halo_begin_positions(Halo *halo) {
+    (void)halo;
+}
+
+void halo_finish_positions(Halo *halo) {
+    halo_forward_positions(halo);
+}
+
 void halo_forward(Halo *halo, Side side, Array *column) {
     forward(halo, side, column, export_item_launch);
 }

@@ -47,6 +47,10 @@ void halo_mark_spares(Halo *halo, Array *is_spare);
 void halo_settle(Halo *halo, Array *order);
 
 void halo_forward_positions(Halo *halo);
+/* The same in two halves. Between them the owned atoms' positions may be read, on the halo's side,
+ * and the halo may not be used. */
+void halo_begin_positions(Halo *halo);
+void halo_finish_positions(Halo *halo);
 /* Extends a per-atom array, of items that are a multiple of 4 bytes, to the ghosts. */
 void halo_forward(Halo *halo, Side side, Array *column);
 /* Adds the ghosts' items, of any number of doubles, to their owners'. */

@@ -218,16 +218,27 @@ bool forces_update(Forces *forces, bool rebuild) {
     statistics->builds += rebuild;
     if (rebuild)
         return neighborhood_rebuild(&forces->neighborhood) && refresh_terms(forces);
+    if (!neighborhood_has_ghosts(&forces->neighborhood))
+        return true;
+    forces->ghosts_lag = forces->simulation->comm->size > 1;
     timer_enter(&statistics->timer, PHASE_COMM);
-    if (neighborhood_has_ghosts(&forces->neighborhood))
+    if (!forces->ghosts_lag)
         halo_forward_positions(&forces->neighborhood.halo);
     return true;
+}
+
+static bool starts_with_interior(const Forces *forces, int index) {
+    const Simulation *simulation = forces->simulation;
+    const ForceTerm *term = simulation->terms.at[index];
+    return forces->ghosts_lag && term->start_interior &&
+           term->side == simulation->placement.atoms && !simulation->terms.on_charge_sites[index];
 }
 
 /* The step as one term sees it. */
 static ForceStep term_step(Forces *forces, int index, const ForceStep *step) {
     const ForceTerms *terms = &forces->simulation->terms;
     ForceStep own = *step;
+    own.interior_is_started = starts_with_interior(forces, index);
     if (!step->shares)
         return own;
     AtomShares *shares = terms->on_charge_sites[index] ? &forces->sites.shares : step->shares;
@@ -253,7 +264,7 @@ static bool start_terms(Forces *forces, Side side, const ForceStep *step) {
     return true;
 }
 
-/* Calls a term's `prepare` or `finish`, with the charge sites for atoms if it acts on them. */
+/* Calls a method of a term, with the charge sites for atoms if it acts on them. */
 static void call_term(Forces *forces, int index, void (*method)(ForceTerm *, const ForceStep *),
                       const ForceStep *step) {
     const ForceTerms *terms = &forces->simulation->terms;
@@ -264,6 +275,17 @@ static void call_term(Forces *forces, int index, void (*method)(ForceTerm *, con
     method(terms->at[index], &own);
     if (terms->on_charge_sites[index])
         charge_sites_swap(&forces->sites);
+}
+
+static void move_ghosts_behind_interior(Forces *forces, const ForceStep *step) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    Halo *halo = &forces->neighborhood.halo;
+    halo_begin_positions(halo);
+    for (int t = 0; t < terms->count; t++)
+        if (starts_with_interior(forces, t))
+            call_term(forces, t, terms->at[t]->start_interior, step);
+    timer_enter(&forces->simulation->statistics.timer, PHASE_COMM);
+    halo_finish_positions(halo);
 }
 
 static bool run_terms(Forces *forces, ForceStep step) {
@@ -327,9 +349,12 @@ bool forces_compute(Forces *forces, Demand demand) {
         array_zero(&simulation->system.atoms.force, step.atom_side);
         step.forces_unset = false;
     }
+    if (forces->ghosts_lag)
+        move_ghosts_behind_interior(forces, &step);
     if (forces->sites.exist)
         charge_sites_place(&forces->sites);
     TRY(run_terms(forces, step));
+    forces->ghosts_lag = false;
     if (forces->sites.exist)
         charge_sites_spread(&forces->sites);
     if (neighborhood_has_ghost_forces(&forces->neighborhood))

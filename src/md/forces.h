@@ -11,6 +11,7 @@ typedef struct {
     Knobs knobs;
     KspaceSplit kspace;
     PairRun pair_run;
+    bool ghosts_lag; /* whether forces_compute is to move the ghosts, behind the interior's work */
 } Forces;
 
 /* Checks the script's styles, and sets `needs`. `forces` must not move afterwards, and is to be
@@ -25,7 +26,8 @@ FixStep forces_fix_step(Forces *forces, TallyLevel level);
 bool forces_begin(Forces *forces, Knobs knobs);
 /* The same in the middle of a run, in place of a rebuild. It logs nothing. */
 bool forces_change_knobs(Forces *forces, Knobs knobs);
-/* Once the atoms have moved: rebuilds the lists, or else moves the ghosts after their atoms. */
+/* Once the atoms have moved: rebuilds the lists, or else moves the ghosts after their atoms. On
+ * several ranks the ghosts get there only during the next forces_compute. */
 bool forces_update(Forces *forces, bool rebuild);
 /* Sets atoms.force and, at a level above TALLY_FORCES, the simulation's tally. */
 bool forces_compute(Forces *forces, Demand demand);

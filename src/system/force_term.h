@@ -2,7 +2,10 @@
  *
  * Each step the loop calls `prepare` on every term, then `start` on the terms of the device, then
  * `start` on those of the host, then `finish` on every term. A device term's `start` only queues
- * work, so the host's terms run while it does. No term knows the mode. */
+ * work, so the host's terms run while it does. No term knows the mode.
+ *
+ * On several ranks, `start_interior` comes before all of these, while the ghosts' positions travel.
+ */
 #pragma once
 
 #include "accel/timer.h"
@@ -54,7 +57,8 @@ typedef struct {
     /* Whether atoms.force holds nothing yet, so that `finish` sets it instead of adding to it. */
     bool forces_unset;
     int64_t step;
-    bool first; /* whether this is the evaluation that sets a run up */
+    bool first;               /* whether this is the evaluation that sets a run up */
+    bool interior_is_started; /* whether this term has had its `start_interior` on this step */
     /* These three are NULL unless the step wants each atom's share, and then its level is
      * TALLY_ENERGY. Terms add to them on atom_side, and the loop returns the ghosts' shares. */
     AtomShares *shares;
@@ -69,6 +73,11 @@ struct ForceTerm {
     /* After each rebuild, when atoms have been wrapped, moved between ranks and reordered, and a
      * shrink-wrapped box refitted. Collective; all ranks fail together. */
     bool (*refresh)(ForceTerm *term, const ForceStep *step);
+    /* Optional. Does the part of `prepare` and `start` that needs no ghost, and they then do only
+     * the rest. It may read owned atoms only, and must leave the tally and the halo alone. It is
+     * called only on several ranks, on steps without a rebuild, if the term's side is atom_side and
+     * the term does not act on charge sites. */
+    void (*start_interior)(ForceTerm *term, const ForceStep *step);
     /* On atom_side: packs what the term reads, so that as little as possible crosses sides. */
     void (*prepare)(ForceTerm *term, const ForceStep *step);
     /* On the term's side: computes forces into arrays of the term's own. Collective; all ranks
