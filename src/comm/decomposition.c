@@ -1,6 +1,7 @@
 #include "comm/decomposition.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 static bool is_allowed(ivec3 grid, ivec3 wanted, int dimension) {
     for (int axis = 0; axis < 3; axis++)
@@ -9,24 +10,44 @@ static bool is_allowed(ivec3 grid, ivec3 wanted, int dimension) {
     return dimension == 3 || grid.z == 1;
 }
 
-bool decomposition_choose(Decomposition *decomposition, const Box *box, ivec3 wanted, int rank,
-                          int rank_count) {
-    vec3 height = box_heights(box);
-    double least = INFINITY;
+ivec3 *decomposition_list_grids(ivec3 wanted, int dimension, int rank_count, int *count) {
+    ivec3 *grids = NULL;
+    *count = 0;
     for (int x = rank_count; x >= 1; x--)
         for (int y = rank_count / x; y >= 1; y--) {
             ivec3 grid = ivec3_of(x, y, rank_count / (x * y));
-            /* A brick's surface over its volume. */
-            double surface = grid.x / height.x + grid.y / height.y + grid.z / height.z;
-            if (x * y * grid.z == rank_count && is_allowed(grid, wanted, box->dimension) &&
-                surface < least * (1 - 1e-9)) {
-                least = surface;
-                decomposition->grid = grid;
-            }
+            if (x * y * grid.z != rank_count || !is_allowed(grid, wanted, dimension))
+                continue;
+            grids = memory_resize(grids, (size_t)*count + 1, sizeof *grids);
+            grids[(*count)++] = grid;
         }
-    if (least == INFINITY)
+    return grids;
+}
+
+double decomposition_surface(ivec3 grid, vec3 extent) {
+    return grid.x / extent.x + grid.y / extent.y + grid.z / extent.z;
+}
+
+Decomposition decomposition_even(ivec3 grid, int rank) {
+    Decomposition decomposition = {.grid = grid};
+    decomposition.place = decomposition_place(&decomposition, rank);
+    return decomposition;
+}
+
+bool decomposition_choose(Decomposition *decomposition, const Box *box, ivec3 wanted, int rank,
+                          int rank_count) {
+    int count = 0;
+    ivec3 *grids = decomposition_list_grids(wanted, box->dimension, rank_count, &count);
+    if (!grids)
         return FAIL("the 'processors' grid does not fit %d rank%s", rank_count,
                     rank_count == 1 ? "" : "s");
-    decomposition->place = decomposition_place(decomposition, rank);
+    vec3 height = box_heights(box);
+    ivec3 best = grids[0];
+    for (int k = 1; k < count; k++)
+        if (decomposition_surface(grids[k], height) <
+            decomposition_surface(best, height) * (1 - 1e-9))
+            best = grids[k];
+    free(grids);
+    *decomposition = decomposition_even(best, rank);
     return true;
 }
