@@ -7,16 +7,12 @@ extern "C" {
 #include "base/error.h"
 }
 
-struct Scratch {
-    void *memory;
-    size_t bytes;
-};
-
 static struct {
     cudaDeviceProp properties;
     cudaStream_t streams[STREAM_COUNT];
     double *mailbox;
-    Scratch scratch[STREAM_COUNT];
+    void *scratch;
+    size_t scratch_bytes;
 } gpu;
 
 static const char SCRATCH_NAME[] = "kernel scratch";
@@ -29,7 +25,7 @@ void cuda_check(cudaError_t status, const char *what) {
 #define CHECK(function, ...) cuda_check(function(__VA_ARGS__), #function)
 
 cudaStream_t cuda_stream() {
-    return gpu.streams[device_stream()];
+    return gpu.streams[COMPUTE_STREAM];
 }
 
 int cuda_multiprocessor_count() {
@@ -48,31 +44,16 @@ static bool open_gpu(int node_rank) {
         (status = cudaFuncGetAttributes(&attributes, probe)) != cudaSuccess)
         return FAIL("GPU %d cannot be used (%s)", node_rank % count, cudaGetErrorString(status));
     CHECK(cudaGetDeviceProperties, &gpu.properties, node_rank % count);
-    int least = 0, greatest = 0;
-    CHECK(cudaDeviceGetStreamPriorityRange, &least, &greatest);
-    for (int stream = 0; stream < STREAM_COUNT; stream++)
-        CHECK(cudaStreamCreateWithPriority, &gpu.streams[stream], cudaStreamNonBlocking,
-              stream == COMPUTE_STREAM ? least : greatest);
+    for (cudaStream_t &stream : gpu.streams)
+        CHECK(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
     /* With unified addressing, kernels reach pinned memory through the host's own pointer. */
     CHECK(cudaMallocHost, &gpu.mailbox, sizeof(double) * MOST_REDUCED_VALUES);
     return true;
 }
 
-static void release(void *memory) {
-    for (cudaStream_t stream : gpu.streams)
-        CHECK(cudaStreamSynchronize, stream);
-    CHECK(cudaFree, memory);
-}
-
-static void release_scratch(const Scratch &scratch) {
-    profile_release(SCRATCH_NAME, DEVICE, scratch.memory, scratch.bytes);
-    if (scratch.memory)
-        release(scratch.memory);
-}
-
 static void close_gpu() {
-    for (const Scratch &scratch : gpu.scratch)
-        release_scratch(scratch);
+    profile_release(SCRATCH_NAME, DEVICE, gpu.scratch, gpu.scratch_bytes);
+    CHECK(cudaFree, gpu.scratch);
     CHECK(cudaFreeHost, gpu.mailbox);
     for (cudaStream_t stream : gpu.streams)
         CHECK(cudaStreamDestroy, stream);
@@ -96,16 +77,21 @@ static size_t free_bytes() {
     return available;
 }
 
+static void release(void *memory) {
+    CHECK(cudaStreamSynchronize, cuda_stream());
+    CHECK(cudaFree, memory);
+}
+
 void *cuda_scratch(size_t bytes) {
     enum { LEAST_BYTES = 1 << 20 };
-    Scratch &scratch = gpu.scratch[device_stream()];
-    if (bytes > scratch.bytes) {
-        release_scratch(scratch);
-        scratch.bytes = bytes + bytes / 16 + LEAST_BYTES;
-        scratch.memory = allocate(scratch.bytes, SCRATCH_NAME);
-        profile_allocate(SCRATCH_NAME, DEVICE, scratch.memory, scratch.bytes);
+    if (bytes > gpu.scratch_bytes) {
+        profile_release(SCRATCH_NAME, DEVICE, gpu.scratch, gpu.scratch_bytes);
+        release(gpu.scratch);
+        gpu.scratch_bytes = bytes + bytes / 16 + LEAST_BYTES;
+        gpu.scratch = allocate(gpu.scratch_bytes, SCRATCH_NAME);
+        profile_allocate(SCRATCH_NAME, DEVICE, gpu.scratch, gpu.scratch_bytes);
     }
-    return scratch.memory;
+    return gpu.scratch;
 }
 
 static cudaEvent_t handle(Event *event) {

@@ -210,8 +210,13 @@ static bool take_kind(BondedTerm *term, const Bonded *bonded, TermKind kind) {
 
 static BondedTerm *term_new(const BondedRun *run) {
     BondedTerm *term = NEW(BondedTerm);
-    *term = (BondedTerm){.base = {run->locator ? run->locator->side : HOST, PHASE_BOND, refresh,
-                                  prepare, start, finish, destroy},
+    *term = (BondedTerm){.base = {.side = run->locator ? run->locator->side : HOST,
+                                  .phase = PHASE_BOND,
+                                  .refresh = refresh,
+                                  .prepare = prepare,
+                                  .start = start,
+                                  .finish = finish,
+                                  .destroy = destroy},
                          .run = *run,
                          .one_four = ARRAY_OF(OneFourRow, "1-4 parameters"),
                          .slots = ARRAY_OF(vec3, "bonded forces"),

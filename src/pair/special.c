@@ -109,13 +109,19 @@ ForceTerm *special_term_new(const PairModel *model, const PairRun *run) {
         return NULL;
     size_t row_values = (size_t)a.type_count * a.type_count * a.row_size;
     SpecialTerm *self = NEW(SpecialTerm);
-    *self = (SpecialTerm){
-        .base = {run->halo->side, PHASE_PAIR, succeed, prepare, succeed, finish, destroy},
-        .exclusions = exclusions,
-        .model = a,
-        .rows = copy_of("special pair parameters", model->rows, row_values),
-        .splines = copy_of("special pair splines", model->splines, model->spline_values),
-        .tally = ARRAY_OF(double, "special pair tally")};
+    *self = (SpecialTerm){.base = {.side = run->halo->side,
+                                   .phase = PHASE_PAIR,
+                                   .refresh = succeed,
+                                   .prepare = prepare,
+                                   .start = succeed,
+                                   .finish = finish,
+                                   .destroy = destroy},
+                          .exclusions = exclusions,
+                          .model = a,
+                          .rows = copy_of("special pair parameters", model->rows, row_values),
+                          .splines =
+                              copy_of("special pair splines", model->splines, model->spline_values),
+                          .tally = ARRAY_OF(double, "special pair tally")};
     array_reset(&self->tally, SPECIAL_TALLY_SIZE);
     return &self->base;
 }

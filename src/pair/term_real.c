@@ -212,7 +212,13 @@ static void load_model(PairForces *pair, const PairModel *model) {
 PairTermMaker VARIANT(make_pair_term);
 ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     PairForces *pair = NEW(PairForces);
-    *pair = (PairForces){.base = {run->side, PHASE_PAIR, refresh, prepare, start, finish, destroy},
+    *pair = (PairForces){.base = {.side = run->side,
+                                  .phase = PHASE_PAIR,
+                                  .refresh = refresh,
+                                  .prepare = prepare,
+                                  .start = start,
+                                  .finish = finish,
+                                  .destroy = destroy},
                          .model = *model,
                          .has_full_shell = run->has_full_shell,
                          .pieces = ARRAY_OF(scalar, "pair parameters"),

@@ -71,7 +71,13 @@ static void destroy(ForceTerm *term) {
 static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
     (void)pair;
     ForceTerm *term = terms->at[terms->count++] = NEW(ForceTerm);
-    *term = (ForceTerm){run->side, PHASE_PAIR, succeed, prepare, succeed, finish, destroy};
+    *term = (ForceTerm){.side = run->side,
+                        .phase = PHASE_PAIR,
+                        .refresh = succeed,
+                        .prepare = prepare,
+                        .start = succeed,
+                        .finish = finish,
+                        .destroy = destroy};
     return true;
 }
 

@@ -183,7 +183,13 @@ static void load_model(EamTerm *term, const EamModel *model, const int *element_
 ForceTerm *VARIANT(make_eam_term)(const EamModel *model, const int *element_of,
                                   const PairRun *run) {
     EamTerm *term = NEW(EamTerm);
-    *term = (EamTerm){.base = {run->side, PHASE_PAIR, refresh, prepare, start, finish, destroy},
+    *term = (EamTerm){.base = {.side = run->side,
+                               .phase = PHASE_PAIR,
+                               .refresh = refresh,
+                               .prepare = prepare,
+                               .start = start,
+                               .finish = finish,
+                               .destroy = destroy},
                       .halo = run->halo,
                       .element_of = ARRAY_OF(scalar, "EAM elements by type"),
                       .elements = ARRAY_OF(scalar, "EAM elements"),

@@ -45,7 +45,14 @@ static void destroy(ForceTerm *term) {
 
 ForceTerm *watch_term(ForceTerm *term, int slot) {
     Watch *watch = NEW(Watch);
-    *watch =
-        (Watch){{term->side, term->phase, refresh, prepare, start, finish, destroy}, term, slot};
+    *watch = (Watch){{.side = term->side,
+                      .phase = term->phase,
+                      .refresh = refresh,
+                      .prepare = prepare,
+                      .start = start,
+                      .finish = finish,
+                      .destroy = destroy},
+                     term,
+                     slot};
     return &watch->base;
 }

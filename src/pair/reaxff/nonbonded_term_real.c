@@ -85,7 +85,13 @@ static void destroy(ForceTerm *base) {
 
 ForceTerm *VARIANT(make_nonbonded_term)(const ReaxRun *run) {
     Nonbonded *term = NEW(Nonbonded);
-    *term = (Nonbonded){.base = {run->side, PHASE_PAIR, refresh, prepare, start, finish, destroy},
+    *term = (Nonbonded){.base = {.side = run->side,
+                                 .phase = PHASE_PAIR,
+                                 .refresh = refresh,
+                                 .prepare = prepare,
+                                 .start = start,
+                                 .finish = finish,
+                                 .destroy = destroy},
                         .tally = ARRAY_OF(double, "nonbonded tally"),
                         .types = ARRAY_OF(ReaxType, "ReaxFF types"),
                         .self_energy = ARRAY_OF(double, "self energy")};
