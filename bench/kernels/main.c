@@ -52,7 +52,7 @@ static Timing time_kernel(const KernelModel *model, TraceSpans trace) {
         if (is_first && model->skips_first)
             continue;
         times[timing.calls++] = span->end - span->start;
-        timing.side = span->lane == LANE_GPU ? DEVICE : HOST;
+        timing.side = span->lane >= LANE_GPU ? DEVICE : HOST;
     }
     if (timing.calls > 0)
         timing.seconds = probe_median(times, timing.calls);

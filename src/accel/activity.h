@@ -1,8 +1,8 @@
 /* What the profiling hooks (accel/profile.h) report. */
 #pragma once
 
-/* Where an activity runs: on the host, on the copy stream, or on the compute stream. */
-typedef enum { LANE_HOST, LANE_COPY, LANE_GPU, LANE_COUNT } Lane;
+/* Where an activity runs: on the host, or on the copy, compute or branch stream. */
+typedef enum { LANE_HOST, LANE_COPY, LANE_GPU, LANE_BRANCH, LANE_COUNT } Lane;
 
 typedef enum {
     /* These are on the host, and hold other activities. */

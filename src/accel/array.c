@@ -45,10 +45,11 @@ static void await_copy(Array *array, Side side) {
         profile_begin(ACTIVITY_COPY_WAIT, HOST, array->name);
         device()->host_wait(array->copied);
         profile_end();
-        array->host_must_wait = array->device_must_wait = false;
-    } else if (side == DEVICE && array->device_must_wait) {
-        device()->stream_wait(COMPUTE_STREAM, array->copied);
-        array->device_must_wait = false;
+        array->host_must_wait = false;
+        array->streams_that_must_wait = 0;
+    } else if (side == DEVICE && array->streams_that_must_wait >> device_stream() & 1) {
+        device()->stream_wait(device_stream(), array->copied);
+        array->streams_that_must_wait &= ~(1U << device_stream());
     }
 }
 
@@ -87,7 +88,7 @@ static void grow(Array *array, size_t count) {
             memcpy(to, from, used_bytes(array));
         else
             PROFILE_KERNEL(DEVICE, "array_grow",
-                           device()->copy(to, from, used_bytes(array), COMPUTE_STREAM));
+                           device()->copy(to, from, used_bytes(array), device_stream()));
     }
     array_release(array);
     *array = grown;
@@ -133,7 +134,8 @@ static void copy_to_host_or_device(Array *array, Side side, void *to, const void
     device()->copy(to, from, bytes, COPY_STREAM);
     profile_end();
     device()->record(array->copied, COPY_STREAM);
-    array->host_must_wait = array->device_must_wait = true;
+    array->host_must_wait = true;
+    array->streams_that_must_wait = ~0U;
     count_copy(bytes);
     copy_ledger_add(array->name, side);
 }

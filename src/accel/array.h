@@ -14,7 +14,8 @@ typedef struct {
     size_t capacity;
     void *data[SIDE_COUNT];
     bool current[SIDE_COUNT];
-    bool pinned, host_must_wait, device_must_wait;
+    bool pinned, host_must_wait;
+    unsigned streams_that_must_wait; /* a bit for each */
     int copies;
     Event *copied;
     uint64_t device_read_epoch, device_write_epoch;

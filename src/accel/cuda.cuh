@@ -8,7 +8,7 @@
 enum { WARP_SIZE = 32 };
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
 
-/* The compute stream. */
+/* That of device_stream(). */
 cudaStream_t cuda_stream();
 /* Any status but success is fatal. */
 void cuda_check(cudaError_t status, const char *what);

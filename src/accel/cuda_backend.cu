@@ -7,12 +7,16 @@ extern "C" {
 #include "base/error.h"
 }
 
+struct Scratch {
+    void *memory;
+    size_t bytes;
+};
+
 static struct {
     cudaDeviceProp properties;
     cudaStream_t streams[STREAM_COUNT];
     double *mailbox;
-    void *scratch;
-    size_t scratch_bytes;
+    Scratch scratch[STREAM_COUNT];
 } gpu;
 
 static const char SCRATCH_NAME[] = "kernel scratch";
@@ -25,7 +29,7 @@ void cuda_check(cudaError_t status, const char *what) {
 #define CHECK(function, ...) cuda_check(function(__VA_ARGS__), #function)
 
 cudaStream_t cuda_stream() {
-    return gpu.streams[COMPUTE_STREAM];
+    return gpu.streams[device_stream()];
 }
 
 int cuda_multiprocessor_count() {
@@ -44,16 +48,31 @@ static bool open_gpu(int node_rank) {
         (status = cudaFuncGetAttributes(&attributes, probe)) != cudaSuccess)
         return FAIL("GPU %d cannot be used (%s)", node_rank % count, cudaGetErrorString(status));
     CHECK(cudaGetDeviceProperties, &gpu.properties, node_rank % count);
-    for (cudaStream_t &stream : gpu.streams)
-        CHECK(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
+    int least = 0, greatest = 0;
+    CHECK(cudaDeviceGetStreamPriorityRange, &least, &greatest);
+    for (int stream = 0; stream < STREAM_COUNT; stream++)
+        CHECK(cudaStreamCreateWithPriority, &gpu.streams[stream], cudaStreamNonBlocking,
+              stream == COMPUTE_STREAM ? least : greatest);
     /* With unified addressing, kernels reach pinned memory through the host's own pointer. */
     CHECK(cudaMallocHost, &gpu.mailbox, sizeof(double) * MOST_REDUCED_VALUES);
     return true;
 }
 
+static void release(void *memory) {
+    for (cudaStream_t stream : gpu.streams)
+        CHECK(cudaStreamSynchronize, stream);
+    CHECK(cudaFree, memory);
+}
+
+static void release_scratch(const Scratch &scratch) {
+    profile_release(SCRATCH_NAME, DEVICE, scratch.memory, scratch.bytes);
+    if (scratch.memory)
+        release(scratch.memory);
+}
+
 static void close_gpu() {
-    profile_release(SCRATCH_NAME, DEVICE, gpu.scratch, gpu.scratch_bytes);
-    CHECK(cudaFree, gpu.scratch);
+    for (const Scratch &scratch : gpu.scratch)
+        release_scratch(scratch);
     CHECK(cudaFreeHost, gpu.mailbox);
     for (cudaStream_t stream : gpu.streams)
         CHECK(cudaStreamDestroy, stream);
@@ -77,21 +96,16 @@ static size_t free_bytes() {
     return available;
 }
 
-static void release(void *memory) {
-    CHECK(cudaStreamSynchronize, cuda_stream());
-    CHECK(cudaFree, memory);
-}
-
 void *cuda_scratch(size_t bytes) {
     enum { LEAST_BYTES = 1 << 20 };
-    if (bytes > gpu.scratch_bytes) {
-        profile_release(SCRATCH_NAME, DEVICE, gpu.scratch, gpu.scratch_bytes);
-        release(gpu.scratch);
-        gpu.scratch_bytes = bytes + bytes / 16 + LEAST_BYTES;
-        gpu.scratch = allocate(gpu.scratch_bytes, SCRATCH_NAME);
-        profile_allocate(SCRATCH_NAME, DEVICE, gpu.scratch, gpu.scratch_bytes);
+    Scratch &scratch = gpu.scratch[device_stream()];
+    if (bytes > scratch.bytes) {
+        release_scratch(scratch);
+        scratch.bytes = bytes + bytes / 16 + LEAST_BYTES;
+        scratch.memory = allocate(scratch.bytes, SCRATCH_NAME);
+        profile_allocate(SCRATCH_NAME, DEVICE, scratch.memory, scratch.bytes);
     }
-    return gpu.scratch;
+    return scratch.memory;
 }
 
 static cudaEvent_t handle(Event *event) {

@@ -10,6 +10,8 @@ static struct {
     int users;
     uint64_t epoch;
     Event *mark, *now;
+    Stream stream;
+    bool has_branch;
 } state = {.epoch = 1};
 
 #ifndef DUOMD_HAS_CUDA
@@ -35,6 +37,7 @@ bool device_open(const DeviceBackend *backend, int node_rank) {
 void device_close(void) {
     if (--state.users > 0)
         return;
+    device_merge();
     device_wait();
     listeners_note_device_closing();
     state.backend->event_free(state.mark);
@@ -66,13 +69,47 @@ void device_wait(void) {
     if (!state.backend)
         return;
     profile_begin(ACTIVITY_WAIT, HOST, "device_wait");
-    wait_for(COMPUTE_STREAM);
+    wait_for(state.stream);
     profile_end();
 }
 
 void device_fence(void) {
-    wait_for(COMPUTE_STREAM);
-    wait_for(COPY_STREAM);
+    for (Stream stream = COMPUTE_STREAM; stream < STREAM_COUNT; stream++)
+        wait_for(stream);
+}
+
+static void hold_back(Stream follower, Stream leader) {
+    state.backend->record(state.now, leader);
+    state.backend->stream_wait(follower, state.now);
+}
+
+void device_hold_launches(bool holds) {
+    if (state.backend && state.backend->hold_launches)
+        state.backend->hold_launches(holds);
+}
+
+Stream device_stream(void) {
+    return state.stream;
+}
+
+void device_branch(void) {
+    if (!state.backend)
+        return;
+    if (!state.has_branch)
+        hold_back(BRANCH_STREAM, COMPUTE_STREAM);
+    state.has_branch = true;
+    state.stream = BRANCH_STREAM;
+}
+
+void device_resume(void) {
+    state.stream = COMPUTE_STREAM;
+}
+
+void device_merge(void) {
+    device_resume();
+    if (state.has_branch)
+        hold_back(COMPUTE_STREAM, BRANCH_STREAM);
+    state.has_branch = false;
 }
 
 void device_mark(void) {
@@ -87,10 +124,8 @@ uint64_t device_epoch(void) {
 }
 
 void device_copy_after(uint64_t epoch) {
-    if (epoch < state.epoch) {
+    if (epoch < state.epoch)
         state.backend->stream_wait(COPY_STREAM, state.mark);
-        return;
-    }
-    state.backend->record(state.now, COMPUTE_STREAM);
-    state.backend->stream_wait(COPY_STREAM, state.now);
+    else
+        hold_back(COPY_STREAM, state.stream);
 }

@@ -1,13 +1,14 @@
 /* The process's one device, behind a table of functions that each back end fills in.
  *
- * Kernels run in order on the compute stream and never block the host. Copies run on a stream of
- * their own; accel/array.h orders the two with events. A fault on the device is fatal. */
+ * Kernels run in order on the compute stream, or beside it on the branch stream, and never block
+ * the host. Copies run on a stream of their own; accel/array.h orders them with events. A fault on
+ * the device is fatal. */
 #pragma once
 
 #include "accel/side.h"
 #include "base/portable.h"
 
-typedef enum { COMPUTE_STREAM, COPY_STREAM, STREAM_COUNT } Stream;
+typedef enum { COMPUTE_STREAM, BRANCH_STREAM, COPY_STREAM, STREAM_COUNT } Stream;
 typedef struct Event Event;
 typedef struct Kernel Kernel;
 typedef struct FftBackend FftBackend;
@@ -43,6 +44,11 @@ typedef struct {
     void (*sort)(const uint32_t *keys, uint32_t *sorted_keys, int *order, int count, int key_bits);
     void (*scan)(int *values, int count);
     const FftBackend *fft;
+    const struct PeerBackend *peer; /* NULL if ranks cannot reach each other's memory */
+
+    /* These two may be NULL. See device_hold_launches(). */
+    void (*hold_launches)(bool holds);
+    bool (*is_idle)(void); /* the present stream; it does not wait */
 } DeviceBackend;
 
 /* The CUDA back end; NULL in a build without CUDA. */
@@ -56,14 +62,30 @@ C_LINKAGE const DeviceBackend *device(void);
 /* Whether `side` is a real GPU, on which hand-written CUDA can be launched. */
 bool side_runs_cuda(Side side);
 size_t side_free_bytes(Side side);
-/* Blocks until all queued kernels have run. Does nothing without a device. */
+/* Blocks until the kernels queued on the present stream have run. Does nothing without a device. */
 void device_wait(void);
-/* Blocks until both streams are empty, unseen by the profiling hooks. It is for their listeners. */
+/* Blocks until all streams are empty, unseen by the profiling hooks. It is for their listeners. */
 void device_fence(void);
+
+/* While `holds`, the device may keep launches back until the host copies or waits, and hand them
+ * over as one graph. That pays where the same sequence recurs, and the host has no work of its own
+ * to overlap with it. Does nothing without a device. */
+void device_hold_launches(bool holds);
+
+/* The stream that kernels, fills, sorts and transforms are launched on at present. */
+C_LINKAGE Stream device_stream(void);
+/* Launches go to the branch stream, which has the higher priority, from here until device_resume().
+ * A branch begins after what the compute stream holds now; one that has begun and is not yet merged
+ * just goes on. The caller sees to it that neither stream touches what the other writes. These
+ * three do nothing without a device. */
+void device_branch(void);
+void device_resume(void);
+/* Resumes, and holds the compute stream back until the branch, if there is one, has run. */
+void device_merge(void);
 
 /* Marks this point of the compute stream. Until the next mark, copying an array that later kernels
  * leave alone waits for this point only, and so overlaps them. No device pointer may be held across
- * the call. Does nothing without a device. */
+ * the call, and no branch may be open. Does nothing without a device. */
 void device_mark(void);
 /* For accel/array.c: how many marks there have been, and holding the copy stream back until the
  * kernels that were launched at mark `epoch` have run. */

@@ -57,13 +57,13 @@ static void *plan_cufft(const FftShape *shape) {
     CALL_CUFFT(cufftPlanMany, handle, rank, plane + first, in + first, shape->in.stride,
                shape->in.distance, out + first, shape->out.stride, shape->out.distance,
                type_of(shape), shape->count);
-    CALL_CUFFT(cufftSetStream, *handle, cuda_stream());
     return handle;
 }
 
 static void run_cufft(void *plan, const FftShape *shape, void *in, void *out) {
     cufftHandle handle = *static_cast<cufftHandle *>(plan);
     int direction = shape->kind == FFT_FORWARD ? CUFFT_FORWARD : CUFFT_INVERSE;
+    CALL_CUFFT(cufftSetStream, handle, cuda_stream());
     switch (type_of(shape)) {
     case CUFFT_R2C:
         CALL_CUFFT(cufftExecR2C, handle, (float *)in, (float2 *)out);

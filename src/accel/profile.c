@@ -1,9 +1,10 @@
+#include "accel/device.h"
 #include "accel/listener.h"
 #include "base/error.h"
 
 #include <omp.h>
 
-const char *const lane_names[LANE_COUNT] = {"host", "copy", "GPU"};
+const char *const lane_names[LANE_COUNT] = {"host", "copy", "GPU", "GPU2"};
 const char *const activity_kind_names[ACTIVITY_KIND_COUNT] = {[ACTIVITY_STEP] = "step",
                                                               [ACTIVITY_PHASE] = "phase",
                                                               [ACTIVITY_REGION] = "region",
@@ -65,11 +66,14 @@ void profile_report_begin(const Activity *activity) {
     if (open.depth == DEEPEST_ACTIVITY)
         error_fatal("profiling regions are nested over %d deep", DEEPEST_ACTIVITY);
     int depth = open.depth++;
-    open.activities[depth] = *activity;
+    Activity *opened = &open.activities[depth];
+    *opened = *activity;
+    if (opened->lane == LANE_GPU && device_stream() == BRANCH_STREAM)
+        opened->lane = LANE_BRANCH;
     Listener *listener = NULL;
     TAILQ_FOREACH(listener, &listeners, link) {
         if (listener->begin)
-            listener->begin(listener, activity, depth);
+            listener->begin(listener, opened, depth);
     }
 }
 

@@ -8,7 +8,7 @@ static const double SECONDS_BETWEEN_ANCHORS = 0.25;
 typedef struct StopwatchQueue Queue;
 
 static Stream stream_of(Lane lane) {
-    return lane == LANE_COPY ? COPY_STREAM : COMPUTE_STREAM;
+    return lane == LANE_COPY ? COPY_STREAM : lane == LANE_BRANCH ? BRANCH_STREAM : COMPUTE_STREAM;
 }
 
 static void deliver_oldest(Stopwatch *self, Queue *queue) {

@@ -1,4 +1,4 @@
-/* A listener that times activities, and puts all three lanes on the host's clock. It brackets the
+/* A listener that times activities, and puts all lanes on the host's clock. It brackets the
  * device's work with events, and reads them long after they passed. */
 #pragma once
 

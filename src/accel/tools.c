@@ -63,7 +63,7 @@ static void fence(const Tool *tool, const Activity *activity) {
 
 static uint32_t device_word(const Activity *activity) {
     bool is_wait = activity->kind == ACTIVITY_WAIT || activity->kind == ACTIVITY_COPY_WAIT;
-    return is_wait || activity->lane == LANE_GPU ? CUDA_DEVICE : OPENMP_DEVICE;
+    return is_wait || activity->lane >= LANE_GPU ? CUDA_DEVICE : OPENMP_DEVICE;
 }
 
 static void begin(Listener *listener, const Activity *activity, int depth) {

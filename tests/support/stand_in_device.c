@@ -125,7 +125,8 @@ static void copy(void *to, const void *from, size_t bytes, Stream stream) {
 }
 
 static void fill(void *memory, int byte, size_t bytes) {
-    enqueue(COMPUTE_STREAM, (Operation){.kind = FILL, .to = memory, .value = byte, .bytes = bytes});
+    enqueue(device_stream(),
+            (Operation){.kind = FILL, .to = memory, .value = byte, .bytes = bytes});
 }
 
 static Event *event_new(bool timed) {
@@ -157,22 +158,22 @@ static double seconds_between(Event *start, Event *stop) {
 
 static void launch(const Kernel *kernel, int count, const void *arguments, double *result) {
     void *kept = memcpy(memory_pages(kernel->argument_size), arguments, kernel->argument_size);
-    enqueue(COMPUTE_STREAM,
+    enqueue(device_stream(),
             (Operation){
                 .kind = LAUNCH, .kernel = kernel, .count = count, .arguments = kept, .to = result});
 }
 
 static void sort(const uint32_t *keys, uint32_t *sorted_keys, int *order, int count, int key_bits) {
-    enqueue(COMPUTE_STREAM, (Operation){.kind = SORT,
-                                        .from = keys,
-                                        .to = sorted_keys,
-                                        .order = order,
-                                        .count = count,
-                                        .value = key_bits});
+    enqueue(device_stream(), (Operation){.kind = SORT,
+                                         .from = keys,
+                                         .to = sorted_keys,
+                                         .order = order,
+                                         .count = count,
+                                         .value = key_bits});
 }
 
 static void scan(int *values, int count) {
-    enqueue(COMPUTE_STREAM, (Operation){.kind = SCAN, .to = values, .count = count});
+    enqueue(device_stream(), (Operation){.kind = SCAN, .to = values, .count = count});
 }
 
 const DeviceBackend *stand_in_backend(void) {
