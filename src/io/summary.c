@@ -119,6 +119,19 @@ static void print_balance(const Simulation *simulation, const char *label, int c
     log_printf(simulation->log, "\n");
 }
 
+double summary_imbalance(const Simulation *simulation) {
+    Spread atoms = spread_of(simulation->comm, simulation->system.atoms.count);
+    return atoms.mean > 0 ? atoms.most / atoms.mean : 1;
+}
+
+static void print_imbalance(const Simulation *simulation) {
+    const Decomposition *bricks = &simulation->decomposition;
+    bool is_shifted = bricks->is_shifted[0] || bricks->is_shifted[1] || bricks->is_shifted[2];
+    log_printf(simulation->log, "Load imbalance = %.1f%% on %d by %d by %d bricks with %s cuts\n",
+               100 * (summary_imbalance(simulation) - 1), bricks->grid.x, bricks->grid.y,
+               bricks->grid.z, is_shifted ? "shifted" : "even");
+}
+
 static void print_device_use(const Simulation *simulation) {
     enum { PEAK_BYTES, COPIES, BYTES_COPIED };
     double totals[] = {[PEAK_BYTES] = (double)array_statistics().peak_bytes[DEVICE],
@@ -189,6 +202,8 @@ void summary_print_details(const Simulation *simulation) {
     print_phases(simulation, seconds);
     print_balance(simulation, "Nlocal:", simulation->system.atoms.count);
     print_balance(simulation, "Nghost:", statistics->ghost_count);
+    if (comm->size > 1)
+        print_imbalance(simulation);
     log_printf(simulation->log,
                "\nNeighbor list builds = %" PRId64 "\nDangerous builds = %" PRId64 "\n",
                statistics->builds, statistics->dangerous_builds);

@@ -10,3 +10,5 @@ void summary_print_loop_time(const Simulation *simulation);
 /* Performance or the end of a minimisation, the time of each phase, the balance among ranks, and
  * the use of the device. */
 void summary_print_details(const Simulation *simulation);
+/* The most atoms on a rank, over the mean. */
+double summary_imbalance(const Simulation *simulation);

@@ -2,6 +2,7 @@
 
 #include "accel/copy_ledger.h"
 #include "accel/variant.h"
+#include "io/summary.h"
 #include "md/minimize/minimize.h"
 
 #include <omp.h>
@@ -66,6 +67,16 @@ static void write_counts(Json *json, const Simulation *simulation) {
     json_integer(json, "peak_gpu_bytes", comm_sum_int64(comm, (int64_t)arrays.peak_bytes[DEVICE]));
     json_integer(json, "builds", statistics->builds);
     json_integer(json, "dangerous_builds", statistics->dangerous_builds);
+}
+
+static void write_bricks(Json *json, const Simulation *simulation) {
+    json_open_array(json, "grid");
+    for (int axis = 0; axis < 3; axis++)
+        json_integer(json, NULL, simulation->decomposition.grid.at[axis]);
+    json_close(json);
+    json_number(json, "imbalance", summary_imbalance(simulation));
+    json_integer(json, "ghosts",
+                 comm_sum_int64(simulation->comm, simulation->statistics.ghost_count));
 }
 
 static void write_steady_copies(Json *json, const Simulation *simulation) {
@@ -149,6 +160,7 @@ void summary_json_write(Json *json, const Simulation *simulation) {
     write_phases(json, simulation, seconds);
     json_number(json, "host_kspace_seconds", mean_of(comm, statistics->host_kspace_seconds));
     write_counts(json, simulation);
+    write_bricks(json, simulation);
     write_steady_copies(json, simulation);
     write_tuning(json, simulation);
     write_minimization(json, statistics->minimization);

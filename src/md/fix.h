@@ -73,6 +73,9 @@ typedef struct {
     bool (*stage[FIX_STAGE_COUNT])(Fix *fix, const FixStep *step);
     /* Just before atoms are wrapped for a rebuild: the place to flip a tilted box. */
     void (*before_rebuild)(Fix *fix, const FixStep *step);
+    /* Between wrapping atoms and handing them to their ranks: may move the cuts between bricks, and
+     * change their grid too if the rebuild `is_first` of those that the force terms will see. */
+    bool (*place_cuts)(Fix *fix, const FixStep *step, bool is_first);
     /* Once atoms have new indices and ghosts, and before their forces are computed: after each
      * rebuild, before `setup`, and when the tuner has remade the lists, perhaps on another side. */
     bool (*after_rebuild)(Fix *fix, const FixStep *step);

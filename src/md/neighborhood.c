@@ -114,6 +114,7 @@ static bool distribute(Neighborhood *neighborhood, double longest_jump) {
         return FAIL("atom %" PRId64 " is lost: it is outside a fixed face of the box; use a "
                     "boundary of s or m, or 'thermo_modify lost ignore'",
                     escaped);
+    TRY(balancer_update(&neighborhood->balancer, simulation));
     if (escaped || simulation->comm->size > 1)
         migrate_atoms(system, &simulation->decomposition, &neighborhood->migration, side);
     if (escaped) {

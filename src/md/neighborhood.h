@@ -2,6 +2,7 @@
  * to rebuild, and rebuilding. */
 #pragma once
 
+#include "md/balance/balance.h"
 #include "md/bonded_reach.h"
 #include "neigh/exclusions.h"
 #include "pair/term.h"
@@ -21,6 +22,7 @@ typedef struct {
     int64_t age;
     double drift;
     /* The rest is private. */
+    Balancer balancer;
     Routes migration;
     BondedReach bonded;
     Array is_spare;
@@ -38,7 +40,7 @@ void neighborhood_release(Neighborhood *neighborhood);
 
 /* Whether the atoms, as they are now, need a rebuild. Collective. */
 bool neighborhood_is_stale(Neighborhood *neighborhood);
-/* Wraps, migrates and sorts the atoms, and finds their ghosts. Collective. */
+/* Wraps, balances, migrates and sorts the atoms, and finds their ghosts. Collective. */
 bool neighborhood_rebuild(Neighborhood *neighborhood);
 /* NULL unless the system is bonded. */
 Locator *neighborhood_locator(Neighborhood *neighborhood);

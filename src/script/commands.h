@@ -12,6 +12,7 @@ extern const CommandTable molecule_commands; /* special_bonds, labelmap, molecul
 extern const CommandTable velocity_commands; /* velocity */
 extern const CommandTable model_commands;    /* pair, kspace, fixes, time */
 extern const CommandTable neighbor_commands; /* lists and ghosts */
+extern const CommandTable balance_commands;  /* balance */
 extern const CommandTable bonded_commands;   /* bond_style to improper_coeff */
 extern const CommandTable hint_commands;     /* those that change nothing in duomd */
 extern const CommandTable measure_commands;  /* computes and the thermo table */

@@ -7,4 +7,7 @@ const FixStyle control_fixes[] = {
      "EVERY v_NAME|tlimit|diskfree <|<=|>|>=|==|!=||^ VALUE [error hard|soft|continue] [message "
      "yes|no] [path FOLDER]",
      "Ends a run once a condition holds."},
+    {"balance", fix_balance_new,
+     "EVERY THRESHOLD shift AXES ITERATIONS STOP|rcb|report [KEYWORD]...",
+     "Moves the cuts between the ranks' bricks as runs go on. The keywords are those of balance."},
     {0}};

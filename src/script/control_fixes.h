@@ -5,4 +5,4 @@
 
 extern const FixStyle control_fixes[];
 
-FixConstructor fix_print_new, fix_halt_new;
+FixConstructor fix_print_new, fix_halt_new, fix_balance_new;
