@@ -1,4 +1,4 @@
-/* The fixes that need the interpreter: print and halt. */
+/* The fixes that need the interpreter: print, halt and balance. */
 #pragma once
 
 #include "md/fix.h"
