@@ -73,7 +73,8 @@ static int list_cpus(Cpu cpus[CPU_SETSIZE]) {
     return count;
 }
 
-/* Numbers the places, which are whole cores or else hardware threads. Returns how many there are. */
+/* Numbers the places, which are whole cores or else hardware threads. Returns how many there are.
+ */
 static int number_places(const Cpu *cpus, int count, bool are_cores, int *place_of) {
     int places = 0;
     for (int k = 0; k < count; k++) {

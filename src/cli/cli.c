@@ -7,9 +7,9 @@
 #include "cli/options.h"
 #include "cli/probe.h"
 #include "cli/signals.h"
-#include "comm/seating.h"
 #include "script/log_file.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sysexits.h>
@@ -127,7 +127,9 @@ int cli_main(int argc, char **argv, const DeviceBackend *backend) {
     Comm *comm = comm_start(&argc, &argv);
     error_on_fatal(end_all_ranks);
     program_log = (Log){.screen = comm->rank == 0 ? stdout : NULL};
-    seating_take_cores(comm);
+    const char *threads = getenv("OMP_NUM_THREADS");
+    if (!threads || !*threads)
+        omp_set_num_threads(comm->cores);
     bool ok = dispatch(argc, argv, comm, backend) && close_log(&program_log, comm);
     if (!ok && comm->rank == 0)
         print_error(error_message());

@@ -52,7 +52,7 @@ typedef struct {
 
     System system;
     Clock clock;
-    ivec3 processors; /* 0 leaves an axis free */
+    ivec3 processors;          /* 0 leaves an axis free */
     Decomposition script_cuts; /* of `balance` and `fix balance`; its grid is 0 without them */
     NeighborSettings neighbor;
     LostPolicy lost;

@@ -79,8 +79,8 @@ bool balancing_read_keywords(Balancing *balancing, Simulation *simulation, Words
             : keyword == OUT  ? words_copy(words, "the file's name", &balancing->out_path)
                               : words_flag(words, "sort", &sorts));
     }
-    return !balancing->out_path || log_file_open(&balancing->out, simulation->comm,
-                                                 "balance file", balancing->out_path, false);
+    return !balancing->out_path || log_file_open(&balancing->out, simulation->comm, "balance file",
+                                                 balancing->out_path, false);
 }
 
 void balancing_release(Balancing *balancing) {

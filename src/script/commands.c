@@ -8,26 +8,11 @@
 
 enum { MOST_COMMANDS = 200 };
 
-const CommandTable *const command_tables[] = {&control_commands,
-                                              &flow_commands,
-                                              &box_commands,
-                                              &create_commands,
-                                              &molecule_commands,
-                                              &property_commands,
-                                              &edit_commands,
-                                              &velocity_commands,
-                                              &model_commands,
-                                              &bonded_commands,
-                                              &neighbor_commands,
-&balance_commands,
-                                              &measure_commands,
-                                              &dump_commands,
-                                              &data_commands,
-                                              &restart_commands,
-                                              &run_commands,
-                                              &minimize_commands,
-                                              &hint_commands,
-                                              NULL};
+const CommandTable *const command_tables[] = {
+    &control_commands,  &flow_commands,    &box_commands,      &create_commands, &molecule_commands,
+    &property_commands, &edit_commands,    &velocity_commands, &model_commands,  &bonded_commands,
+    &neighbor_commands, &balance_commands, &measure_commands,  &dump_commands,   &data_commands,
+    &restart_commands,  &run_commands,     &minimize_commands, &hint_commands,   NULL};
 
 bool commands_read(Words *words, Command *command) {
     Command all[MOST_COMMANDS];

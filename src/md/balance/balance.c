@@ -60,8 +60,9 @@ void balance_choose_grid(Simulation *simulation, Load *load, Decomposition *deco
     vec3 extent = extent_in_reaches(simulation, load);
     double least = cost_of(load, decomposition, extent);
     int count = 0;
-    ivec3 *grids = decomposition_list_grids(
-        simulation->processors, system_box(load->system, HOST)->dimension, load->comm->size, &count);
+    ivec3 *grids =
+        decomposition_list_grids(simulation->processors, system_box(load->system, HOST)->dimension,
+                                 load->comm->size, &count);
     while (count > 0) {
         ivec3 grid = take_most_compact(grids, &count, extent);
         if (overhead(grid, extent) >= least)
