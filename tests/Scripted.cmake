@@ -108,6 +108,11 @@ add_test(NAME batch COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_b
 set_tests_properties(batch PROPERTIES
   ENVIRONMENT "OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${open_mpi_consent}")
 
+add_test(NAME ranks/spread COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_spread.py
+  ${duomd} ${mpiexec})
+set_tests_properties(ranks/spread PROPERTIES PROCESSORS 2
+  ENVIRONMENT "OMP_NUM_THREADS=1;${open_mpi_consent}")
+
 add_test(NAME readers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_readers.py
   ${mpiexec} 2 ${stand_in} --mode homogeneous)
 set_tests_properties(readers PROPERTIES SKIP_RETURN_CODE 77

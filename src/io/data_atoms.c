@@ -1,20 +1,15 @@
 #include "io/data_atoms.h"
 
 #include "base/memory.h"
+#include "comm/keepers.h"
 #include "io/data_sections.h"
 #include "measure/value_kind.h"
-#include "setup/bonding.h"
 #include "setup/cell.h"
-#include "setup/roll.h"
 #include "system/atom_style.h"
 
 #include <inttypes.h>
-#include <limits.h>
 
-enum {
-    FIRST_SLOT_BITS = 10,
-    VELOCITY_COLUMNS = 4,
-};
+enum { VELOCITY_COLUMNS = 4 };
 /* The |z| that still counts as 0 in two dimensions. */
 static const double FLATNESS = 1e-12;
 
@@ -27,40 +22,30 @@ typedef struct DataAtom {
     int line, velocity_line;
 } DataAtom;
 
-/* Fibonacci hashing (Knuth, TAOCP 3, 6.4). The table uses the top bits, and ranks the middle. */
-static uint64_t hash_of(int64_t id) {
-    return (uint64_t)id * UINT64_C(0x9E3779B97F4A7C15);
-}
-
+/* These two take an id as the file has it. */
 static bool is_mine(const DataAtoms *read, int64_t id) {
-    if (read->system->atoms.has_molecules)
-        return read->comm->rank == 0;
-    return (int)((uint32_t)(hash_of(id) >> 8) % (uint32_t)read->comm->size) == read->comm->rank;
-}
-
-/* The slot that holds this id, or the empty one where it belongs. */
-static int *find_slot(const DataAtoms *read, int64_t id) {
-    size_t mask = ((size_t)1 << read->slot_bits) - 1, slot = hash_of(id) >> (64 - read->slot_bits);
-    while (read->slots[slot] && read->atoms[read->slots[slot] - 1].id != id)
-        slot = (slot + 1) & mask;
-    return &read->slots[slot];
+    return keeper_of(read->comm, id) == read->comm->rank;
 }
 
 static DataAtom *find_atom(const DataAtoms *read, int64_t id) {
-    int found = read->slots ? *find_slot(read, id) : 0;
-    return found ? &read->atoms[found - 1] : NULL;
+    int found = id_table_find(&read->bonding.roster.atoms, id + read->offsets.id);
+    return found == NO_ATOM ? NULL : &read->atoms[found];
 }
 
-static void make_room(DataAtoms *read) {
-    if (read->slots && read->count < 1 << (read->slot_bits - 1))
-        return;
-    read->slot_bits = int_max(read->slot_bits + 1, FIRST_SLOT_BITS);
-    size_t slot_count = (size_t)1 << read->slot_bits;
-    read->atoms = memory_resize(read->atoms, slot_count / 2, sizeof(DataAtom));
-    free(read->slots);
-    read->slots = memory_zeroed(slot_count, sizeof(int));
-    for (int i = 0; i < read->count; i++)
-        *find_slot(read, read->atoms[i].id) = i + 1;
+/* All atoms come before the first term, so the roster has no guests yet. */
+static bool keep_atom(DataAtoms *read, const DataAtom *atom) {
+    Roster *roster = &read->bonding.roster;
+    int count = roster->owned;
+    if (count + read->system->atoms.count == MOST_ATOMS_PER_RANK)
+        return FAIL("a rank holds at most %d atoms; use more ranks", MOST_ATOMS_PER_RANK);
+    int index = id_table_enter(&roster->atoms, atom->id + read->offsets.id);
+    if (index < count)
+        return FAIL("atom id %" PRId64 " is already used on line %d", atom->id,
+                    read->atoms[index].line);
+    if ((count & (count - 1)) == 0) /* the room doubles at each power of 2 */
+        read->atoms = memory_resize(read->atoms, 2 * (size_t)count + 1, sizeof *atom);
+    read->atoms[roster->owned++] = *atom;
+    return true;
 }
 
 static bool check_columns(DataAtoms *read, int count) {
@@ -127,10 +112,12 @@ static bool place_in_box(DataAtoms *read, DataAtom *atom) {
     return true;
 }
 
-/* A pattern holds the difference of two ids in an int. */
+static int64_t largest_id(const DataAtoms *read) {
+    return LARGEST_EXACT_INTEGER - read->offsets.id;
+}
+
 static bool read_id(const DataAtoms *read, Words *words, int64_t *id) {
-    int64_t largest = read->system->atoms.has_molecules ? INT_MAX : LARGEST_EXACT_INTEGER;
-    return words_int64(words, "the atom id", 1, largest - read->offsets.id, id);
+    return words_int64(words, "the atom id", 1, largest_id(read), id);
 }
 
 bool data_atoms_read_atom(DataAtoms *read, DataRows *rows) {
@@ -141,16 +128,7 @@ bool data_atoms_read_atom(DataAtoms *read, DataRows *rows) {
         return true;
     TRY(read_properties(read->system, &rows->words, &atom));
     TRY(place_in_box(read, &atom));
-    if (read->count == MOST_ATOMS_PER_RANK)
-        return FAIL("a rank holds at most %d atoms; use more ranks", MOST_ATOMS_PER_RANK);
-    make_room(read);
-    int *slot = find_slot(read, atom.id);
-    if (*slot)
-        return FAIL("atom id %" PRId64 " is already used on line %d", atom.id,
-                    read->atoms[*slot - 1].line);
-    read->atoms[read->count++] = atom;
-    *slot = read->count;
-    return true;
+    return keep_atom(read, &atom);
 }
 
 bool data_atoms_read_velocity(DataAtoms *read, DataRows *rows) {
@@ -172,26 +150,25 @@ bool data_atoms_read_velocity(DataAtoms *read, DataRows *rows) {
 }
 
 bool data_atoms_read_term(DataAtoms *read, DataRows *rows, int kind) {
-    ListedTerm term = {0};
-    int id[MOST_TERM_ATOMS];
-    if (read->comm->rank != 0)
-        return true;
+    int type = 0;
+    int64_t id[MOST_TERM_ATOMS];
     TRY(data_term_begin(&rows->words, kind));
-    TRY(words_type(&rows->words, read->system, kind, &term.type));
-    TRY(data_term_read_atoms(&rows->words, kind, INT_MAX, id));
+    TRY(words_type(&rows->words, read->system, kind, &type));
+    TRY(data_term_read_atoms(&rows->words, kind, largest_id(read), id));
+    bool is_held_here = is_mine(read, id[term_holder(kind)]);
     for (int k = 0; k < term_atom_count(kind); k++) {
-        const DataAtom *atom = find_atom(read, id[k]);
-        if (!atom)
-            return FAIL("the Atoms section has no atom %d", id[k]);
-        term.atom[k] = (int)(atom - read->atoms);
+        if (is_mine(read, id[k]) && !find_atom(read, id[k]))
+            return FAIL("the Atoms section has no atom %" PRId64, id[k]);
+        id[k] += read->offsets.id;
     }
-    term_lists_add(&read->terms, kind, term);
+    if (is_held_here)
+        bonding_add(&read->bonding, kind, type, id);
     return true;
 }
 
 static void append_atoms(const DataAtoms *read) {
     Atoms *atoms = &read->system->atoms;
-    int first = atoms_append(atoms, read->count);
+    int first = atoms_append(atoms, read->bonding.roster.owned);
     int64_t *id = array_modify(&atoms->id, HOST);
     int *type = array_modify(&atoms->type, HOST);
     double *charge = array_modify(&atoms->charge, HOST);
@@ -215,33 +192,32 @@ static void append_atoms(const DataAtoms *read) {
     atoms->total = comm_sum_int64(read->comm, atoms->count);
 }
 
-static bool check_unique(Atoms *atoms) {
-    Keyed *by_id = keyed_by_id(atoms);
-    int64_t twin = 0;
-    for (int i = 1; i < atoms->count && !twin; i++)
-        twin = by_id[i].key == by_id[i - 1].key ? by_id[i].key : 0;
-    free(by_id);
-    return !twin || FAIL("atom id %" PRId64 " is already in use; try 'add append'", twin);
+static bool check_unique(Atoms *atoms, const Comm *comm) {
+    const int64_t *id = array_read(&atoms->id, HOST);
+    int64_t *uses = memory_resize(NULL, (size_t)atoms->count, sizeof *uses), twin = INT64_MAX;
+    for (int i = 0; i < atoms->count; i++)
+        uses[i] = 1;
+    keepers_pool(comm, POOL_SUM, id, uses, atoms->count);
+    for (int i = 0; i < atoms->count; i++)
+        twin = uses[i] > 1 && id[i] < twin ? id[i] : twin;
+    free(uses);
+    twin = -comm_max_int64(comm, -twin);
+    return twin == INT64_MAX ||
+           FAIL("atom id %" PRId64 " is already in use; try 'add append'", twin);
 }
 
-/* Rank 0 takes all atoms if there are terms to connect, or older IDs to compare with. */
-bool data_atoms_commit(const DataAtoms *read) {
-    System *system = read->system;
-    Atoms *atoms = &system->atoms;
+bool data_atoms_commit(DataAtoms *read) {
+    Atoms *atoms = &read->system->atoms;
     bool adds = atoms->total > 0;
-    TRY(!atoms->has_molecules || bonding_collect_atoms(system, read->comm));
-    int first = atoms->count;
     append_atoms(read);
-    if (adds) {
-        TRY(bonding_collect_atoms(system, read->comm));
-        TRY(comm_agree(read->comm, check_unique(atoms)));
-    }
-    return !(adds || atoms->has_molecules) ||
-           bonding_extend(system, read->comm, &read->terms, first);
+    free(read->atoms);
+    read->atoms = NULL;
+    read->bonding.roster.comm = read->comm;
+    TRY(!adds || check_unique(atoms, read->comm));
+    return bonding_extend(&read->bonding, read->system);
 }
 
 void data_atoms_release(DataAtoms *read) {
     free(read->atoms);
-    free(read->slots);
-    term_lists_release(&read->terms);
+    bonding_release(&read->bonding);
 }

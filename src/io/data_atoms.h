@@ -1,11 +1,10 @@
 /* The sections of a data file that list atoms, velocities and terms. Every rank sees every row and
- * keeps the atoms whose ids are dealt to it, so a velocity finds its atom, and a repeated id its
- * twin, locally. For a term to find all of its atoms, rank 0 is dealt all of a molecular system. */
+ * takes the atoms whose ids it is the keeper of, so a velocity finds its atom, and a repeated id
+ * its twin, locally. It lists the terms that those atoms hold. */
 #pragma once
 
 #include "io/data_rows.h"
-#include "system/patterns.h"
-#include "system/system.h"
+#include "setup/bonding.h"
 
 /* What is added to each atom of a file. */
 typedef struct {
@@ -21,16 +20,14 @@ typedef struct {
     DataOffsets offsets;
     bool dropped_image_flags; /* along an axis that is not periodic */
     /* The rest is private. */
-    struct DataAtom *atoms;
-    int count, column_count;
-    int *slots; /* a hash table of 1 + an atom's index, or 0; twice as long as `atoms` */
-    int slot_bits;
-    TermLists terms;
+    Bonding bonding;        /* by the ids that atoms will have, with the offset */
+    struct DataAtom *atoms; /* by owned atom of the roster */
+    int column_count;
 } DataAtoms;
 
 bool data_atoms_read_atom(DataAtoms *read, DataRows *rows);
 bool data_atoms_read_velocity(DataAtoms *read, DataRows *rows);
 bool data_atoms_read_term(DataAtoms *read, DataRows *rows, int kind);
 /* Adds what was read to the system. Collective. */
-bool data_atoms_commit(const DataAtoms *read);
+bool data_atoms_commit(DataAtoms *read);
 void data_atoms_release(DataAtoms *read);

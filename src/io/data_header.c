@@ -86,15 +86,14 @@ static bool read_tilts(Box *box, Words *words) {
            FAIL("in two dimensions xz and yz must be 0");
 }
 
-/* Rank 0 alone reads the atoms of a molecular system. */
+/* Every rank keeps all of a molecule file. */
 static bool read_count(DataHeader *header, int kind, Words *words, const System *system,
                        int rank_count) {
     int64_t *count = &header->count[kind];
-    int readers = system->atoms.has_molecules || header->of_molecule ? 1 : rank_count;
+    int64_t readers = header->of_molecule ? 1 : rank_count;
     if (kind == ATOM_TYPES)
-        return words_int64(words, "the number of atoms", 0, (int64_t)MOST_ATOMS_PER_RANK * readers,
-                           count);
-    TRY(words_int64(words, "the number", 0, MOST_LISTED_TERMS, count));
+        return words_int64(words, "the number of atoms", 0, MOST_ATOMS_PER_RANK * readers, count);
+    TRY(words_int64(words, "the number", 0, MOST_LISTED_TERMS * readers, count));
     return *count == 0 || header->of_molecule || atom_style_check_allows(system, kind) ||
            FAIL("the file has %" PRId64 " %ss, but %s", *count, kind_names[kind], error_message());
 }

@@ -95,12 +95,12 @@ bool data_term_begin(Words *words, int kind) {
     return words_int64(words, "its id", 0, INT64_MAX, &number);
 }
 
-bool data_term_read_atoms(Words *words, int kind, int largest_id, int id[MOST_TERM_ATOMS]) {
+bool data_term_read_atoms(Words *words, int kind, int64_t largest_id, int64_t id[MOST_TERM_ATOMS]) {
     for (int k = 0; k < term_atom_count(kind); k++) {
-        TRY(words_int(words, "an atom id", 1, largest_id, &id[k]));
+        TRY(words_int64(words, "an atom id", 1, largest_id, &id[k]));
         for (int before = 0; before < k; before++)
             if (id[before] == id[k])
-                return FAIL("atom %d is named twice", id[k]);
+                return FAIL("atom %" PRId64 " is named twice", id[k]);
     }
     return true;
 }

@@ -35,4 +35,4 @@ bool data_sections_read(SectionedFile *file, void *reader);
 /* Takes the first word of a row `id type atom atom...`, which has no meaning. */
 bool data_term_begin(Words *words, int kind);
 /* Takes the atoms that end the row. They are distinct, and at most `largest_id`. */
-bool data_term_read_atoms(Words *words, int kind, int largest_id, int id[MOST_TERM_ATOMS]);
+bool data_term_read_atoms(Words *words, int kind, int64_t largest_id, int64_t id[MOST_TERM_ATOMS]);

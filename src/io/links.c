@@ -1,7 +1,7 @@
 #include "io/links.h"
 
 #include "base/memory.h"
-#include "io/snapshot.h"
+#include "comm/gather.h"
 
 enum { FIRST_CAPACITY = 64 }; /* a power of two, as every capacity is */
 
@@ -15,7 +15,7 @@ static int compare_links(const void *first, const void *second) {
 }
 
 void links_gather(Links *links, const Comm *comm) {
-    links->at = gather_items(comm, links->at, sizeof(Link), &links->count);
+    links->at = gather_on_first(comm, links->at, sizeof(Link), &links->count);
     qsort(links->at, (size_t)links->count, sizeof(Link), compare_links);
 }
 

@@ -75,11 +75,12 @@ static bool read_term_row(void *context, const DataSection *section) {
     DataRows *rows = &reader->file.rows;
     int kind = section->kind;
     ListedTerm term = {0};
+    int64_t id[MOST_TERM_ATOMS];
     if (!data_term_begin(&rows->words, kind) || !read_type(reader, kind, &term.type) ||
-        !data_term_read_atoms(&rows->words, kind, reader->molecule->atom_count, term.atom))
+        !data_term_read_atoms(&rows->words, kind, reader->molecule->atom_count, id))
         return FAIL_AT("in the %s '%s'", kind_names[kind], data_rows_quote(rows));
     for (int k = 0; k < term_atom_count(kind); k++)
-        term.atom[k]--;
+        term.atom[k] = (int)id[k] - 1;
     term_lists_add(&reader->molecule->terms, kind, term);
     return true;
 }

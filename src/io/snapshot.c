@@ -2,6 +2,7 @@
 
 #include "accel/sort.h"
 #include "base/memory.h"
+#include "comm/gather.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -24,25 +25,6 @@ void selection_release(Selection *selection) {
     free(selection->properties);
     selection->properties = NULL;
     selection->count = 0;
-}
-
-void *gather_items(const Comm *comm, void *items, size_t item_size, int *count) {
-    if (comm->size == 1)
-        return items;
-    int *sent = memory_zeroed(2 * (size_t)comm->size, sizeof(int)), *received = sent + comm->size;
-    sent[0] = *count;
-    comm_exchange_counts(comm, sent, received);
-    int64_t total = 0;
-    for (int rank = 0; rank < comm->size; rank++)
-        total += received[rank];
-    if (total > INT_MAX)
-        error_fatal("rank 0 cannot hold %" PRId64 " items for output", total);
-    *count = (int)total;
-    void *all = memory_resize(NULL, (size_t)total, item_size);
-    comm_exchange(comm, item_size, items, sent, all, received);
-    free(items);
-    free(sent);
-    return all;
 }
 
 static uint64_t id_key(double id) {
@@ -118,7 +100,7 @@ bool snapshot_gather(Snapshot *snapshot, Simulation *simulation, const Selection
     free(columns);
     free(snapshot->order);
     snapshot->order = NULL;
-    snapshot->rows = gather_items(simulation->comm, rows, row_bytes, &count);
+    snapshot->rows = gather_on_first(simulation->comm, rows, row_bytes, &count);
     snapshot->step = simulation->clock.step;
     snapshot->time = simulation_time(simulation);
     snapshot->box = *system_box(&simulation->system, HOST);

@@ -43,10 +43,6 @@ bool snapshot_gather(Snapshot *snapshot, Simulation *simulation, const Selection
                      Packer *packer);
 void snapshot_sort(Snapshot *snapshot, int sort);
 
-/* Frees `items`, and returns all ranks' on rank 0 and none elsewhere. *count follows. Collective.
- */
-void *gather_items(const Comm *comm, void *items, size_t item_size, int *count);
-
 static inline const double *snapshot_row(const Snapshot *snapshot, int place) {
     return snapshot->rows +
            (size_t)(snapshot->order ? snapshot->order[place] : place) * snapshot->row_size;

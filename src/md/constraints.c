@@ -1,6 +1,7 @@
 #include "md/constraints.h"
 
 #include "base/memory.h"
+#include "comm/roster.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -101,48 +102,16 @@ void constraints_release(Constraints *constraints) {
     free(constraints->choice.masses);
 }
 
-/* Finds the atoms of all ranks by id. Each rank has `share` places, and an unused one has id 0. */
-typedef struct {
-    const Comm *comm;
-    size_t count, share;
-    int64_t *ids;
-    int *slots;
-    LocatorView locator;
-} Directory;
-
-/* All ranks' items of a per-atom array, in the directory's places. The caller frees them. */
-static void *directory_gather(const Directory *directory, const void *items, size_t item_size) {
-    void *mine = memory_zeroed(directory->share, item_size);
-    void *all = memory_zeroed(directory->share * (size_t)directory->comm->size, item_size);
-    if (directory->count > 0)
-        memcpy(mine, items, directory->count * item_size);
-    comm_gather_all(directory->comm, mine, directory->share * item_size, all);
-    free(mine);
-    return all;
-}
-
-static Directory directory_of(Atoms *atoms, const Comm *comm) {
-    Directory directory = {.comm = comm,
-                           .count = (size_t)atoms->count,
-                           .share = (size_t)comm_max_int64(comm, atoms->count)};
-    size_t places = directory.share * (size_t)comm->size, size = 1;
-    while (size <= 2 * (size_t)atoms->total)
-        size *= 2;
-    int64_t *ids = directory.ids =
-        directory_gather(&directory, array_read(&atoms->id, HOST), sizeof(int64_t));
-    int *slots = directory.slots = memory_resize(NULL, size, sizeof(int));
-    for (size_t slot = 0; slot < size; slot++)
-        slots[slot] = NO_ATOM;
-    uint32_t mask = (uint32_t)(size - 1);
-    for (size_t place = 0; place < places; place++) {
-        uint32_t slot = (uint32_t)ids[place] & mask;
-        while (ids[place] != 0 && slots[slot] != NO_ATOM)
-            slot = locator_next_slot(slot, ids[place], mask);
-        if (ids[place] != 0)
-            slots[slot] = (int)place;
+/* The guests are the atoms that are bonded to this rank's. */
+static Roster roster_of_partners(const TopologyView *topology, int count, const Comm *comm) {
+    Roster roster = roster_of(comm, topology->id, count);
+    for (int i = 0; i < count; i++) {
+        Slice bonds = pattern_of(topology, i)->partners;
+        for (int k = bonds.first; k < bonds.first + bonds.count; k++)
+            id_table_enter(&roster.atoms, topology->id[i] + topology->partners[k].offset);
     }
-    directory.locator = (LocatorView){.slots = slots, .mask = mask, .id = ids};
-    return directory;
+    roster_find_guests(&roster);
+    return roster;
 }
 
 /* Whether an atom's bonds are held: never, by their types, or with any partner in the group. */
@@ -151,15 +120,14 @@ enum { OUTSIDE_GROUP, IN_GROUP, CHOSEN };
 typedef struct {
     const ConstraintChoice *choice;
     TopologyView topology;
-    Directory directory;
+    Roster roster;
     Ties *ties;
     int *counts;
 } Survey;
 
-/* The value of an atom's partner, of those that were gathered; 0 if it is missing. */
-static int partner_value(const Survey *survey, const int *gathered, int i, int offset) {
-    int place = locate(&survey->directory.locator, survey->topology.id[i] + offset);
-    return place == NO_ATOM ? 0 : gathered[place];
+/* The value of an atom's partner, of those that were fetched; 0 if it is missing. */
+static int partner_value(const Survey *survey, const int *fetched, int i, int offset) {
+    return fetched[id_table_find(&survey->roster.atoms, survey->topology.id[i] + offset)];
 }
 
 static bool is_chosen(const ConstraintChoice *choice, int type, double mass) {
@@ -184,7 +152,7 @@ static void grade_atoms(const ConstraintChoice *choice, Atoms *atoms, GroupMask 
 static bool tie_atom(Survey *survey, const int *grades, int i) {
     Ties *ties = &survey->ties[i];
     Slice bonds = pattern_of(&survey->topology, i)->partners;
-    int grade = partner_value(survey, grades, i, 0), count = 0;
+    int grade = grades[i], count = 0;
     int64_t id = survey->topology.id[i];
     for (int k = bonds.first; k < bonds.first + bonds.count && grade != OUTSIDE_GROUP; k++) {
         Partner bond = survey->topology.partners[k];
@@ -237,14 +205,14 @@ static bool place_in_cluster(Survey *survey, const int *tie_counts, int i) {
     return true;
 }
 
-/* Visits each atom, with all ranks' `counts` as they were before. */
+/* Visits each atom, with the `counts` of the roster's atoms as they were before. */
 static bool survey_atoms(Survey *survey, bool (*visit)(Survey *, const int *, int)) {
-    int *gathered = directory_gather(&survey->directory, survey->counts, sizeof(int));
+    int *fetched = roster_fetch(&survey->roster, survey->counts, sizeof(int));
     bool ok = true;
-    for (int i = 0; ok && i < (int)survey->directory.count; i++)
-        ok = visit(survey, gathered, i);
-    free(gathered);
-    return comm_agree(survey->directory.comm, ok);
+    for (int i = 0; ok && i < survey->roster.owned; i++)
+        ok = visit(survey, fetched, i);
+    free(fetched);
+    return comm_agree(survey->roster.comm, ok);
 }
 
 bool constraints_find(Constraints *constraints, const Comm *comm, GroupMask group) {
@@ -258,13 +226,12 @@ bool constraints_find(Constraints *constraints, const Comm *comm, GroupMask grou
     array_reset(&constraints->counts, (size_t)atoms->count);
     Survey survey = {.choice = &constraints->choice,
                      .topology = topology_view(system, HOST),
-                     .directory = directory_of(atoms, comm),
                      .ties = array_zero(&constraints->ties, HOST),
                      .counts = array_overwrite(&constraints->counts, HOST)};
+    survey.roster = roster_of_partners(&survey.topology, atoms->count, comm);
     grade_atoms(&constraints->choice, atoms, group, survey.counts);
     bool ok = survey_atoms(&survey, tie_atom) && survey_atoms(&survey, place_in_cluster);
-    free(survey.directory.ids);
-    free(survey.directory.slots);
+    roster_release(&survey.roster);
     return ok;
 }
 

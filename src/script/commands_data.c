@@ -4,6 +4,7 @@
 #include "base/fields.h"
 #include "base/memory.h"
 #include "io/data_file.h"
+#include "measure/value_kind.h"
 #include "script/editing.h"
 #include "setup/room.h"
 
@@ -63,9 +64,10 @@ static bool read_add(Words *words, void *context) {
         offsets->molecule = room_largest_molecule(&simulation->system, simulation->comm);
         return true;
     }
-    TRY(words_int64(words, "append, merge or the ID offset", 0, INT32_MAX, &offsets->id));
+    TRY(words_int64(words, "append, merge or the ID offset", 0, LARGEST_EXACT_INTEGER,
+                    &offsets->id));
     return !simulation->system.atoms.has_molecules ||
-           words_int64(words, "the molecule offset", 0, INT32_MAX, &offsets->molecule);
+           words_int64(words, "the molecule offset", 0, LARGEST_EXACT_INTEGER, &offsets->molecule);
 }
 
 static bool read_type_offsets(Words *words, void *offsets) {

@@ -147,12 +147,11 @@ static bool set_some_types(Setting *setting, Words *words, int share) {
     return true;
 }
 
-/* This moves atoms between ranks, so they are picked again. */
 static bool set_term_types(Setting *setting, Words *words, int kind) {
     int type = 0;
     TRY(words_type(words, setting->system, kind, &type));
     script_forget_atom_tallies(setting->script);
-    return picked_retype_terms(&setting->picked, setting->system, setting->comm, kind, type,
+    return picked_retype_terms(setting->picked, setting->system, setting->comm, kind, type,
                                &setting->count);
 }
 

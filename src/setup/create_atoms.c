@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/park_miller.h"
+#include "comm/gather.h"
 #include "setup/cell.h"
 #include "setup/crowd.h"
-#include "setup/gather.h"
 #include "setup/room.h"
 #include "setup/selection.h"
 
@@ -49,23 +49,29 @@ static bool sieve_admits(Sieve sieve, vec3 position, bool *admitted) {
     return !sieve.admits || sieve.admits(sieve.context, position, admitted);
 }
 
-/* Picks the atoms from `first` on that pass. All ranks try each, since formulas are collective. */
-static bool sift(Atoms *atoms, const Comm *comm, Sieve sieve, int first, Picked *picked) {
+/* Picks those of one rank's atoms, from `first` on, that pass. All ranks try each, since formulas
+ * are collective. */
+static bool sift_rank(Atoms *atoms, const Comm *comm, int rank, Sieve sieve, int first,
+                      Picked *picked) {
     const vec3 *position = array_read(&atoms->position, HOST);
-    int count = atoms->count - first, total = count, before = 0;
-    vec3 *all = NULL;
-    if (sieve.admits) {
-        all = gather_everywhere(comm, position + first, count, sizeof *all, &total);
-        before = (int)comm_sum_before(comm, count);
-    }
+    int count = comm->rank == rank ? atoms->count - first : 0;
+    vec3 *sites = gather_everywhere(comm, position + first, count, sizeof *sites, &count);
     bool ok = true, admitted = true;
-    for (int k = 0; ok && k < total; k++) {
-        ok = !all || sieve_admits(sieve, all[k], &admitted);
-        if (admitted && k >= before && k < before + count)
-            picked->index[picked->count++] = first + k - before;
+    for (int k = 0; ok && k < count; k++) {
+        ok = sieve_admits(sieve, sites[k], &admitted);
+        if (admitted && comm->rank == rank)
+            picked->index[picked->count++] = first + k;
     }
-    free(all);
+    free(sites);
     return ok;
+}
+
+static bool sift(Atoms *atoms, const Comm *comm, Sieve sieve, int first, Picked *picked) {
+    for (int rank = 0; sieve.admits && rank < comm->size; rank++)
+        TRY(sift_rank(atoms, comm, rank, sieve, first, picked));
+    for (int i = first; !sieve.admits && i < atoms->count; i++)
+        picked->index[picked->count++] = i;
+    return true;
 }
 
 static bool draw_subset(Atoms *atoms, const Comm *comm, const Thinning *thinning, Picked *picked) {
@@ -83,8 +89,6 @@ bool create_atoms_thin(System *system, const Comm *comm, const Thinning *thinnin
     Atoms *atoms = &system->atoms;
     if (!thinning->sieve.admits && !thinning->seed)
         return true;
-    if (comm_sum_int64(comm, atoms->count - first) > MOST_ATOMS_PER_RANK && thinning->sieve.admits)
-        return FAIL("'var' can test at most %d sites", MOST_ATOMS_PER_RANK);
     Picked kept = {.index = memory_resize(NULL, (size_t)(atoms->count - first), sizeof(int))};
     bool ok = sift(atoms, comm, thinning->sieve, first, &kept) &&
               (!thinning->seed || draw_subset(atoms, comm, thinning, &kept));

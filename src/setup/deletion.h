@@ -2,16 +2,8 @@
 #pragma once
 
 #include "base/log.h"
-#include "neigh/exclusion_rules.h"
+#include "setup/overlap.h"
 #include "setup/selection.h"
-
-/* Two atoms overlap if they are nearer than the cutoff, one is in each group, and neither
- * `special_bonds` nor a rule excludes their pair. The one in the first group goes. */
-typedef struct {
-    double cutoff; /* 0 if overlaps do not matter */
-    GroupMask groups[2];
-    const ExclusionRules *rules;
-} Overlap;
 
 typedef struct {
     Picked picked;

@@ -1,164 +1,156 @@
 #include "setup/renumber.h"
 
 #include "base/memory.h"
-#include "setup/bonding.h"
+#include "comm/keepers.h"
+#include "comm/ordering.h"
+#include "setup/fragments.h"
 #include "setup/roll.h"
 #include "system/bounds.h"
 
-enum { ATOMS_PER_BIN = 10 };
+enum { ATOMS_PER_BIN = 10, WORDS_IN_SPACE = 4 };
 
-static int compare_in_space(const void *a, const void *b, void *positions) {
-    const Keyed *first = a, *second = b;
-    vec3 p = ((const vec3 *)positions)[first->index], q = ((const vec3 *)positions)[second->index];
-    if (first->key != second->key)
-        return first->key < second->key ? -1 : 1;
-    for (int axis = 0; axis < 3; axis++)
-        if (p.at[axis] != q.at[axis])
-            return p.at[axis] < q.at[axis] ? -1 : 1;
-    return first->index - second->index;
-}
-
-/* By bins of about equal sides over the atoms' bounds, x fastest; within a bin by x, y and z. */
-static void sort_in_space(System *system, Keyed *items) {
-    const Box *box = system_box(system, HOST);
-    int count = system->atoms.count, wanted = count / ATOMS_PER_BIN + 1;
-    const vec3 *position = array_read(&system->atoms.position, HOST);
+/* Those of the atoms of all ranks, with a length along each axis. */
+static Bounds bounds_of_atoms(Atoms *atoms, const Comm *comm) {
+    const vec3 *position = array_read(&atoms->position, HOST);
     Bounds bounds = bounds_empty();
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < atoms->count; i++)
         bounds_include(&bounds, position[i]);
+    vec3 depth = vec3_scale(-1, bounds.lo);
+    comm_max(comm, depth.at, 3);
+    comm_max(comm, bounds.hi.at, 3);
+    bounds.lo = vec3_scale(-1, depth);
     for (int axis = 0; axis < 3; axis++)
         if (!(bounds.hi.at[axis] > bounds.lo.at[axis]))
             bounds.hi.at[axis] = bounds.lo.at[axis] + 1;
-    double side = pow(bounds_volume(bounds, box->dimension) / wanted, 1.0 / box->dimension);
-    for (int i = 0; i < count; i++) {
-        items[i] = (Keyed){0, i};
-        for (int axis = box->dimension - 1; axis >= 0; axis--) {
+    return bounds;
+}
+
+/* By bins of about equal sides over the atoms' bounds, x fastest; within a bin by x, y and z. */
+static int64_t *places_in_space(System *system, const Comm *comm) {
+    Atoms *atoms = &system->atoms;
+    int dimension = system_box(system, HOST)->dimension;
+    const vec3 *position = array_read(&atoms->position, HOST);
+    Bounds bounds = bounds_of_atoms(atoms, comm);
+    double wanted = floor((double)atoms->total / ATOMS_PER_BIN) + 1;
+    double side = pow(bounds_volume(bounds, dimension) / wanted, 1.0 / dimension);
+    uint64_t(*keys)[WORDS_IN_SPACE] = memory_zeroed((size_t)atoms->count, sizeof *keys);
+    for (int i = 0; i < atoms->count; i++)
+        for (int axis = dimension - 1; axis >= 0; axis--) {
             double length = bounds.hi.at[axis] - bounds.lo.at[axis];
             double bins = fmin(floor(length / side) + 1, wanted);
             double bin = (position[i].at[axis] - bounds.lo.at[axis]) * (bins / length);
-            items[i].key = items[i].key * (int64_t)bins + (int64_t)fmin(bin, bins - 1);
+            keys[i][0] = keys[i][0] * (uint64_t)bins + (uint64_t)fmin(bin, bins - 1);
+            keys[i][1 + axis] = ordering_word_of(position[i].at[axis]);
         }
-    }
-    qsort_r(items, (size_t)count, sizeof *items, compare_in_space, (void *)position);
+    int64_t *places =
+        ordering_places(comm, (SortKeys){(uint64_t *)keys, WORDS_IN_SPACE, atoms->count});
+    free(keys);
+    return places;
 }
 
-static void assign_ids(System *system, Ordering ordering) {
+/* The atoms are in the order of the roll. */
+static void assign_ids(System *system, const Comm *comm, Ordering ordering) {
     Atoms *atoms = &system->atoms;
-    Keyed *order = ordering == ORDER_OF_ROLL ? NULL : keyed_by_id(atoms);
+    int64_t *id = array_modify(&atoms->id, HOST), *places = NULL;
+    int64_t first = comm_sum_before(comm, atoms->count);
+    if (ordering == ORDER_OF_IDS)
+        places = ordering_places(comm, sort_keys_of_ids(id, atoms->count));
     if (ordering == ORDER_IN_SPACE)
-        sort_in_space(system, order);
-    int64_t *id = array_modify(&atoms->id, HOST);
-    for (int k = 0; k < atoms->count; k++)
-        id[order ? order[k].index : k] = k + 1;
+        places = places_in_space(system, comm);
+    for (int i = 0; i < atoms->count; i++)
+        id[i] = 1 + (places ? places[i] : first + i);
     array_reset(&atoms->substitutes, 0);
-    free(order);
+    free(places);
 }
 
 bool renumber_atoms(System *system, const Comm *comm, Ordering ordering) {
-    TermLists lists;
-    TRY(roll_call(system, comm));
-    TRY(bonding_list_whole_terms(system, comm, &lists));
-    assign_ids(system, ordering);
-    bool ok = bonding_connect(system, comm, &lists);
-    term_lists_release(&lists);
+    Bonding bonding;
+    roll_call(&system->atoms, comm);
+    if (!topology_has_terms(&system->topology)) {
+        assign_ids(system, comm, ordering);
+        return true;
+    }
+    TRY(bonding_list_whole(&bonding, system, comm));
+    assign_ids(system, comm, ordering);
+    IdTable *known = &bonding.roster.atoms;
+    int64_t *id = roster_fetch(&bonding.roster, array_read(&system->atoms.id, HOST), sizeof *id);
+    IdTable renamed = id_table_of(id, known->count);
+    id_table_release(known);
+    *known = renamed;
+    free(id);
+    bool ok = bonding_connect(&bonding, system);
+    bonding_release(&bonding);
     return ok;
 }
 
-/* The molecules of a group, on rank 0. */
-typedef struct {
-    const int64_t *id;
-    int *leader;  /* by atom: the one of its molecule with the lowest ID; -1 outside the group */
-    bool *bonded; /* by atom: whether it has a bond, even to an atom outside the group */
-} Fragments;
-
-/* With path halving (Tarjan and van Leeuwen, J. ACM 31, 245, 1984). */
-static int find_leader(int *leader, int i) {
-    for (; leader[i] != i; i = leader[i])
-        leader[i] = leader[leader[i]];
-    return i;
-}
-
-static void join_by_bond(Fragments *fragments, const int *ends) {
-    int *leader = fragments->leader;
-    fragments->bonded[ends[0]] = fragments->bonded[ends[1]] = true;
-    if (leader[ends[0]] < 0 || leader[ends[1]] < 0)
-        return;
-    int a = find_leader(leader, ends[0]), b = find_leader(leader, ends[1]);
-    leader[a] = leader[b] = fragments->id[a] < fragments->id[b] ? a : b;
-}
-
-static bool fragments_find(Fragments *fragments, System *system, const Comm *comm,
-                           GroupMask group) {
-    Atoms *atoms = &system->atoms;
-    TermLists lists;
-    TRY(bonding_collect_atoms(system, comm));
-    TRY(bonding_list_whole_terms(system, comm, &lists));
-    const GroupMask *groups = array_read(&atoms->groups, HOST);
-    *fragments =
-        (Fragments){array_read(&atoms->id, HOST), memory_zeroed((size_t)atoms->count, sizeof(int)),
-                    memory_zeroed((size_t)atoms->count, sizeof(bool))};
-    for (int i = 0; i < atoms->count; i++)
-        fragments->leader[i] = groups[i] & group ? i : -1;
-    for (int b = 0; b < lists.count[BONDS]; b++)
-        join_by_bond(fragments, lists.at[BONDS][b].atom);
-    for (int i = 0; i < atoms->count; i++)
-        if (groups[i] & group)
-            fragments->leader[i] = find_leader(fragments->leader, i);
-    term_lists_release(&lists);
+/* As fragments_find_leaders. */
+static bool find_leaders(System *system, const Comm *comm, GroupMask group, int64_t **leaders) {
+    Bonding bonding;
+    TRY(bonding_list_whole(&bonding, system, comm));
+    *leaders = fragments_find_leaders(&bonding, &system->atoms, group);
+    bonding_release(&bonding);
     return true;
 }
 
-static void fragments_release(Fragments *fragments, System *system, const Comm *comm) {
-    free(fragments->leader);
-    free(fragments->bonded);
-    bonding_deal_atoms(system, comm);
+/* Replaces each of the IDs that is not 0 by `offset` plus its number in their order, from 1. */
+static void compress(const Comm *comm, int64_t *ids, int count, int64_t offset) {
+    int64_t *used = memory_resize(NULL, (size_t)count, sizeof *used);
+    int used_count = 0;
+    for (int i = 0; i < count; i++)
+        if (ids[i] != 0)
+            used[used_count++] = ids[i];
+    int64_t *places = ordering_places(comm, sort_keys_of_ids(used, used_count));
+    for (int i = 0, k = 0; i < count; i++)
+        if (ids[i] != 0)
+            ids[i] = offset + 1 + places[k++];
+    free(places);
+    free(used);
 }
 
 bool renumber_molecules(System *system, const Comm *comm, GroupMask group, MoleculeNumbering how,
                         int64_t *count) {
     Atoms *atoms = &system->atoms;
-    Fragments fragments;
-    TRY(fragments_find(&fragments, system, comm, group));
-    int64_t *molecule = array_modify(&atoms->molecule, HOST), offset = 0, found = 0;
-    for (int i = 0; i < atoms->count; i++)
-        if (fragments.leader[i] < 0 && molecule[i] > offset)
-            offset = molecule[i];
-    offset = how.offset < 0 ? offset : how.offset;
-    Keyed *by_id = keyed_by_id(atoms);
-    for (int k = 0; k < atoms->count; k++) {
-        int i = by_id[k].index, leader = fragments.leader[i];
-        if (leader < 0)
-            continue;
-        bool counts = leader == i && (fragments.bonded[i] || how.counts_singles);
-        found += counts;
-        if (counts)
-            molecule[i] = how.compresses ? offset + found : by_id[k].key;
-        else
-            molecule[i] = leader == i ? 0 : molecule[leader];
+    int64_t *leaders = NULL, largest_outside = 0, found = 0;
+    TRY(find_leaders(system, comm, group, &leaders));
+    TopologyView view = topology_view(system, HOST);
+    int64_t *molecule = array_modify(&atoms->molecule, HOST);
+    int64_t *numbers = memory_zeroed((size_t)atoms->count, sizeof *numbers);
+    for (int i = 0; i < atoms->count; i++) {
+        bool counts = how.counts_singles || pattern_of(&view, i)->partners.count > 0;
+        numbers[i] = counts && leaders[i] == view.id[i] ? leaders[i] : 0;
+        found += numbers[i] != 0;
+        if (leaders[i] == 0 && molecule[i] > largest_outside)
+            largest_outside = molecule[i];
     }
-    free(by_id);
-    fragments_release(&fragments, system, comm);
+    if (how.compresses)
+        compress(comm, numbers, atoms->count,
+                 how.offset < 0 ? comm_max_int64(comm, largest_outside) : how.offset);
+    keepers_pool(comm, POOL_MAX, leaders, numbers, atoms->count);
+    for (int i = 0; i < atoms->count; i++)
+        molecule[i] = leaders[i] != 0 ? numbers[i] : molecule[i];
+    free(numbers);
+    free(leaders);
     *count = comm_sum_int64(comm, found);
     return true;
 }
 
 bool renumber_images(System *system, const Comm *comm, GroupMask group) {
     Atoms *atoms = &system->atoms;
-    Fragments fragments;
-    TRY(fragments_find(&fragments, system, comm, group));
+    int64_t *leaders = NULL;
+    TRY(find_leaders(system, comm, group, &leaders));
     ivec3 *image = array_modify(&atoms->image, HOST);
-    Bounds *range = memory_resize(NULL, (size_t)atoms->count, sizeof *range);
-    for (int i = 0; i < atoms->count; i++)
-        range[i] = bounds_empty();
-    for (int i = 0; i < atoms->count; i++)
-        if (fragments.leader[i] >= 0)
-            bounds_include(&range[fragments.leader[i]], vec3_from(image[i]));
-    for (int i = 0; i < atoms->count; i++)
-        for (int axis = 0; axis < 3 && fragments.leader[i] >= 0; axis++) {
-            const Bounds *own = &range[fragments.leader[i]];
-            image[i].at[axis] -= (int)floor((own->lo.at[axis] + own->hi.at[axis]) / 2);
-        }
-    free(range);
-    fragments_release(&fragments, system, comm);
+    int64_t *low = memory_resize(NULL, (size_t)atoms->count, 2 * sizeof *low);
+    int64_t *high = low + atoms->count;
+    for (int axis = 0; axis < 3; axis++) {
+        for (int i = 0; i < atoms->count; i++)
+            low[i] = high[i] = image[i].at[axis];
+        keepers_pool(comm, POOL_MIN, leaders, low, atoms->count);
+        keepers_pool(comm, POOL_MAX, leaders, high, atoms->count);
+        for (int i = 0; i < atoms->count; i++)
+            if (leaders[i] != 0)
+                image[i].at[axis] -= (int)floor((double)(low[i] + high[i]) / 2);
+    }
+    free(low);
+    free(leaders);
     return true;
 }

@@ -1,11 +1,13 @@
 #include "setup/replicate.h"
 
 #include "base/error.h"
-#include "setup/bonding.h"
+#include "comm/gather.h"
 #include "setup/cell.h"
 #include "setup/crossings.h"
+#include "setup/dealing.h"
 #include "setup/room.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static Box enlarged(Box box, ivec3 copies) {
@@ -37,78 +39,127 @@ static void repeat_columns(Atoms *atoms, int original) {
     }
 }
 
-/* Copies are stored with k running fastest. */
-static void place_copies(Atoms *atoms, int original, ivec3 copies, const Box *old_box,
-                         const Box *box, int64_t largest_id, int64_t largest_molecule) {
+/* A rank makes some or all of the copies of the atoms that it holds. */
+typedef struct {
+    ivec3 copies;
+    int64_t first, count; /* of this rank's copies, in the order in which they are stored */
+    int64_t largest_id, largest_molecule;
+} Plan;
+
+/* Copies are stored with z running fastest. */
+static ivec3 copy_at(const Plan *plan, int64_t stored) {
+    ivec3 copies = plan->copies;
+    int64_t copy = plan->first + stored;
+    return ivec3_of((int)(copy / copies.z / copies.y), (int)(copy / copies.z % copies.y),
+                    (int)(copy % copies.z));
+}
+
+static void place_copies(const Plan *plan, Atoms *atoms, int original, const Box *old_box,
+                         const Box *box) {
     Cell cell = cell_of(box);
     int64_t *id = array_modify(&atoms->id, HOST);
-    int64_t *molecule = largest_molecule > 0 ? array_modify(&atoms->molecule, HOST) : NULL;
+    int64_t *molecule = plan->largest_molecule > 0 ? array_modify(&atoms->molecule, HOST) : NULL;
     vec3 *position = array_modify(&atoms->position, HOST);
     ivec3 *image = array_modify(&atoms->image, HOST);
 #pragma omp parallel for
-    for (int i = 0; i < atoms->count; i++) {
-        int copy = i / original;
-        ivec3 at =
-            ivec3_of(copy / copies.z / copies.y, copy / copies.z % copies.y, copy % copies.z);
-        int number = at.x + copies.x * (at.y + copies.y * at.z);
-        id[i] += largest_id * number;
-        if (molecule && molecule[i] > 0)
-            molecule[i] += largest_molecule * number;
-        position[i] = shifted(old_box, shifted(old_box, position[i], image[i]), at);
-        image[i] = ivec3_of(0, 0, 0);
-        cell_wrap(&cell, &position[i], &image[i]);
+    for (int copy = 0; copy < (int)plan->count; copy++) {
+        ivec3 at = copy_at(plan, copy);
+        int64_t number = at.x + plan->copies.x * (at.y + (int64_t)plan->copies.y * at.z);
+        for (int i = copy * original; i < (copy + 1) * original; i++) {
+            id[i] += plan->largest_id * number;
+            if (molecule && molecule[i] > 0)
+                molecule[i] += plan->largest_molecule * number;
+            position[i] = shifted(old_box, shifted(old_box, position[i], image[i]), at);
+            image[i] = ivec3_of(0, 0, 0);
+            cell_wrap(&cell, &position[i], &image[i]);
+        }
     }
 }
 
-static double count_of(ivec3 copies) {
-    return (double)copies.x * copies.y * copies.z;
-}
-
-static bool copy_atoms(System *system, const Comm *comm, ivec3 copies) {
+static bool copy_atoms(const Plan *plan, System *system, const Comm *comm) {
     Atoms *atoms = &system->atoms;
-    Box old_box = *system_box(system, HOST), box = enlarged(old_box, copies);
-    int64_t largest_id = room_largest_id(system, comm);
-    int64_t largest_molecule = room_largest_molecule(system, comm);
-    if (count_of(copies) * fmax((double)largest_id, (double)largest_molecule) >= (double)INT64_MAX)
-        return FAIL("the atom IDs of the copies would not fit in 63 bits");
-
+    Box old_box = *system_box(system, HOST), box = enlarged(old_box, plan->copies);
     int original = atoms->count;
-    TRY(room_append(system, comm, (int64_t)((count_of(copies) - 1) * original)));
+    TRY(room_append(system, comm, (plan->count - 1) * original));
+    atoms->total = comm_sum_int64(comm, atoms->count);
     if (original > 0) {
         repeat_columns(atoms, original);
-        place_copies(atoms, original, copies, &old_box, &box, largest_id, largest_molecule);
+        place_copies(plan, atoms, original, &old_box, &box);
     }
     *system_modify_box(system, HOST) = box;
     return true;
 }
 
+/* A rank makes all copies of its share of the atoms. But if there are fewer atoms than copies, as
+ * with a unit cell, it gets all atoms and makes its share of the copies. Returns the ranks that
+ * together hold each atom once. */
+static const Comm *share_work(Plan *plan, Atoms *atoms, const Comm *comm) {
+    int64_t all = plan->count;
+    if (comm->size == 1 || atoms->total >= all || all < comm->size) {
+        deal_evenly(atoms, comm);
+        return comm;
+    }
+    for (int c = 0; c < atoms->column_count; c++)
+        gather_array_everywhere(comm, atoms->columns[c], atoms->count);
+    atoms_resize(atoms, (int)atoms->total);
+    array_zero(&atoms->force, HOST);
+    plan->count = (all + comm->rank) / comm->size;
+    plan->first = comm_sum_before(comm, plan->count);
+    return comm_alone();
+}
+
 /* Patterns hold offsets, so the copies of whole molecules keep theirs. */
-static bool copy_whole_molecules(System *system, const Comm *comm, ivec3 copies) {
-    bonding_deal_atoms(system, comm);
+static bool copy_whole_molecules(Plan *plan, System *system, const Comm *comm) {
     for (int kind = 0; kind < TERM_KINDS; kind++)
-        system->topology.total[kind] *= (int64_t)count_of(copies);
-    return copy_atoms(system, comm, copies);
+        system->topology.total[kind] *= plan->count;
+    share_work(plan, &system->atoms, comm);
+    return copy_atoms(plan, system, comm);
+}
+
+/* For bonds that wrap around the box, and so come to join neighbouring copies. */
+static bool copy_network(Plan *plan, System *system, const Comm *comm) {
+    Crossings crossings;
+    TRY(crossings_open(&crossings, system, share_work(plan, &system->atoms, comm), plan->copies));
+    bool ok = copy_atoms(plan, system, comm);
+    Bonding bonding = bonding_of(&system->atoms, comm);
+    for (int64_t copy = 0; ok && copy < plan->count; copy++)
+        crossings_copy_terms(&crossings, copy_at(plan, copy), plan->largest_id, &bonding);
+    crossings_release(&crossings);
+    ok = ok && bonding_connect(&bonding, system);
+    bonding_release(&bonding);
+    return ok;
+}
+
+static bool inspect_bonds(System *system, const Comm *comm, Log *log, ivec3 copies,
+                          bool repairs_images, bool *wraps_around) {
+    Crossings crossings;
+    TRY(crossings_open(&crossings, system, comm, copies));
+    int64_t repaired = repairs_images ? crossings_repair_images(&crossings, system) : 0;
+    if (repaired > 0)
+        log_warn(log,
+                 "the image flags of %" PRId64
+                 " atoms disagreed with their bonds, and were rebuilt",
+                 repaired);
+    *wraps_around = crossings_tear_bonds(&crossings);
+    crossings_release(&crossings);
+    return true;
 }
 
 bool replicate(System *system, const Comm *comm, Log *log, ivec3 copies, bool ignores_images) {
     if (system_box(system, HOST)->dimension == 2 && copies.z != 1)
         return FAIL("in two dimensions there can be only 1 copy along z");
-    TRY(room_check(comm, count_of(copies) * (double)system->atoms.total));
+    double count = (double)copies.x * copies.y * copies.z;
+    TRY(room_check(comm, count * (double)system->atoms.total));
+    Plan plan = {.copies = copies,
+                 .count = system->atoms.total > 0 ? (int64_t)count : 1,
+                 .largest_id = room_largest_id(system, comm),
+                 .largest_molecule = room_largest_molecule(system, comm)};
+    if (count * fmax((double)plan.largest_id, (double)plan.largest_molecule) >= (double)INT64_MAX)
+        return FAIL("the atom IDs of the copies would not fit in 63 bits");
     if (ignores_images)
         array_zero(&system->atoms.image, HOST);
-    if (!topology_has_terms(&system->topology))
-        return copy_atoms(system, comm, copies);
-
-    Crossings crossings;
-    TRY(bonding_collect_atoms(system, comm));
-    bool ok = comm_agree(comm, crossings_trace(&crossings, system, copies, !ignores_images));
-    if (ok && crossings.repaired > 0)
-        log_warn(log, "the image flags of %d atoms disagreed with their bonds, and were rebuilt",
-                 crossings.repaired);
-    if (ok && comm_max_int64(comm, crossings.wraps_around))
-        ok = copy_atoms(system, comm, copies) && bonding_connect(system, comm, &crossings.terms);
-    else if (ok)
-        ok = copy_whole_molecules(system, comm, copies);
-    term_lists_release(&crossings.terms);
-    return ok;
+    bool wraps_around = false;
+    TRY(!topology_has_terms(&system->topology) ||
+        inspect_bonds(system, comm, log, copies, !ignores_images, &wraps_around));
+    return (wraps_around ? copy_network : copy_whole_molecules)(&plan, system, comm);
 }

@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "base/philox.h"
 #include "comm/confine.h"
+#include "comm/keepers.h"
 #include "setup/bonding.h"
 #include "setup/cell.h"
-#include "setup/gather.h"
 #include "setup/roll.h"
 
 static bool is_listed(const Selection *selection, int64_t value) {
@@ -85,23 +85,21 @@ int64_t picked_join_group(Picked picked, Atoms *atoms, const Comm *comm, GroupMa
 
 void picked_add_molecules(Picked *picked, Atoms *atoms, const Comm *comm) {
     const int64_t *molecule = array_read(&atoms->molecule, HOST);
-    int *marks = memory_zeroed((size_t)atoms->count, sizeof *marks), count = 0, total = 0;
-    Keyed *mine = memory_zeroed((size_t)picked->count, sizeof *mine);
-    for (int p = 0; p < picked->count; p++) {
-        int i = picked->index[p];
-        marks[i] = true;
-        if (molecule[i] != 0 && (count == 0 || mine[count - 1].key != molecule[i]))
-            mine[count++].key = molecule[i];
-    }
-    Keyed *all = gather_everywhere(comm, mine, count, sizeof *mine, &total);
-    keyed_sort(all, total);
+    int64_t *keys = memory_resize(NULL, (size_t)atoms->count, sizeof *keys);
+    int64_t *marks = memory_zeroed((size_t)atoms->count, sizeof *marks);
+    const int64_t *id = array_read(&atoms->id, HOST);
     for (int i = 0; i < atoms->count; i++)
-        marks[i] |= keyed_find(all, total, molecule[i]) >= 0;
+        keys[i] = molecule[i] != 0 ? molecule[i] : -id[i]; /* which no other atom shares */
+    for (int p = 0; p < picked->count; p++)
+        marks[picked->index[p]] = true;
+    keepers_pool(comm, POOL_MAX, keys, marks, atoms->count);
     free(picked->index);
-    *picked = picked_from_marks(marks, atoms);
-    free(all);
-    free(mine);
+    *picked = room_for_all(atoms);
+    for (int i = 0; i < atoms->count; i++)
+        if (marks[i])
+            picked->index[picked->count++] = i;
     free(marks);
+    free(keys);
 }
 
 /* 63 random bits, so that no two atoms draw the same in practice. */
@@ -132,21 +130,19 @@ void picked_draw(Picked *picked, Atoms *atoms, const Comm *comm, int64_t count, 
     free(lot);
 }
 
-/* Makes `marks` a column of the atoms. */
-static bool attach_marks(Picked picked, Atoms *atoms, Array *marks) {
-    TRY(atoms_check_room(atoms, 1));
-    atoms_attach(atoms, marks);
-    int *mark = array_zero(marks, HOST);
+static void mark(Picked picked, int *marks) {
     for (int p = 0; p < picked.count; p++)
-        mark[picked.index[p]] = true;
-    return true;
+        marks[picked.index[p]] = true;
 }
 
 bool picked_line_up(Picked picked, System *system, const Comm *comm, Array *marks) {
-    TRY(attach_marks(picked, &system->atoms, marks));
-    bool ok = roll_call(system, comm);
-    atoms_detach(&system->atoms, marks);
-    return ok;
+    Atoms *atoms = &system->atoms;
+    TRY(atoms_check_room(atoms, 1));
+    atoms_attach(atoms, marks);
+    mark(picked, array_zero(marks, HOST));
+    roll_call(atoms, comm);
+    atoms_detach(atoms, marks);
+    return true;
 }
 
 static int retype_marked(ListedTerm *terms, int count, int kind, int type, const int *marks) {
@@ -161,18 +157,17 @@ static int retype_marked(ListedTerm *terms, int count, int kind, int type, const
     return changed;
 }
 
-bool picked_retype_terms(Picked *picked, System *system, const Comm *comm, int kind, int type,
+bool picked_retype_terms(Picked picked, System *system, const Comm *comm, int kind, int type,
                          int64_t *count) {
-    Array marks = ARRAY_OF(int, "picked");
-    TermLists lists = {0};
-    TRY(attach_marks(*picked, &system->atoms, &marks));
-    bool ok = bonding_collect_atoms(system, comm) && bonding_list_whole_terms(system, comm, &lists);
-    *count = retype_marked(lists.at[kind], lists.count[kind], kind, type, array_read(&marks, HOST));
-    ok = ok && bonding_connect(system, comm, &lists);
-    free(picked->index);
-    *picked = picked_from_marks(array_read(&marks, HOST), &system->atoms);
-    atoms_detach(&system->atoms, &marks);
-    array_release(&marks);
-    term_lists_release(&lists);
+    Bonding bonding;
+    TRY(bonding_list_whole(&bonding, system, comm));
+    int *own = memory_zeroed((size_t)system->atoms.count, sizeof *own);
+    mark(picked, own);
+    int *marks = roster_fetch(&bonding.roster, own, sizeof *own);
+    *count = retype_marked(bonding.terms.at[kind], bonding.terms.count[kind], kind, type, marks);
+    free(marks);
+    free(own);
+    bool ok = bonding_connect(&bonding, system);
+    bonding_release(&bonding);
     return ok;
 }

@@ -55,6 +55,6 @@ void picked_draw(Picked *picked, Atoms *atoms, const Comm *comm, int64_t count, 
  */
 bool picked_line_up(Picked picked, System *system, const Comm *comm, Array *marks);
 /* Gives the terms of a kind whose atoms are all picked a new type, and sets *count to their number
- * on rank 0. Atoms get new indices, and `picked` follows them. */
-bool picked_retype_terms(Picked *picked, System *system, const Comm *comm, int kind, int type,
+ * on this rank. */
+bool picked_retype_terms(Picked picked, System *system, const Comm *comm, int kind, int type,
                          int64_t *count);

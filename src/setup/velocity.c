@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/park_miller.h"
+#include "comm/ordering.h"
 #include "md/group_measures.h"
 #include "setup/room.h"
 
@@ -130,25 +131,23 @@ static void assign(const View *view, int i, vec3 drawn) {
     view->velocity[i] = vec3_scale(1 / sqrt(mass_of(view, i)), drawn);
 }
 
+/* There is one stream of numbers, so a rank draws those of the other ranks' atoms too. */
 static bool draw_by_id(System *system, const Comm *comm, const View *view,
                        const Thermalisation *how) {
-    int64_t total = system->atoms.total, last_id = 0;
-    if (room_largest_id(system, comm) != total)
+    if (room_largest_id(system, comm) != system->atoms.total)
         return FAIL("'loop all' needs atom IDs from 1 without gaps; add 'loop geom'");
     const int64_t *id = array_read(&system->atoms.id, HOST);
-    int *place_of_id = memory_zeroed((size_t)total + 1, sizeof(int)); /* the index plus 1 */
-    for (int i = 0; i < view->count; i++)
-        if (is_member(view, i)) {
-            place_of_id[id[i]] = i + 1;
-            last_id = id[i] > last_id ? id[i] : last_id;
-        }
+    int *order = ordering_indices(sort_keys_of_ids(id, view->count));
     ParkMiller random = park_miller_start(how->seed, 0);
-    for (int64_t next_id = 1; next_id <= last_id; next_id++) {
-        vec3 drawn = draw(&random, how->distribution);
-        if (place_of_id[next_id])
-            assign(view, place_of_id[next_id] - 1, drawn);
+    vec3 drawn = vec3_of(0, 0, 0);
+    for (int64_t k = 0, drawn_id = 0; k < view->count; k++) {
+        if (!is_member(view, order[k]))
+            continue;
+        for (; drawn_id < id[order[k]]; drawn_id++)
+            drawn = draw(&random, how->distribution);
+        assign(view, order[k], drawn);
     }
-    free(place_of_id);
+    free(order);
     return true;
 }
 

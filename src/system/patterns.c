@@ -1,13 +1,15 @@
 #include "system/patterns.h"
 
 #include "base/memory.h"
+#include "system/pattern_table.h"
 
 #include <inttypes.h>
 #include <limits.h>
-#include <string.h>
 
 void term_lists_add(TermLists *lists, int kind, ListedTerm term) {
     int count = lists->count[kind]++;
+    if (count == MOST_LISTED_TERMS)
+        error_fatal("a rank can list at most %d %ss; use more ranks", count, kind_names[kind]);
     if ((count & (count - 1)) == 0) /* the room doubles at each power of 2 */
         lists->at[kind] = memory_resize(lists->at[kind], 2 * (size_t)count + 1, sizeof term);
     lists->at[kind][count] = term;
@@ -48,7 +50,7 @@ static Incidence incidence_of(const TermLists *lists, int kind, int atom_count) 
 }
 
 typedef struct {
-    Topology *topology;
+    PatternTable table;
     const TermLists *lists;
     const int64_t *id;
     Incidence incidence[TERM_KINDS];
@@ -60,18 +62,13 @@ typedef struct {
     Special specials[MOST_PER_ATOM];
     int special_atom[MOST_PER_ATOM];
     int *special_place; /* by atom: 1 + its place among the specials, or 0 */
-    /* A hash table of 1 + a pattern's index, or 0; at most half full. */
-    int *slots;
-    size_t slot_count;
+    bool is_too_far;    /* whether an offset has not fitted */
 } Builder;
 
-static int offset_to(const Builder *builder, int other) {
-    return (int)(builder->id[other] - builder->id[builder->atom]);
-}
-
-static int term_count_of(const Pattern *pattern) {
-    Slice last = pattern->terms[TERM_KINDS - 1];
-    return last.first + last.count - pattern->terms[0].first;
+static int offset_to(Builder *builder, int other) {
+    int64_t offset = builder->id[other] - builder->id[builder->atom];
+    builder->is_too_far |= llabs(offset) > INT_MAX;
+    return (int)offset;
 }
 
 static bool draft_terms(Builder *builder) {
@@ -162,127 +159,43 @@ static int compare_offsets(const void *a, const void *b) {
     return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
 }
 
-/* What makes a pattern what it is, as runs of bytes. */
-enum { TERM_COUNTS, TERMS, PARTNERS, SPECIALS, PART_COUNT };
-
-typedef struct {
-    int term_counts[TERM_KINDS];
-    const void *bytes[PART_COUNT];
-    size_t size[PART_COUNT];
-} Contents;
-
-static void list_contents(Contents *contents, const Pattern *pattern, const Term *terms,
-                          const Partner *partners, const Special *specials) {
-    *contents = (Contents){
-        .bytes = {contents->term_counts, terms + pattern->terms[0].first,
-                  partners + pattern->partners.first, specials + pattern->specials.first},
-        .size = {sizeof contents->term_counts, term_count_of(pattern) * sizeof(Term),
-                 pattern->partners.count * sizeof(Partner),
-                 pattern->specials.count * sizeof(Special)}};
-    for (int kind = 0; kind < TERM_KINDS; kind++)
-        contents->term_counts[kind] = pattern->terms[kind].count;
-}
-
-static void list_stored_contents(Contents *contents, Topology *topology, int index) {
-    const Pattern *patterns = array_read(&topology->patterns, HOST);
-    list_contents(contents, &patterns[index], array_read(&topology->terms, HOST),
-                  array_read(&topology->partners, HOST), array_read(&topology->specials, HOST));
-}
-
-static bool are_equal(const Contents *a, const Contents *b) {
-    for (int part = 0; part < PART_COUNT; part++)
-        if (a->size[part] != b->size[part] ||
-            memcmp(a->bytes[part], b->bytes[part], a->size[part]) != 0)
-            return false;
-    return true;
-}
-
-/* FNV-1a (Fowler, Noll and Vo), a word at a time. */
-static size_t hash_of(const Contents *contents) {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (int part = 0; part < PART_COUNT; part++)
-        for (size_t at = 0; at < contents->size[part]; at += sizeof(uint32_t)) {
-            uint32_t word = 0;
-            memcpy(&word, (const char *)contents->bytes[part] + at, sizeof word);
-            hash = (hash ^ word) * UINT64_C(0x100000001b3);
-        }
-    return hash ^ hash >> 32;
-}
-
-/* The slot that holds this pattern, or the empty one where it belongs. */
-static int *find_slot(Builder *builder, const Contents *wanted) {
-    size_t mask = builder->slot_count - 1, slot = hash_of(wanted) & mask;
-    for (Contents held; builder->slots[slot]; slot = (slot + 1) & mask) {
-        list_stored_contents(&held, builder->topology, builder->slots[slot] - 1);
-        if (are_equal(&held, wanted))
-            break;
-    }
-    return &builder->slots[slot];
-}
-
-static void make_room(Builder *builder) {
-    size_t count = builder->topology->patterns.count;
-    if (2 * count < builder->slot_count)
-        return;
-    for (builder->slot_count = 1; builder->slot_count < 4 * count;)
-        builder->slot_count *= 2;
-    free(builder->slots);
-    builder->slots = memory_zeroed(builder->slot_count, sizeof(int));
-    for (int index = 0; index < (int)count; index++) {
-        Contents contents;
-        list_stored_contents(&contents, builder->topology, index);
-        *find_slot(builder, &contents) = index + 1;
-    }
-}
-
-/* Returns the index of the first item. */
-static int append(Array *array, const void *items, int count) {
-    size_t first = array->count;
-    if (first + count > INT_MAX)
-        error_fatal("the table of %s has outgrown %d items", array->name, INT_MAX);
-    array_resize(array, first + count);
-    memcpy((char *)array_modify(array, HOST) + first * array->item_size, items,
-           count * array->item_size);
-    return (int)first;
-}
-
-static int store_draft(Builder *builder) {
-    Topology *topology = builder->topology;
-    Pattern pattern = builder->draft;
-    int first_term = append(&topology->terms, builder->terms, term_count_of(&pattern));
-    for (int kind = 0; kind < TERM_KINDS; kind++)
-        pattern.terms[kind].first += first_term;
-    pattern.partners.first = append(&topology->partners, builder->partners, pattern.partners.count);
-    pattern.specials.first = append(&topology->specials, builder->specials, pattern.specials.count);
-    return append(&topology->patterns, &pattern, 1);
-}
-
 static bool assign_pattern(Builder *builder, int *pattern) {
     if (!draft_terms(builder) || !draft_partners(builder) || !draft_specials(builder))
         return FAIL("atom %" PRId64 " has more than %d terms, or atoms within three bonds",
                     builder->id[builder->atom], MOST_PER_ATOM);
+    if (builder->is_too_far)
+        return FAIL("the id of atom %" PRId64
+                    " differs by more than %d from that of an atom in its "
+                    "terms or within three bonds; number the atoms of a molecule more closely",
+                    builder->id[builder->atom], INT_MAX);
     const Pattern *draft = &builder->draft;
     qsort(builder->partners, (size_t)draft->partners.count, sizeof(Partner), compare_offsets);
     qsort(builder->specials, (size_t)draft->specials.count, sizeof(Special), compare_offsets);
-    Contents contents;
-    list_contents(&contents, draft, builder->terms, builder->partners, builder->specials);
-    make_room(builder);
-    int *slot = find_slot(builder, &contents);
-    if (!*slot)
-        *slot = store_draft(builder) + 1;
-    *pattern = *slot - 1;
+    *pattern =
+        pattern_table_enter(&builder->table, (PatternParts){draft, builder->terms,
+                                                            builder->partners, builder->specials});
     return true;
+}
+
+/* The first `count` atoms, and any further ones that the terms name. */
+static int count_named_atoms(const TermLists *lists, int count) {
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        for (int t = 0; t < lists->count[kind]; t++)
+            for (int k = 0; k < term_atom_count(kind); k++)
+                count = int_max(count, lists->at[kind][t].atom[k] + 1);
+    return count;
 }
 
 bool patterns_assign(Topology *topology, const TermLists *lists, const int64_t *id, int count,
                      int *pattern) {
+    int named = count_named_atoms(lists, count);
     Builder *builder = NEW(Builder);
-    builder->topology = topology;
+    builder->table.topology = topology;
     builder->lists = lists;
     builder->id = id;
-    builder->special_place = memory_zeroed((size_t)count, sizeof(int));
+    builder->special_place = memory_zeroed((size_t)named, sizeof(int));
     for (int kind = 0; kind < TERM_KINDS; kind++)
-        builder->incidence[kind] = incidence_of(lists, kind, count);
+        builder->incidence[kind] = incidence_of(lists, kind, named);
     bool ok = true;
     for (; ok && builder->atom < count; builder->atom++)
         ok = assign_pattern(builder, &pattern[builder->atom]);
@@ -291,7 +204,7 @@ bool patterns_assign(Topology *topology, const TermLists *lists, const int64_t *
         free(builder->incidence[kind].term);
     }
     free(builder->special_place);
-    free(builder->slots);
+    pattern_table_release(&builder->table);
     free(builder);
     return ok;
 }

@@ -4,7 +4,7 @@
 #include "system/topology.h"
 
 enum {
-    MOST_LISTED_TERMS = 500000000, /* of one kind */
+    MOST_LISTED_TERMS = 500000000, /* of one kind, on one rank */
     MOST_PER_ATOM = 4096           /* of its held terms, of its bonds, and of its specials */
 };
 
@@ -23,7 +23,7 @@ void term_lists_add(TermLists *lists, int kind, ListedTerm term);
 void term_lists_release(TermLists *lists);
 
 /* Sets pattern[i] for each of `count` atoms, and adds to the topology the patterns that it lacks.
- * The ids of connected atoms differ by less than 2^31. Not collective. */
+ * Terms may name further atoms, whose ids follow. Not collective. */
 bool patterns_assign(Topology *topology, const TermLists *lists, const int64_t *id, int count,
                      int *pattern);
 /* Leaves only the empty pattern. */

@@ -5,13 +5,11 @@
 #include "io/restart/layout.h"
 #include "setup/bonding.h"
 #include "setup/cell.h"
-#include "setup/roll.h"
 #include "setup/room.h"
 #include "system/atom_style.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 
 /* Tells the kinds of file that are not HDF5 apart by their first bytes. */
@@ -138,9 +136,9 @@ static bool get_groups(Archive *archive, Groups *groups) {
 static bool check_atoms(Atoms *atoms) {
     const int64_t *id = array_read(&atoms->id, HOST);
     const int *type = array_read(&atoms->type, HOST);
-    int64_t largest_id = atoms->has_molecules ? INT_MAX : LARGEST_EXACT_INTEGER;
     for (int i = 0; i < atoms->count; i++)
-        if (id[i] < 1 || id[i] > largest_id || type[i] < 1 || type[i] > atoms->type_count)
+        if (id[i] < 1 || id[i] > LARGEST_EXACT_INTEGER || type[i] < 1 ||
+            type[i] > atoms->type_count)
             return FAIL("an atom has the id %" PRId64 " and the type %d", id[i], type[i]);
     return true;
 }
@@ -163,49 +161,48 @@ static bool get_atoms(Archive *archive, System *system) {
     return comm_agree(comm, check_atoms(atoms));
 }
 
-static bool list_term(const System *system, const Keyed *by_id, int kind, const int64_t *row,
-                      TermLists *lists) {
-    ListedTerm term = {.type = (int)row[0]};
+static bool list_term(const System *system, int kind, const int64_t *row, Bonding *bonding) {
     if (row[0] < 1 || row[0] > type_count_of(system, kind))
         return FAIL("there is no %s type %" PRId64, kind_names[kind], row[0]);
-    for (int k = 0; k < term_atom_count(kind); k++) {
-        term.atom[k] = keyed_find(by_id, system->atoms.count, row[1 + k]);
-        if (term.atom[k] < 0)
-            return FAIL("a %s has lost its atom %" PRId64, kind_names[kind], row[1 + k]);
-    }
-    term_lists_add(lists, kind, term);
+    bonding_add(bonding, kind, (int)row[0], row + 1);
     return true;
 }
 
-/* Rank 0 holds all atoms, and gets all terms. */
-static bool get_terms(Archive *archive, const System *system, const Keyed *by_id, int kind,
-                      TermLists *lists) {
+/* Each rank lists an equal share of the terms. */
+static bool get_terms(Archive *archive, const System *system, int kind, Bonding *bonding) {
+    const Comm *comm = archive->comm;
     Table table = term_tables[kind];
-    int64_t count = 0;
+    int64_t total = 0;
     int width = 0;
-    TRY(archive_measure(archive, table.name, &count, &width));
-    if (count > MOST_LISTED_TERMS)
-        return FAIL("%" PRId64 " %ss exceed the limit of %d", count, kind_names[kind],
+    TRY(archive_measure(archive, table.name, &total, &width));
+    if (total > (int64_t)MOST_LISTED_TERMS * comm->size)
+        return FAIL("%" PRId64 " %ss exceed the limit of %d for each rank", total, kind_names[kind],
                     MOST_LISTED_TERMS);
-    count = archive->comm->rank == 0 ? count : 0;
+    int count = (int)((total + comm->rank) / comm->size);
     int64_t *rows = memory_zeroed((size_t)count * table.width + 1, sizeof *rows);
-    bool ok = archive_get_shares(archive, table, rows, (int)count);
+    bool ok = archive_get_shares(archive, table, rows, count);
     for (int64_t t = 0; ok && t < count; t++)
-        ok = list_term(system, by_id, kind, rows + t * table.width, lists);
+        ok = list_term(system, kind, rows + t * table.width, bonding);
     free(rows);
-    return comm_agree(archive->comm, ok);
+    return comm_agree(comm, ok);
+}
+
+static bool check_guests(Roster *roster) {
+    roster_find_guests(roster);
+    for (int i = roster->owned; i < roster->atoms.count; i++)
+        if (roster_home(roster, i) == NO_RANK)
+            return FAIL("a bond or another term has lost its atom %" PRId64, roster->atoms.id[i]);
+    return true;
 }
 
 static bool get_topology(Archive *archive, System *system) {
-    TRY(bonding_collect_atoms(system, archive->comm));
-    TermLists lists = {0};
-    Keyed *by_id = keyed_by_id(&system->atoms);
+    Bonding bonding = bonding_of(&system->atoms, archive->comm);
     bool ok = true;
     for (int kind = 0; ok && kind < system->topology.kinds; kind++)
-        ok = get_terms(archive, system, by_id, kind, &lists);
-    ok = ok && bonding_connect(system, archive->comm, &lists);
-    free(by_id);
-    term_lists_release(&lists);
+        ok = get_terms(archive, system, kind, &bonding);
+    ok = ok && comm_agree(archive->comm, check_guests(&bonding.roster)) &&
+         bonding_connect(&bonding, system);
+    bonding_release(&bonding);
     return ok;
 }
 

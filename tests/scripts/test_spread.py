@@ -1,0 +1,179 @@
+"""Commands that no rank can do alone write the same files on three ranks as on one.
+
+Usage: test_spread.py DUOMD MPIEXEC RANKS_FLAG
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import unittest
+from itertools import pairwise
+from pathlib import Path
+
+DUOMD, *MPIEXEC = sys.argv[1:]
+SIDE = 12
+FAR_IDS = 2**33
+
+MOLECULAR = """
+atom_style molecular
+special_bonds lj 0 0.3 0.7 angle yes dihedral yes
+"""
+
+# The energy depends on every special pair.
+ENERGY = """
+pair_style lj/cut 3
+pair_coeff * * 1 0.01
+pair_coeff 1 1 1e-3 0.5
+bond_style zero
+bond_coeff *
+angle_style zero
+angle_coeff *
+dihedral_style zero
+dihedral_coeff *
+comm_modify cutoff 5
+run 0 post no
+print "$(evdwl:%.9g)" append energy.out
+"""
+
+
+def chains(first_id, has_network):
+    """A data file of coiled chains with shuffled ids and no image flags. A network is a chain that
+    closes through the box."""
+    chance = random.Random(1)
+    positions, paths = [], []
+    for length in [1, 2, 3, 5, 8, 40, 300] * 3:
+        point = [chance.uniform(0, SIDE) for _ in range(3)]
+        paths.append(list(range(len(positions), len(positions) + length)))
+        for _ in range(length):
+            point = [(x + chance.uniform(-0.7, 0.7)) % SIDE for x in point]
+            positions.append(point)
+    if has_network:
+        ring = list(range(len(positions), len(positions) + SIDE))
+        positions += [[k + 0.5, 1, 1] for k in range(SIDE)]
+        paths.append(ring + ring[:1])
+    ids = chance.sample(range(first_id, first_id + 4 * len(positions)), len(positions))
+    bonds = [pair for path in paths for pair in pairwise(path)]
+    terms = {
+        "bond": [pair[:: chance.choice([1, -1])] for pair in bonds],
+        "angle": [path[k : k + 3] for path in paths for k in range(0, len(path) - 2, 2)],
+        "dihedral": [path[k : k + 4] for path in paths for k in range(0, len(path) - 3, 3)],
+    }
+    lines = ["chains", f"{len(ids)} atoms", "2 atom types"]
+    for kind, listed in terms.items():
+        lines += [f"{len(listed)} {kind}s", f"2 {kind} types"]
+    lines += [f"0 {SIDE} {axis}lo {axis}hi" for axis in "xyz"]
+    lines += ["Masses", "1 1", "2 2", "Atoms"]
+    for atom, (x, y, z) in enumerate(positions):
+        lines.append(f"{ids[atom]} {atom // 7} {1 + atom % 2} {x} {y} {z}")
+    for kind, listed in terms.items():
+        chance.shuffle(listed)
+        lines.append(f"{kind.title()}s")
+        lines += [f"1 1 {' '.join(str(ids[atom]) for atom in term)}" for term in listed]
+    return "\n".join(lines) + "\n"
+
+
+def run(script, data, launcher):
+    """The files named *.out that a script writes."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "script").write_text(script)
+        (folder / "data").write_text(data)
+        program = DUOMD if launcher else os.environ.get("DUOMD_SERIAL", DUOMD)
+        options = ["-in", "script", "--mode", "cpu", "--precision", "double", "--tune", "off"]
+        done = subprocess.run(
+            [*launcher, program, *options], cwd=folder, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return {path.name: path.read_bytes() for path in folder.glob("*.out")}
+
+
+class Spread(unittest.TestCase):
+    def compare(self, script, data=""):
+        alone, spread = (run(script, data, launcher) for launcher in ([], [*MPIEXEC, "3"]))
+        self.assertEqual(alone.keys(), spread.keys())
+        self.assertEqual([name for name in sorted(alone) if alone[name] != spread[name]], [])
+        return alone
+
+    def test_ids_beyond_32_bits_pass_through_every_kind_of_file(self):
+        data = chains(FAR_IDS, has_network=True)
+        files = self.compare(
+            f"""{MOLECULAR}
+            read_data data
+            write_data read.out nocoeff
+            write_dump all custom dump.out id modify sort id header no
+            {ENERGY}
+            write_restart restart
+            clear
+            read_restart restart
+            write_data restarted.out nocoeff
+            {ENERGY}
+            """,
+            data,
+        )
+        atoms = data.split("Atoms\n")[1].split("Bonds")[0].splitlines()
+        ids = sorted(int(row.split()[0]) for row in atoms)
+        self.assertEqual([int(word) for word in files["dump.out"].split()], ids)
+        self.assertEqual(files["read.out"], files["restarted.out"])
+        self.assertEqual(*files["energy.out"].split())
+
+    def test_molecules_are_edited_alike(self):
+        self.compare(
+            f"""{MOLECULAR}
+            read_data data
+            replicate 2 1 1
+            write_data whole.out nocoeff
+            region left block 0 9 INF INF INF INF
+            group left region left
+            set region left bond 2 dihedral 2
+            reset_atoms mol left
+            reset_atoms image all
+            write_data reset.out nocoeff
+            delete_atoms overlap 0.4 left all bond yes
+            delete_atoms random fraction 0.02 no all NULL 7 bond yes mol yes
+            displace_atoms all move 0.2 0.2 0.2
+            read_data data add append
+            write_data deleted.out nocoeff
+            reset_atoms id
+            reset_atoms mol all compress no single yes
+            write_data renumbered.out nocoeff
+            {ENERGY}
+            """,
+            chains(1, has_network=False),
+        )
+
+    def test_a_network_is_replicated_alike(self):
+        self.compare(
+            f"{MOLECULAR}read_data data\nreplicate 3 1 2\nwrite_data data.out nocoeff\n{ENERGY}",
+            chains(1, has_network=True),
+        )
+
+    def test_atoms_are_created_and_deleted_alike(self):
+        self.compare(
+            """
+            lattice fcc 1
+            region box prism 0 1 0 1 0 1 0.5 0 0
+            create_box 2 box
+            mass * 1
+            create_atoms 1 box
+            replicate 7 6 5
+            create_atoms 2 random 300 5 NULL overlap 0.6 maxtry 4
+            variable x internal 0
+            variable near equal v_x<3
+            create_atoms 2 random 50 6 NULL overlap 0.5 var near set x x
+            create_atoms 2 box var near set x x
+            group two type 2
+            delete_atoms random fraction 0.2 no all NULL 7 compress no
+            delete_atoms overlap 0.7 all two compress no
+            delete_atoms random fraction 0.1 no all NULL 8
+            velocity two create 1 9 mom no
+            write_dump all custom deleted.out id type x y z vx modify sort id
+            reset_atoms id sort yes
+            write_dump all custom sorted.out id type x y z modify sort -3
+            """
+        )
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
