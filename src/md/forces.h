@@ -19,7 +19,8 @@ typedef struct {
 bool forces_init(Forces *forces, Simulation *simulation);
 void forces_release(Forces *forces);
 
-/* What a fix is called with during the run. */
+/* What a term, and a fix, is called with during the run. */
+ForceStep forces_term_step(Forces *forces, TallyLevel level);
 FixStep forces_fix_step(Forces *forces, TallyLevel level);
 
 /* Places the work, makes the terms, and builds their first lists. */

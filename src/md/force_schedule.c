@@ -1,0 +1,144 @@
+/* The order of the work in one evaluation of the forces, so that the two sides work at the same
+ * time and messages travel behind other work. */
+#include "md/forces.h"
+
+static bool starts_with_interior(const Forces *forces, int index) {
+    const Simulation *simulation = forces->simulation;
+    const ForceTerm *term = simulation->terms.at[index];
+    return forces->ghosts_lag && term->start_interior &&
+           term->side == simulation->placement.atoms && !simulation->terms.on_charge_sites[index];
+}
+
+/* The step as one term sees it. */
+static ForceStep step_of_term(Forces *forces, int index, const ForceStep *step) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    ForceStep own = *step;
+    own.interior_is_started = starts_with_interior(forces, index);
+    if (!step->shares)
+        return own;
+    AtomShares *shares = terms->on_charge_sites[index] ? &forces->sites.shares : step->shares;
+    ForcePart part = terms->at[index]->phase == PHASE_KSPACE ? PART_KSPACE : PART_PAIR;
+    own.atom_energy = &shares->energy[part];
+    own.atom_virial = &shares->virial[part];
+    return own;
+}
+
+static bool start_terms(Forces *forces, Side side, const ForceStep *step) {
+    Simulation *simulation = forces->simulation;
+    for (int t = 0; t < simulation->terms.count; t++) {
+        ForceTerm *term = simulation->terms.at[t];
+        if (term->side != side)
+            continue;
+        timer_enter(&simulation->statistics.timer, term->phase);
+        double started = wall_seconds();
+        ForceStep own = step_of_term(forces, t, step);
+        TRY(term->start(term, &own));
+        if (side == HOST && term->phase == PHASE_KSPACE)
+            simulation->statistics.host_kspace_seconds += wall_seconds() - started;
+    }
+    return true;
+}
+
+/* Calls a method of a term, with the charge sites for atoms if it acts on them. */
+static void call_term(Forces *forces, int index, void (*method)(ForceTerm *, const ForceStep *),
+                      const ForceStep *step) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    timer_enter(&forces->simulation->statistics.timer, terms->at[index]->phase);
+    if (terms->on_charge_sites[index])
+        charge_sites_swap(&forces->sites);
+    ForceStep own = step_of_term(forces, index, step);
+    method(terms->at[index], &own);
+    if (terms->on_charge_sites[index])
+        charge_sites_swap(&forces->sites);
+}
+
+static void move_ghosts_behind_interior(Forces *forces, const ForceStep *step) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    Halo *halo = &forces->neighborhood.halo;
+    halo_begin_positions(halo);
+    for (int t = 0; t < terms->count; t++)
+        if (starts_with_interior(forces, t))
+            call_term(forces, t, terms->at[t]->start_interior, step);
+    timer_enter(&forces->simulation->statistics.timer, PHASE_COMM);
+    halo_finish_positions(halo);
+}
+
+static bool run_terms(Forces *forces, ForceStep step) {
+    Simulation *simulation = forces->simulation;
+    const ForceTerms *terms = &simulation->terms;
+    for (int t = 0; t < terms->count; t++)
+        call_term(forces, t, terms->at[t]->prepare, &step);
+    if (step.level > TALLY_FORCES)
+        array_zero(step.tally, step.atom_side);
+
+    /* What the host's terms fetch is ready here, and travels while the device's terms run. */
+    if (simulation->placement.pair == DEVICE)
+        device_mark();
+    TRY(start_terms(forces, DEVICE, &step));
+    if (!simulation->placement.overlap)
+        device_wait();
+    TRY(start_terms(forces, HOST, &step));
+
+    for (int t = 0; t < terms->count; t++) {
+        call_term(forces, t, terms->at[t]->finish, &step);
+        step.forces_unset = false;
+    }
+    if (step.forces_unset)
+        array_zero(&simulation->system.atoms.force, step.atom_side);
+    return true;
+}
+
+/* The pairs at the ends of CHARMM's dihedrals count as pairs. */
+static void open_shares(Forces *forces, ForceStep *step) {
+    Simulation *simulation = forces->simulation;
+    const int64_t *terms = simulation->system.topology.total;
+    bool exists[FORCE_PART_COUNT] = {[PART_PAIR] = simulation->pair || terms[DIHEDRALS] > 0,
+                                     [PART_KSPACE] = simulation->kspace != NULL};
+    for (int kind = 0; kind < TERM_KINDS; kind++)
+        exists[PART_BOND + kind] = terms[kind] > 0;
+    for (ForcePart part = 0; part < FORCE_PART_COUNT; part++)
+        if (exists[part])
+            atom_shares_open(&simulation->shares, part, &step->system->atoms, step->atom_side);
+    step->shares = &simulation->shares;
+}
+
+static void return_ghost_results(Forces *forces, const ForceStep *step) {
+    Halo *halo = &forces->neighborhood.halo;
+    timer_enter(&forces->simulation->statistics.timer, PHASE_COMM);
+    halo_return(halo, step->atom_side, &step->system->atoms.force);
+    for (ForcePart part = 0; step->shares && part < FORCE_PART_COUNT; part++)
+        if (step->shares->is_open[part]) {
+            halo_return(halo, step->atom_side, &step->shares->energy[part]);
+            halo_return(halo, step->atom_side, &step->shares->virial[part]);
+        }
+}
+
+bool forces_compute(Forces *forces, Demand demand) {
+    Simulation *simulation = forces->simulation;
+    ForceStep step = forces_term_step(forces, demand.level);
+    atom_shares_begin(&simulation->shares, &simulation->system.atoms, demand.per_atom);
+    if (demand.per_atom)
+        open_shares(forces, &step);
+    /* The first term sets the forces only on the ghosts that it knows of. */
+    if (neighborhood_has_bonded_ghosts(&forces->neighborhood) || forces->sites.exist) {
+        array_zero(&simulation->system.atoms.force, step.atom_side);
+        step.forces_unset = false;
+    }
+    if (forces->ghosts_lag)
+        move_ghosts_behind_interior(forces, &step);
+    if (forces->sites.exist)
+        charge_sites_place(&forces->sites);
+    TRY(run_terms(forces, step));
+    forces->ghosts_lag = false;
+    if (forces->sites.exist)
+        charge_sites_spread(&forces->sites);
+    if (neighborhood_has_ghost_forces(&forces->neighborhood))
+        return_ghost_results(forces, &step);
+    if (demand.level > TALLY_FORCES) {
+        comm_sum_array(simulation->comm, &simulation->tally);
+        simulation->tally_level = demand.level;
+        simulation->tallied_per_atom = demand.per_atom;
+        simulation->tally_step = simulation->clock.step;
+    }
+    return true;
+}
