@@ -12,8 +12,9 @@ static const struct {
 
 void WITH_PRECISION(run_atom_loop)(PairStyle style, TallyLevel level, Side side,
                                    const PairLoopArgs *arguments) {
+    int count = arguments->selection.atom_count;
     if (level == TALLY_FORCES)
-        launches[style].forces(side, arguments->list.rows, arguments);
+        launches[style].forces(side, count, arguments);
     else
-        launches[style].tally(side, arguments->list.rows, arguments, arguments->tally);
+        launches[style].tally(side, count, arguments, arguments->tally);
 }

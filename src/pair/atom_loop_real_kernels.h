@@ -43,8 +43,9 @@ PHYSICS RealVector sum_atom_row(PairStyle style, TallyLevel level, bool one_type
     return force;
 }
 
-PHYSICS void run_atom_row(PairStyle style, TallyLevel level, const PairLoopArgs *a, int i,
+PHYSICS void run_atom_row(PairStyle style, TallyLevel level, const PairLoopArgs *a, int item,
                           double *totals) {
+    int i = selected_atom(&a->selection, item);
     real tally[PAIR_TALLY_SIZE] = {0};
     RealVector force = style_traits(style).loops == LOOPS_FEW_TYPES && a->type_stride == 1
                            ? sum_atom_row(style, level, true, a, i, tally)

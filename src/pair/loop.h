@@ -2,6 +2,7 @@
 #pragma once
 
 #include "neigh/list.h"
+#include "neigh/split.h"
 #include "pair/styles.h"
 #include "system/force_term.h"
 
@@ -36,6 +37,7 @@ enum { PAIR_TALLY_SIZE = CUTOFF_TIES + 1 };
 
 typedef struct {
     ListView list;
+    Selection selection;
     int atom_count;          /* that get forces: with the ghosts, unless the list is LIST_ATOMS */
     int owned_count;         /* with LIST_TILES in a full shell, else 0; see tally_weight() */
     const void *sites;       /* padded */
@@ -48,7 +50,8 @@ typedef struct {
     const scalar *splines;
     scalar longest_cutoff_squared; /* a shade more, so that ties are seen */
     EwaldFit ewald;
-    /* Results, in kernel units but with distances in quanta. Loops set them. */
+    /* Results, in kernel units but with distances in quanta. Loops set them, but the loop over
+     * LIST_WIDE_TILES adds to the forces. */
     scalar *forces; /* x, y and z for each atom, padded */
     double *tally;
 } PairLoopArgs;

@@ -51,9 +51,9 @@ void VARIANT(share_tile_pairs)(const void *arguments, Span rows, ForceCluster *s
     (void)tally;
     const PairShareArgs a = *(const PairShareArgs *)arguments;
     real *by_type = memory_pages(sizeof(real) * MOST_PIECES * (size_t)a.loop.type_stride);
-    for (int row = rows.first; row < rows.end; row++)
+    for (int r = rows.first; r < rows.end; r++)
         for (int v = 0; v < TILE_VECTORS; v++)
-            share_vector(&a, row, v, by_type, sums);
+            share_vector(&a, selected(&a.loop.selection, r), v, by_type, sums);
     free(by_type);
 }
 // NOLINTEND(readability-non-const-parameter)

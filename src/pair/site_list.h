@@ -10,7 +10,9 @@ typedef struct {
     Array sites;    /* padded; SiteClusters with LIST_TILES */
     Array types;    /* scalar_int, from 0, padded */
     Array kinds;    /* int: if the owner fills it, what stands for each type, both from 0 */
+    bool is_split;  /* set by an owner that runs the interior and the boundary apart */
     /* The rest is private. */
+    BandSplit bands;
     Grid *grid;
     double quanta_per_length, charge_scale;
 } SiteList;
@@ -24,3 +26,7 @@ void WITH_PRECISION(site_list_release)(SiteList *sites);
 void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side);
 /* On each step: packs the sites. */
 void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side);
+/* Or in two parts: the owned atoms' for the interior, and then the ghosts' for the boundary. */
+void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPart part);
+/* With LIST_TILES it is the same for each part, and the team picks the part's rows from it. */
+Selection WITH_PRECISION(site_list_select)(SiteList *sites, ListPart part);

@@ -11,6 +11,7 @@ void WITH_PRECISION(site_list_init)(SiteList *sites, Grid *grid, ListKind kind, 
                         .quanta_per_length = 1 / (length * QUANTUM),
                         .charge_scale = charge_scale};
     list_init(&sites->list, kind, side);
+    band_split_init(&sites->bands);
 }
 
 void WITH_PRECISION(site_list_release)(SiteList *sites) {
@@ -18,6 +19,7 @@ void WITH_PRECISION(site_list_release)(SiteList *sites) {
     array_release(&sites->types);
     array_release(&sites->kinds);
     list_release(&sites->list);
+    band_split_release(&sites->bands);
     WITH_PRECISION(tile_team_free)(sites->team);
 }
 
@@ -38,11 +40,25 @@ void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side) {
     list_build(&sites->list, sites->grid);
     if (sites->list.kind == LIST_TILES) {
         ListView list = list_view(&sites->list, sites->list.side);
-        sites->team = WITH_PRECISION(tile_team_assign)(sites->team, &list, count);
+        sites->team = WITH_PRECISION(tile_team_assign)(sites->team, &list, count,
+                                                       sites->is_split ? atoms->count : 0);
+    } else if (sites->is_split) {
+        band_split_find(&sites->bands, sites->grid, sites->list.side);
     }
 }
 
+Selection WITH_PRECISION(site_list_select)(SiteList *sites, ListPart part) {
+    int owned = sites->grid->system->atoms.count;
+    if (sites->list.kind == LIST_TILES)
+        return (Selection){WITH_PRECISION(tile_team_order)(sites->team), owned};
+    return band_split_select(&sites->bands, part, owned, sites->list.side);
+}
+
 void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side) {
+    WITH_PRECISION(site_list_pack_part)(sites, atom_side, ALL_ROWS);
+}
+
+void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPart part) {
     Atoms *atoms = &sites->grid->system->atoms;
     PackSitesArgs pack = {.position = array_read(&atoms->position, atom_side),
                           .count = atoms->count + atoms->ghost_count,
@@ -54,8 +70,11 @@ void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side) {
         pack.charge = array_read(&atoms->charge, atom_side);
     else if (sites->list.kind != LIST_TILES && atoms->type_count > 1)
         pack.type = array_read(&atoms->type, atom_side);
+    int item_atoms = sites->list.kind == LIST_TILES ? CLUSTER_SIZE : 1;
+    int end = (part == INTERIOR_ROWS ? atoms->count : padded_count(pack.count)) / item_atoms;
+    pack.first = part == BOUNDARY_ROWS ? atoms->count / item_atoms : 0;
     if (sites->list.kind == LIST_TILES)
-        pack_site_cluster_launch(atom_side, padded_count(pack.count) / CLUSTER_SIZE, &pack);
+        pack_site_cluster_launch(atom_side, end - pack.first, &pack);
     else
-        pack_site_launch(atom_side, padded_count(pack.count), &pack);
+        pack_site_launch(atom_side, end - pack.first, &pack);
 }

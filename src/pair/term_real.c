@@ -13,6 +13,7 @@ typedef struct {
     ForceTerm base;
     PairModel model; /* without its rows and splines */
     SiteList sites;
+    bool has_other_ranks;
     bool has_full_shell; /* then each rank has all the forces on its own atoms */
     PairLoopArgs loop;   /* the parts that are fixed for the run or until the next rebuild */
     Array pieces, splines, forces, tally;
@@ -22,6 +23,7 @@ typedef struct {
 static bool refresh(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
     const Atoms *atoms = &step->system->atoms;
+    pair->sites.is_split = pair->has_other_ranks && term->side == step->atom_side;
     WITH_PRECISION(site_list_refresh)(&pair->sites, step->atom_side);
     pair->loop.atom_count =
         atoms->count +
@@ -31,8 +33,13 @@ static bool refresh(ForceTerm *term, const ForceStep *step) {
     return true;
 }
 
+static ListPart remaining_rows(const ForceStep *step) {
+    return step->interior_is_started ? BOUNDARY_ROWS : ALL_ROWS;
+}
+
 static void prepare(ForceTerm *term, const ForceStep *step) {
-    WITH_PRECISION(site_list_pack)(&((PairForces *)term)->sites, step->atom_side);
+    PairForces *pair = (PairForces *)term;
+    WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, remaining_rows(step));
 }
 
 static void run_team(PairForces *pair, const TileJob *job) {
@@ -41,16 +48,18 @@ static void run_team(PairForces *pair, const TileJob *job) {
     WITH_PRECISION(tile_team_run)(pair->sites.team, job);
 }
 
-static void run_tiles(PairForces *pair, TallyLevel level) {
+static void run_tiles(PairForces *pair, TallyLevel level, ListPart part) {
     const PairLoopArgs *loop = &pair->loop;
     /* Only the loop that tallies everything weighs its pairs. */
     TallyLevel served = pair->has_full_shell && level == TALLY_VIRIAL ? TALLY_ENERGY : level;
-    TileJob job = {.work = FOR_THIS_ISA(run_tile_loop),
-                   .arguments = &(TileLoopArgs){pair->model.style, served, loop},
-                   .forces = loop->forces,
-                   .atom_count = loop->atom_count,
-                   .tally = loop->tally,
-                   .tally_width = tally_width(level)};
+    TileJob job = {
+        .work = FOR_THIS_ISA(run_tile_loop),
+        .arguments = &(TileLoopArgs){pair->model.style, served, loop},
+        .skips = {[INTERIOR_ROWS] = part == BOUNDARY_ROWS, [BOUNDARY_ROWS] = part == INTERIOR_ROWS},
+        .forces = loop->forces,
+        .atom_count = loop->atom_count,
+        .tally = loop->tally,
+        .tally_width = tally_width(level)};
     run_team(pair, &job);
 }
 
@@ -78,25 +87,45 @@ static void run_share_loop(PairForces *pair) {
     }
 }
 
-static bool start(ForceTerm *term, const ForceStep *step) {
-    PairForces *pair = (PairForces *)term;
-    Side side = term->side;
+static void run_loop(PairForces *pair, TallyLevel level, ListPart part) {
+    Side side = pair->base.side;
     PairStyle style = pair->model.style;
     PairLoopArgs *loop = &pair->loop;
     loop->list = list_view(&pair->sites.list, side);
+    loop->selection = WITH_PRECISION(site_list_select)(&pair->sites, part);
     loop->sites = array_read(&pair->sites.sites, side);
     loop->types = array_read(&pair->sites.types, side);
     loop->pieces = array_read(&pair->pieces, side);
     loop->splines = array_read(&pair->splines, side);
     loop->forces = array_overwrite(&pair->forces, side);
     loop->tally = array_overwrite(&pair->tally, side);
+    loop->tally += part == BOUNDARY_ROWS ? PAIR_TALLY_SIZE : 0;
     if (pair->sites.list.kind == LIST_ATOMS) {
-        WITH_PRECISION(run_atom_loop)(style, step->level, side, loop);
+        WITH_PRECISION(run_atom_loop)(style, level, side, loop);
     } else if (pair->sites.list.kind == LIST_WIDE_TILES) {
-        WITH_PRECISION(run_wide_tile_loop)(style, step->level, loop);
+        WITH_PRECISION(run_wide_tile_loop)(style, level, loop);
     } else {
-        run_tiles(pair, step->level);
+        run_tiles(pair, level, part);
     }
+}
+
+static void clear_forces(PairForces *pair) {
+    if (pair->sites.list.kind == LIST_WIDE_TILES)
+        array_zero(&pair->forces, pair->base.side);
+}
+
+static void start_interior(ForceTerm *term, const ForceStep *step) {
+    PairForces *pair = (PairForces *)term;
+    WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, INTERIOR_ROWS);
+    clear_forces(pair);
+    run_loop(pair, step->level, INTERIOR_ROWS);
+}
+
+static bool start(ForceTerm *term, const ForceStep *step) {
+    PairForces *pair = (PairForces *)term;
+    if (!step->interior_is_started)
+        clear_forces(pair);
+    run_loop(pair, step->level, remaining_rows(step));
     array_prefetch(&pair->forces, step->atom_side);
     if (step->level > TALLY_FORCES)
         array_prefetch(&pair->tally, step->atom_side);
@@ -131,15 +160,17 @@ static void finish(ForceTerm *term, const ForceStep *step) {
                             .scale = model->units.energy / model->units.length * QUANTUM,
                             .unset = step->forces_unset});
     if (step->level > TALLY_FORCES)
-        add_pair_tally_launch(side, 1,
-                              &(AddPairTallyArgs){.from = array_read(&pair->tally, side),
-                                                  .tally = array_modify(step->tally, side),
-                                                  .box = system_box(step->system, side),
-                                                  .level = step->level,
-                                                  .energy_unit = model->units.energy,
-                                                  .self_energy = model->self_energy,
-                                                  .tail_energy = model->tail_energy,
-                                                  .tail_virial = model->tail_virial});
+        add_pair_tally_launch(
+            side, 1,
+            &(AddPairTallyArgs){.from = array_read(&pair->tally, side),
+                                .parts = step->interior_is_started ? LIST_PARTS : 1,
+                                .tally = array_modify(step->tally, side),
+                                .box = system_box(step->system, side),
+                                .level = step->level,
+                                .energy_unit = model->units.energy,
+                                .self_energy = model->self_energy,
+                                .tail_energy = model->tail_energy,
+                                .tail_virial = model->tail_virial});
     if (step->atom_energy)
         add_shares(pair, step);
 }
@@ -215,11 +246,13 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     *pair = (PairForces){.base = {.side = run->side,
                                   .phase = PHASE_PAIR,
                                   .refresh = refresh,
+                                  .start_interior = start_interior,
                                   .prepare = prepare,
                                   .start = start,
                                   .finish = finish,
                                   .destroy = destroy},
                          .model = *model,
+                         .has_other_ranks = run->comm->size > 1,
                          .has_full_shell = run->has_full_shell,
                          .pieces = ARRAY_OF(scalar, "pair parameters"),
                          .splines = ARRAY_OF(scalar, "pair tables"),
@@ -234,7 +267,7 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     double length = model->units.length;
     double scale = style_traits(model->style).coulomb == COULOMB_NONE ? 0 : model->charge_scale;
     WITH_PRECISION(site_list_init)(sites, run->grid, run->list_kind, run->side, length, scale);
-    array_reset(&pair->tally, PAIR_TALLY_SIZE);
+    array_reset(&pair->tally, (size_t)LIST_PARTS * PAIR_TALLY_SIZE);
     load_model(pair, model);
     return &pair->base;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const double *charge;    /* NULL if the style has none */
     const int *type, *kinds; /* see SiteList */
     int count;
+    int first; /* the site or cluster that item 0 packs */
     double quanta_per_length, charge_scale;
     void *sites;
     scalar_int *types;
@@ -38,12 +39,13 @@ PHYSICS Site site_of(const PackSitesArgs *a, int item) {
     return site;
 }
 
-PHYSICS void pack_site(const PackSitesArgs *a, int i) {
-    ((Site *)a->sites)[i] = site_of(a, i);
+PHYSICS void pack_site(const PackSitesArgs *a, int item) {
+    ((Site *)a->sites)[a->first + item] = site_of(a, a->first + item);
 }
 KERNEL(pack_site, PackSitesArgs)
 
-PHYSICS void pack_site_cluster(const PackSitesArgs *a, int index) {
+PHYSICS void pack_site_cluster(const PackSitesArgs *a, int item) {
+    int index = a->first + item;
     SiteCluster *cluster = (SiteCluster *)a->sites + index;
     UNROLL(4)
     for (int member = 0; member < CLUSTER_SIZE; member++) {
@@ -76,7 +78,8 @@ PHYSICS void add_pair_force(const AddPairForceArgs *a, int i) {
 KERNEL(add_pair_force, AddPairForceArgs)
 
 typedef struct {
-    const double *from;
+    const double *from; /* PAIR_TALLY_SIZE slots for each part */
+    int parts;
     double *tally;
     const Box *box;
     TallyLevel level;
@@ -87,7 +90,8 @@ PHYSICS void add_pair_tally(const AddPairTallyArgs *a, int i) {
     (void)i;
     for (int k = 0; k < tally_width(a->level); k++) {
         double unit = k < ENERGY_VDW ? a->energy_unit * QUANTUM * QUANTUM : a->energy_unit;
-        a->tally[k] += k == CUTOFF_TIES ? a->from[k] : a->from[k] * unit;
+        for (int part = 0; part < a->parts; part++)
+            a->tally[k] += a->from[part * PAIR_TALLY_SIZE + k] * (k == CUTOFF_TIES ? 1 : unit);
     }
     double volume = box_volume(a->box);
     for (int k = XX; k <= ZZ; k++)

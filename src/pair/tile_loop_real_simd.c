@@ -65,8 +65,9 @@ typedef struct {
 
 PHYSICS void run_rows(PairStyle style, TallyLevel level, bool few_types, Share share) {
     const PairLoopArgs a = *share.loop; /* which no store to the forces can change */
-    for (int row = share.rows.first; row < share.rows.end; row++)
-        run_row(style, level, few_types, &a, row, share.by_type, share.forces, share.tally);
+    for (int r = share.rows.first; r < share.rows.end; r++)
+        run_row(style, level, few_types, &a, selected(&a.selection, r), share.by_type, share.forces,
+                share.tally);
 }
 
 /* Processors without AVX2 are too rare to be worth more than the basic loops. */

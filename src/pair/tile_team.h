@@ -12,12 +12,16 @@ typedef struct ALIGNED(64) {
     scalar axis[4][CLUSTER_SIZE];
 } ForceCluster;
 
-/* One thread's part: adds the forces of its rows to `forces`, and their tally to `tally`. */
+/* One thread's part: adds the forces of its rows to `forces`, and their tally to `tally`. If the
+ * list is split, `rows` are places in tile_team_order(). */
 typedef void TileWork(const void *arguments, Span rows, ForceCluster *forces, double *tally);
 
 typedef struct {
     TileWork *work;
     const void *arguments;
+    /* One part of a split list, or neither for all rows. The interior gives its tally at once, and
+     * its forces with the boundary's, which must be the next job. */
+    bool skips[LIST_PARTS];
     /* Results. Forces are x, y and z for each of the first `atom_count` atoms, padded; that count
      * is the same for all jobs on one list. */
     scalar *forces;
@@ -32,8 +36,12 @@ typedef struct {
 } TileJob;
 
 /* Shares out a list that was just built, for `atom_count` atoms and ghosts. `team` is NULL or the
- * team so far, which is returned. */
-TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count);
+ * team so far, which is returned. Rows that hold only atoms below `interior_end` are split off as
+ * the interior. */
+TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count,
+                                           int interior_end);
+/* The interior's rows and then the boundary's; NULL if that is the list's own order. */
+const int *WITH_PRECISION(tile_team_order)(const TileTeam *team);
 int WITH_PRECISION(tile_team_layer_size)(const TileTeam *team);
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job);
 void WITH_PRECISION(tile_team_free)(TileTeam *team);

@@ -8,17 +8,30 @@
 
 /* A row costs about this many tiles besides its own. A share has at least the second number. */
 enum { TILES_PER_ROW = 4, FEWEST_TILES_PER_SHARE = 1024 };
+enum { FEWEST_ROWS_FOR_THREADS = 64 };
+
+/* Owned clusters for each part of the rows, and then ghosts. */
+enum { TOUCHED_GHOSTS = LIST_PARTS, TOUCHED_SPANS };
 
 typedef struct {
-    Span rows;
-    Span touched[ATOM_KINDS]; /* the clusters that get forces from those rows; disjoint */
-    ForceCluster *forces;     /* for all clusters, though only pages that are touched are used */
+    Span rows[LIST_PARTS];       /* places in the team's order */
+    Span touched[TOUCHED_SPANS]; /* the clusters that get forces from those rows */
+    ForceCluster *forces;        /* for all clusters, though only pages that are touched are used */
     double tally[PAIR_TALLY_SIZE];
 } Share;
+
+/* The clusters of a row's tiles. Those that are not rows themselves count as ghosts. */
+typedef struct {
+    int owned_end;
+    Span ghosts;
+} Reach;
 
 struct TileTeam {
     int threads, share_count, room, layers;
     Share *shares;
+    int interior_rows;
+    int *order;
+    Reach *reaches; /* of each row */
 };
 
 static const char FORCES_NAME[] = "forces of the threads";
@@ -47,6 +60,8 @@ void WITH_PRECISION(tile_team_free)(TileTeam *team) {
         return;
     free_forces(team);
     free(team->shares);
+    free(team->order);
+    free(team->reaches);
     free(team);
 }
 
@@ -55,6 +70,8 @@ static TileTeam *team_new(int room) {
     team->threads = omp_get_max_threads();
     team->room = room;
     team->shares = memory_zeroed((size_t)team->threads, sizeof(Share));
+    team->order = memory_zeroed((size_t)room + 1, sizeof(int));
+    team->reaches = memory_zeroed((size_t)room + 1, sizeof(Reach));
     allocate_forces(team, 1);
     return team;
 }
@@ -63,53 +80,110 @@ int WITH_PRECISION(tile_team_layer_size)(const TileTeam *team) {
     return team->room;
 }
 
-static void share_rows(TileTeam *team, const ListView *list) {
-    int64_t total = 0, done = 0;
-    for (int row = 0; row < list->rows; row++)
-        total += list->lengths[row] + TILES_PER_ROW;
-    team->share_count = (int)fmin(team->threads, 1 + (double)total / FEWEST_TILES_PER_SHARE);
-    for (int s = 0, row = 0; s < team->share_count; s++) {
-        team->shares[s].rows.first = row;
-        while (done < total * (s + 1) / team->share_count)
-            done += list->lengths[row++] + TILES_PER_ROW;
-        team->shares[s].rows.end = row;
+const int *WITH_PRECISION(tile_team_order)(const TileTeam *team) {
+    return team->interior_rows > 0 ? team->order : NULL;
+}
+
+static Reach reach_of_row(const ListView *list, int row, int all_clusters) {
+    int last_owned = row, first_ghost = all_clusters, last_ghost = 0;
+    const Tile *tiles = (const Tile *)list->entries + (size_t)row * list->room;
+    for (int t = 0; t < list->lengths[row]; t++) {
+        int cluster = tiles[t].cluster;
+        bool owned = cluster < list->rows;
+        last_owned = int_max(last_owned, owned ? cluster : -1);
+        first_ghost = int_min(first_ghost, owned ? all_clusters : cluster);
+        last_ghost = int_max(last_ghost, cluster);
     }
+    return (Reach){last_owned + 1, {first_ghost, int_max(first_ghost, last_ghost + 1)}};
+}
+
+static bool is_empty(Span span) {
+    return span.first >= span.end;
+}
+
+static Span hull(Span a, Span b) {
+    if (is_empty(a) || is_empty(b))
+        return is_empty(a) ? b : a;
+    return (Span){int_min(a.first, b.first), int_max(a.end, b.end)};
+}
+
+static void order_rows(TileTeam *team, int rows, int interior_clusters) {
+    int placed = 0;
+    for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++) {
+        team->interior_rows = placed;
+        for (int row = 0; row < rows; row++) {
+            Reach reach = team->reaches[row];
+            bool is_interior = reach.owned_end <= interior_clusters && is_empty(reach.ghosts);
+            if (is_interior == (part == INTERIOR_ROWS))
+                team->order[placed++] = row;
+        }
+    }
+}
+
+static int64_t cost_of_rows(const TileTeam *team, const ListView *list, Span places) {
+    int64_t cost = 0;
+    for (int place = places.first; place < places.end; place++)
+        cost += list->lengths[team->order[place]] + TILES_PER_ROW;
+    return cost;
+}
+
+/* Each part is shared evenly by itself, since the threads meet between the two. */
+static void share_part(TileTeam *team, const ListView *list, ListPart part, Span places) {
+    int64_t total = cost_of_rows(team, list, places), done = 0;
+    for (int s = 0, place = places.first; s < team->share_count; s++) {
+        team->shares[s].rows[part].first = place;
+        while (done < total * (s + 1) / team->share_count)
+            done += list->lengths[team->order[place++]] + TILES_PER_ROW;
+        team->shares[s].rows[part].end = place;
+    }
+}
+
+static void share_rows(TileTeam *team, const ListView *list) {
+    int64_t total = cost_of_rows(team, list, (Span){0, list->rows});
+    team->share_count = (int)fmin(team->threads, 1 + (double)total / FEWEST_TILES_PER_SHARE);
+    share_part(team, list, INTERIOR_ROWS, (Span){0, team->interior_rows});
+    share_part(team, list, BOUNDARY_ROWS, (Span){team->interior_rows, list->rows});
 }
 
 static void clear_touched(const Share *share, ForceCluster *layer) {
-    for (const Span *span = share->touched; span < share->touched + ATOM_KINDS; span++)
+    for (const Span *span = share->touched; span < share->touched + TOUCHED_SPANS; span++)
         memset(layer + span->first, 0, sizeof(ForceCluster) * (span->end - span->first));
 }
 
-/* Finds the clusters that a share adds to, and clears their forces. */
-static void prepare_share(Share *share, const ListView *list, int all_clusters) {
-    int last_owned = share->rows.end - 1, first_ghost = all_clusters, last_ghost = 0;
-    for (int row = share->rows.first; row < share->rows.end; row++) {
-        const Tile *tiles = (const Tile *)list->entries + (size_t)row * list->room;
-        for (int t = 0; t < list->lengths[row]; t++) {
-            int cluster = tiles[t].cluster;
-            bool owned = cluster < list->rows;
-            last_owned = int_max(last_owned, owned ? cluster : -1);
-            first_ghost = int_min(first_ghost, owned ? all_clusters : cluster);
-            last_ghost = int_max(last_ghost, cluster);
+/* Finds the clusters that a share adds to, as disjoint spans, and clears their forces. */
+static void prepare_share(const TileTeam *team, Share *share) {
+    Span *touched = share->touched;
+    memset(touched, 0, sizeof share->touched);
+    for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++)
+        for (int place = share->rows[part].first; place < share->rows[part].end; place++) {
+            int row = team->order[place];
+            touched[part] = hull(touched[part], (Span){row, team->reaches[row].owned_end});
+            touched[TOUCHED_GHOSTS] = hull(touched[TOUCHED_GHOSTS], team->reaches[row].ghosts);
         }
+    Span interior = touched[INTERIOR_ROWS], boundary = touched[BOUNDARY_ROWS];
+    if (interior.first < boundary.end && boundary.first < interior.end) {
+        touched[INTERIOR_ROWS] = (Span){0, 0};
+        touched[BOUNDARY_ROWS] = hull(interior, boundary);
     }
-    share->touched[OWNED] = (Span){share->rows.first, last_owned + 1};
-    share->touched[GHOSTS] = (Span){first_ghost, int_max(first_ghost, last_ghost + 1)};
     clear_touched(share, share->forces);
 }
 
-TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count) {
+TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count,
+                                           int interior_end) {
     int clusters = divide_up(atom_count, CLUSTER_SIZE);
     if (!team || clusters > team->room) {
         WITH_PRECISION(tile_team_free)(team);
         team = team_new(clusters + clusters / 8);
     }
     profile_begin(ACTIVITY_KERNEL, HOST, "pair_share_tiles");
+#pragma omp parallel for schedule(static) if (list->rows > FEWEST_ROWS_FOR_THREADS)
+    for (int row = 0; row < list->rows; row++)
+        team->reaches[row] = reach_of_row(list, row, clusters);
+    order_rows(team, list->rows, interior_end / CLUSTER_SIZE);
     share_rows(team, list);
 #pragma omp parallel for schedule(static, 1) if (team->share_count > 1)
     for (int s = 0; s < team->share_count; s++)
-        prepare_share(&team->shares[s], list, clusters);
+        prepare_share(team, &team->shares[s]);
     profile_end();
     return team;
 }
@@ -122,7 +196,7 @@ static void collect_forces(const TileTeam *team, int layer, Span clusters, scala
         int end = int_min(first + BLOCK, clusters.end);
         scalar sums[BLOCK][3][CLUSTER_SIZE] = {{{0}}};
         for (const Share *share = team->shares; share < team->shares + team->share_count; share++)
-            for (const Span *span = share->touched; span < share->touched + ATOM_KINDS; span++)
+            for (const Span *span = share->touched; span < share->touched + TOUCHED_SPANS; span++)
                 for (int c = int_max(first, span->first); c < int_min(end, span->end); c++) {
                     UNROLL(3)
                     for (int axis = 0; axis < 3; axis++)
@@ -153,12 +227,14 @@ void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
             double tally[PAIR_TALLY_SIZE] = {0};
             for (int layer = 0; layers > 1 && layer < layers; layer++)
                 clear_touched(share, share->forces + (size_t)layer * team->room);
-            job->work(job->arguments, share->rows, share->forces, tally);
+            for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++)
+                if (!job->skips[part] && !is_empty(share->rows[part]))
+                    job->work(job->arguments, share->rows[part], share->forces, tally);
             memcpy(share->tally, tally, sizeof tally);
         }
 #pragma omp for schedule(static, 1) nowait
         for (int s = 0; s < team->share_count; s++)
-            for (int layer = 0; layer < layers; layer++)
+            for (int layer = 0; layer < layers && !job->skips[BOUNDARY_ROWS]; layer++)
                 collect_forces(team, layer, span_of_part(clusters, s, team->share_count),
                                layer == 0 ? job->forces : job->extra_sums[layer - 1]);
     }

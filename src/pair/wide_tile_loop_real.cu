@@ -55,15 +55,15 @@ static __device__ __forceinline__ RealVector run_tile(const PairLoopArgs &a, int
 }
 
 template <PairStyle style, TallyLevel level>
-static __device__ __forceinline__ void run_tiles(const PairLoopArgs &a, int ewald_terms,
+static __device__ __forceinline__ void run_tiles(const PairLoopArgs &a, int ewald_terms, int row,
                                                  RowAtom *atoms, real *tally) {
     unsigned lane = threadIdx.x % WARP_SIZE, own = lane % PASS_ATOMS, member = lane / PASS_ATOMS;
     const WideTile *tiles =
-        static_cast<const WideTile *>(a.list.entries) + (size_t)blockIdx.x * a.list.room;
+        static_cast<const WideTile *>(a.list.entries) + (size_t)row * a.list.room;
     auto load = [&](int t) -> TileAtom {
         return {tiles[t].cluster * CLUSTER_SIZE + member, tiles[t].mask[member] >> own};
     };
-    int length = a.list.lengths[blockIdx.x], t = (int)threadIdx.x / WARP_SIZE;
+    int length = a.list.lengths[row], t = (int)threadIdx.x / WARP_SIZE;
     TileAtom next = t < length ? load(t) : TileAtom{};
     while (t < length) {
         TileAtom j = next;
@@ -81,7 +81,8 @@ template <PairStyle style, TallyLevel level>
 static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MULTIPROCESSOR)
     run_wide_row(const __grid_constant__ PairLoopArgs a, double *row_tallies) {
     unsigned lane = threadIdx.x % WARP_SIZE, member = lane / PASS_ATOMS;
-    unsigned first_atom = blockIdx.x * WIDE_TILE_ATOMS + lane % PASS_ATOMS;
+    int row = selected(&a.selection, (int)blockIdx.x);
+    unsigned first_atom = row * WIDE_TILE_ATOMS + lane % PASS_ATOMS;
     RowAtom atoms[PASSES];
 #pragma unroll
     for (int pass = 0; pass < PASSES; pass++) {
@@ -93,9 +94,9 @@ static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MU
     real tally[PAIR_TALLY_SIZE] = {};
     if (SCALAR_IS_FLOAT && level != TALLY_ENERGY &&
         coulomb_is_damped(style_traits(style).coulomb) && a.ewald.terms == EWALD_USUAL_TERMS)
-        run_tiles<style, level>(a, EWALD_USUAL_TERMS, atoms, tally);
+        run_tiles<style, level>(a, EWALD_USUAL_TERMS, row, atoms, tally);
     else
-        run_tiles<style, level>(a, a.ewald.terms, atoms, tally);
+        run_tiles<style, level>(a, a.ewald.terms, row, atoms, tally);
 
 #pragma unroll
     for (int pass = 0; pass < PASSES; pass++) {
@@ -122,11 +123,9 @@ void WITH_PRECISION(run_wide_tile_loop)(PairStyle style, TallyLevel level,
                                         const PairLoopArgs *arguments) {
     static void (*const kernels[][TALLY_ENERGY + 1])(PairLoopArgs,
                                                      double *) = {PAIR_LOOPS(KERNELS_OF)};
-    int rows = arguments->list.rows;
+    int rows = divide_up(arguments->selection.atom_count, WIDE_TILE_ATOMS);
     auto *row_tallies =
         static_cast<double *>(cuda_scratch(sizeof(double) * PAIR_TALLY_SIZE * rows));
-    size_t force_bytes = 3 * sizeof(scalar) * padded_count(arguments->atom_count);
-    PROFILE_KERNEL(DEVICE, "pair_zero_forces", device()->fill(arguments->forces, 0, force_bytes));
     cuda_launch("pair_tiles", kernels[style][level], rows, WARPS_PER_ROW * WARP_SIZE, 0, *arguments,
                 row_tallies);
     if (level != TALLY_FORCES)

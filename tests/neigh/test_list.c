@@ -1,6 +1,7 @@
 /* Lists, with the grid and the halo under them, against a brute-force search. */
 #include "base/memory.h"
 #include "md/neighborhood.h"
+#include "neigh/split.h"
 #include "support/random_box.h"
 #include "support/target.h"
 #include "system/patterns.h"
@@ -171,6 +172,54 @@ TEST_ON_TARGETS(lists_hold_every_pair_of_two_droplets_in_a_vast_box) {
     check_both_kinds(box, side, 2.5);
 }
 
+static bool row_has_ghosts(const ListView *list, int atom) {
+    for (int k = 0; k < 4 * list->lengths[atom]; k++)
+        if (list_first_quad(list, atom)[(size_t)k / 4 * QUAD_STRIDE].atom[k % 4] >= list->rows)
+            return true;
+    return false;
+}
+
+/* Returns how many atoms the interior has. */
+static int check_split(Grid *grid, const ListView *rows, Side side) {
+    BandSplit split;
+    band_split_init(&split);
+    band_split_find(&split, grid, side);
+    int *visits = memory_zeroed((size_t)rows->rows, sizeof(int)), interior_atoms = 0;
+    for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++) {
+        Selection selection = band_split_select(&split, part, rows->rows, HOST);
+        for (int item = 0; item < selection.atom_count; item++) {
+            int atom = selected_atom(&selection, item);
+            assert_in_range(atom, 0, rows->rows - 1);
+            assert_false(part == INTERIOR_ROWS && row_has_ghosts(rows, atom));
+            interior_atoms += part == INTERIOR_ROWS;
+            visits[atom]++;
+        }
+    }
+    for (int atom = 0; atom < rows->rows; atom++)
+        assert_int_equal(visits[atom], 1);
+    free(visits);
+    band_split_release(&split);
+    return interior_atoms;
+}
+
+TEST_ON_TARGETS(the_interior_has_no_ghosts_and_the_boundary_has_the_other_atoms) {
+    RandomBoxShape shape = {
+        .dimension = 3, .type_count = 1, .sites = {{19, 21, 31}}, .spacing = 1, .tilt = 0.2};
+    RandomBox *box = random_box_new(shape, side, PRECISION_MIXED);
+    Neighborhood neighborhood;
+    neighborhood_init(&neighborhood, &box->simulation, (PairNeeds){.cutoff = 1.5}, 0.3);
+    neighborhood.list_kind = LIST_ATOMS;
+    assert_true(neighborhood_rebuild(&neighborhood));
+    List list;
+    list_init(&list, LIST_ATOMS, side);
+    list_build(&list, &neighborhood.grid);
+    ListView rows = list_view(&list, HOST);
+    assert_true(check_split(&neighborhood.grid, &rows, side) > rows.rows / 4);
+    list_release(&list);
+    neighborhood_release(&neighborhood);
+    random_box_free(box);
+}
+
 static void link_into_chains(System *system) {
     Atoms *atoms = &system->atoms;
     topology_allow(system, BONDS + 1);
@@ -218,6 +267,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_TARGETS(lists_hold_every_pair_once_in_random_boxes),
         ON_TARGETS(lists_hold_every_pair_of_two_droplets_in_a_vast_box),
+        ON_TARGETS(the_interior_has_no_ghosts_and_the_boundary_has_the_other_atoms),
         ON_TARGETS(lists_leave_out_special_and_excluded_pairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
