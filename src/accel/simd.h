@@ -94,6 +94,17 @@ PHYSICS Mask real_below(real a, real b) {
     return mask_below(mask_from_bits(~0U), a, b);
 }
 
+/* Lane k is `where_set` if bit `first` + k is set. */
+PHYSICS real real_select_by_bits(unsigned bits, int first, real where_set, real elsewhere) {
+#ifdef EIGHT_FLOATS
+    __m256i signs =
+        _mm256_sllv_epi32(_mm256_set1_epi32((int)bits), (__m256i)(31 - first - lane_numbers()));
+    return _mm256_blendv_ps(elsewhere, where_set, (real)signs);
+#else
+    return real_select(mask_from_bits(bits >> first), where_set, elsewhere);
+#endif
+}
+
 /* Four scalars, or integers as wide, with each filling one quad; from the item `first` on. */
 PHYSICS real real_spread_quad(const void *items, int first) {
     return real_permute(real_repeat_quad(items), lane_numbers() / 4 + first);

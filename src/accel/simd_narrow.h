@@ -73,7 +73,12 @@ PHYSICS real real_repeat_quad(const void *items) {
 }
 
 PHYSICS void subtract_folds(quad *totals, real x, real y, real z) {
+#ifdef EIGHT_FLOATS
+    real xy = _mm256_blend_ps(x, y, 0xf0) + _mm256_permute2f128_ps(x, y, 0x21);
+    _mm256_storeu_ps((float *)totals, _mm256_loadu_ps((float *)totals) - xy);
+#else
     totals[0] -= real_fold(x);
     totals[1] -= real_fold(y);
+#endif
     totals[2] -= real_fold(z);
 }

@@ -40,6 +40,14 @@ double model_shared_value(const PairModel *model, int index) {
     return 0;
 }
 
+bool model_has_one_value(const PairModel *model, int index) {
+    for (int i = 0; i < model->type_count; i++)
+        for (int j = 0; j <= i; j++)
+            if (model_row(model, i, j)[index] != model->rows[index])
+                return false;
+    return true;
+}
+
 void model_add_terms(PairModel *model, const PairRun *run, ForceTerms *terms) {
     for (int i = 0; i < model->type_count; i++)
         for (int j = 0; j <= i; j++) {

@@ -28,6 +28,8 @@ void model_release(PairModel *model);
 double *model_row(const PairModel *model, int i, int j);
 /* A value that is the same in all rows that use it. */
 double model_shared_value(const PairModel *model, int index);
+/* Whether a value is the same in all rows. */
+bool model_has_one_value(const PairModel *model, int index);
 /* Adds the force terms that compute it. They keep no pointer to it. */
 void model_add_terms(PairModel *model, const PairRun *run, ForceTerms *terms);
 

@@ -57,6 +57,15 @@ static void add_tails(PairModel *model, const Potential *potential, const PairRu
     free(counts);
 }
 
+/* As for Lennard-Jones with an epsilon of 0. */
+static bool has_only_zero_parameters(PairStyle style, const double *row) {
+    for (int k = ROW_PARAMETERS; k < row_shared_index(style); k++)
+        if (row[k] != 0)
+            return false;
+    return true;
+}
+
+/* A potential that vanishes gets no cutoff, so that loops can skip it. */
 static void fill_vdw(const Pairwise *self, const Coefficients *given, const PairRun *run,
                      const PairModel *model, double *row) {
     PairScales scales = {.length = model->units.length,
@@ -64,8 +73,10 @@ static void fill_vdw(const Pairwise *self, const Coefficients *given, const Pair
                          .inner_cutoff = self->inner_cutoff / model->units.length,
                          .cutoff = given->vdw_cutoff / model->units.length,
                          .script_units = run->system->units};
-    row[ROW_VDW_CUTOFF] = scales.cutoff * scales.cutoff;
     pair_potential(&self->base)->derive(given->values, &scales, row + ROW_PARAMETERS);
+    if (has_only_zero_parameters(model->style, row))
+        return;
+    row[ROW_VDW_CUTOFF] = scales.cutoff * scales.cutoff;
     if (self->base.shift)
         row[row_shift_index(model->style)] =
             -energy_at(model->style, row + ROW_PARAMETERS, scales.cutoff);

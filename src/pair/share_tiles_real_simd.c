@@ -15,7 +15,7 @@ static void share_vector(const PairShareArgs *a, int row, int v, real *by_type,
     const int last_value = piece_value_count(a->style, TALLY_ENERGY) - 1;
     const int shift_index = row_shift_index(a->style);
     RowAtoms atoms = {.by_type = by_type};
-    load_row_atoms(pieces, false, loop, row, v * QUADS, &atoms);
+    load_row_atoms(pieces, MANY_TYPES, loop, row, v * QUADS, &atoms);
     real values[4 * MOST_PIECES] = {{0}}, parameters[MOST_ROW_VALUES];
     assemble_row(a->style, TALLY_ENERGY, loop, values, parameters);
     RealVector own[SUM_KINDS] = {0};
@@ -27,7 +27,8 @@ static void share_vector(const PairShareArgs *a, int row, int v, real *by_type,
                                real_of(loop->longest_cutoff_squared));
         if (mask_to_bits(near) == 0)
             continue;
-        look_up(pieces, false, &atoms, loop->types + (size_t)tile->cluster * CLUSTER_SIZE, values);
+        look_up(pieces, MANY_TYPES, &atoms, loop->types + (size_t)tile->cluster * CLUSTER_SIZE,
+                values);
         for (int value = 0; value <= last_value; value++)
             parameters[value < last_value ? value : shift_index] = values[value];
         PairOutcome outcome = pair_outcome(

@@ -16,6 +16,7 @@ typedef struct {
     bool has_other_ranks;
     bool has_full_shell; /* then each rank has all the forces on its own atoms */
     PairLoopArgs loop;   /* the parts that are fixed for the run or until the next rebuild */
+    TileTypes tile_types;
     Array pieces, splines, forces, tally;
     Array shares[SUM_KINDS];
 } PairForces;
@@ -54,7 +55,7 @@ static void run_tiles(PairForces *pair, TallyLevel level, ListPart part) {
     TallyLevel served = pair->has_full_shell && level == TALLY_VIRIAL ? TALLY_ENERGY : level;
     TileJob job = {
         .work = FOR_THIS_ISA(run_tile_loop),
-        .arguments = &(TileLoopArgs){pair->model.style, served, loop},
+        .arguments = &(TileLoopArgs){pair->model.style, served, loop, pair->tile_types},
         .skips = {[INTERIOR_ROWS] = part == BOUNDARY_ROWS, [BOUNDARY_ROWS] = part == INTERIOR_ROWS},
         .forces = loop->forces,
         .atom_count = loop->atom_count,
@@ -221,6 +222,7 @@ static void load_kinds(PairForces *pair, const PairModel *model) {
         kind_of[type] = kind;
     }
     load_rows(pair, model, types, kinds);
+    pair->tile_types = (TileTypes){kinds, model_has_one_value(model, ROW_COULOMB_CUTOFF)};
     free(types);
 }
 

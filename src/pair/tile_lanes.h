@@ -36,9 +36,18 @@ PHYSICS real coordinate_difference(real a, real b) {
 #endif
 }
 
-/* Those positions minus the other cluster's, in quanta. */
+/* The bits of the Coordinates of a cluster's atoms, with all four in each quad. */
+PHYSICS RealVector repeat_positions(const SiteCluster *cluster) {
+    return (RealVector){real_repeat_quad(cluster->x), real_repeat_quad(cluster->y),
+                        real_repeat_quad(cluster->z)};
+}
+
+/* In quanta. */
+PHYSICS RealVector lanes_difference(RealVector a, RealVector b) {
+    return (RealVector){coordinate_difference(a.x, b.x), coordinate_difference(a.y, b.y),
+                        coordinate_difference(a.z, b.z)};
+}
+
 PHYSICS RealVector cluster_difference(RealVector positions, const SiteCluster *other) {
-    return (RealVector){coordinate_difference(positions.x, real_repeat_quad(other->x)),
-                        coordinate_difference(positions.y, real_repeat_quad(other->y)),
-                        coordinate_difference(positions.z, real_repeat_quad(other->z))};
+    return lanes_difference(positions, repeat_positions(other));
 }
