@@ -1,5 +1,6 @@
 #include "bonded/term.h"
 
+#include "base/blow_up.h"
 #include "base/memory.h"
 #include "bonded/list.h"
 #include "bonded/rows.h"
@@ -40,11 +41,13 @@ static bool check_bond_states(BondedTerm *term) {
                             kernel_mailbox(side));
     kernel_collect(side, ids[0], 2 * BOND_STATES);
     const double *broken = ids[BOND_BROKEN], *strained = ids[BOND_STRAINED];
-    TRY(comm_agree(term->run.comm,
-                   broken[0] == 0 ||
-                       FAIL("the FENE bond between atoms %.0f and %.0f has been stretched to twice "
-                            "its limit R0; look for overlapping atoms or too long a timestep",
-                            broken[0], broken[1])));
+    TRY(comm_agree(
+        term->run.comm,
+        broken[0] == 0 ||
+            FAIL_BLOWN_UP(BEFORE_FORCES, (int64_t)broken[0],
+                          "the FENE bond between atoms %.0f and %.0f has been stretched to twice "
+                          "its limit R0; look for overlapping atoms or too long a timestep",
+                          broken[0], broken[1])));
     if (term->has_warned)
         return true;
     term->has_warned = !comm_agree(

@@ -1,5 +1,6 @@
 #include "md/bonded_reach.h"
 
+#include "base/blow_up.h"
 #include "md/bonded_reach_kernels.h"
 
 #include <inttypes.h>
@@ -45,11 +46,13 @@ static bool check_spans(const BondedReach *bonded, Locator *locator) {
         if (!bonded->is_settled || (bonded->reach == 0 && isinf(farthest.squared)))
             return FAIL("atom %" PRId64 " is missing, but shares %s %s with atom %" PRId64, other,
                         article, kind_names[farthest.kind], own);
-        return FAIL("atoms %" PRId64 " and %" PRId64 " share %s %s, but are more than %g apart; "
-                    "look for overlapping atoms or too long a timestep, or allow the distance "
-                    "with 'comm_modify cutoff'",
-                    own < other ? own : other, own < other ? other : own, article,
-                    kind_names[farthest.kind], bonded->limit);
+        return FAIL_BLOWN_UP(
+            BEFORE_FORCES, own,
+            "atoms %" PRId64 " and %" PRId64 " share %s %s, but are more than %g apart; "
+            "look for overlapping atoms or too long a timestep, or allow the distance "
+            "with 'comm_modify cutoff'",
+            own < other ? own : other, own < other ? other : own, article,
+            kind_names[farthest.kind], bonded->limit);
     }
     return true;
 }

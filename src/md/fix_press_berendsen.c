@@ -1,4 +1,5 @@
 /* fix press/berendsen (Berendsen et al., J. Chem. Phys. 81, 3684, 1984). */
+#include "base/blow_up.h"
 #include "base/memory.h"
 #include "md/box_control.h"
 #include "md/cell_keywords.h"
@@ -54,9 +55,11 @@ static bool check(Fix *fix, const FixStep *step) {
     (void)step;
     const WeakBarostat *state = array_read(&((PressBerendsen *)fix)->state, HOST);
     return !state->collapsed ||
-           FAIL("fix press/berendsen '%s' would shrink the box to nothing in one step; raise Pdamp "
-                "or the modulus",
-                fix->id);
+           FAIL_BLOWN_UP(
+               AFTER_FORCES, 0,
+               "fix press/berendsen '%s' would shrink the box to nothing in one step; raise Pdamp "
+               "or the modulus",
+               fix->id);
 }
 
 static bool modify(Fix *fix, Words *words, const FixStep *step) {

@@ -2,6 +2,7 @@
  * constraints, so any integrator can follow them. RATTLE also changes the velocities, so that the
  * second kick leaves none along a constraint. A minimisation has stiff springs in their place. */
 #include "accel/sort.h"
+#include "base/blow_up.h"
 #include "base/fields.h"
 #include "base/memory.h"
 #include "md/fix_shake_hold.h"
@@ -71,7 +72,7 @@ static bool load_geometry(Shake *shake, const FixStep *step) {
     return true;
 }
 
-static bool report_fault(Shake *shake) {
+static bool report_fault(Shake *shake, BlowUpStage stage) {
     int fault = 0;
     array_peek(&shake->fault, 0, 1, &fault);
     if (fault == 0)
@@ -82,14 +83,15 @@ static bool report_fault(Shake *shake) {
     for (int k = 0, used = 0; k < cluster.satellites; k++)
         used += snprintf(others + used, sizeof others - (size_t)used, "%s %" PRId64,
                          k + 1 < cluster.satellites ? "," : " and", cluster.id + cluster.offset[k]);
-    return FAIL("fix %s: the constraints on atoms %" PRId64 "%s did not converge; look for "
-                "overlapping atoms or too long a timestep%s",
-                shake->fix.style, cluster.id, others,
-                cluster.is_isosceles ? "" : ", or allow more iterations");
+    return FAIL_BLOWN_UP(stage, cluster.id,
+                         "fix %s: the constraints on atoms %" PRId64
+                         "%s did not converge; look for overlapping atoms or too long a timestep%s",
+                         shake->fix.style, cluster.id, others,
+                         cluster.is_isosceles ? "" : ", or allow more iterations");
 }
 
 static bool check(Fix *fix, const FixStep *step) {
-    return comm_agree(step->comm, report_fault((Shake *)fix));
+    return comm_agree(step->comm, report_fault((Shake *)fix, AFTER_FORCES));
 }
 
 static void list_clusters(Shake *shake, const FixStep *step) {
@@ -118,7 +120,7 @@ static bool after_rebuild(Fix *fix, const FixStep *step) {
     Shake *shake = (Shake *)fix;
     if (shake->bond_length.count == 0)
         TRY(comm_agree(step->comm, load_geometry(shake, step)) || FAIL_AT("fix %s", fix->style));
-    TRY(check(fix, step));
+    TRY(comm_agree(step->comm, report_fault(shake, BEFORE_FORCES)));
     if (step->locator)
         list_clusters(shake, step);
     else

@@ -1,5 +1,6 @@
 #include "md/neighborhood.h"
 
+#include "base/blow_up.h"
 #include "comm/confine.h"
 #include "comm/migrate.h"
 #include "neigh/drift.h"
@@ -109,11 +110,14 @@ static bool distribute(Neighborhood *neighborhood, double longest_jump) {
     System *system = &simulation->system;
     Side side = simulation->placement.atoms;
     int64_t escaped = 0;
-    TRY(confine_atoms(system, simulation->comm, side, longest_jump, &escaped));
+    TRY(confine_atoms(system, simulation->comm, side, longest_jump, &escaped) ||
+        FAIL_BLOWN_UP(BEFORE_FORCES, 0, "%s", error_message()));
     if (escaped && simulation->lost == LOST_ERROR)
-        return FAIL("atom %" PRId64 " is lost: it is outside a fixed face of the box; use a "
-                    "boundary of s or m, or 'thermo_modify lost ignore'",
-                    escaped);
+        return FAIL_BLOWN_UP(BEFORE_FORCES, escaped,
+                             "atom %" PRId64
+                             " is lost: it is outside a fixed face of the box; use a "
+                             "boundary of s or m, or 'thermo_modify lost ignore'",
+                             escaped);
     TRY(balancer_update(&neighborhood->balancer, simulation));
     if (escaped || simulation->comm->size > 1)
         migrate_atoms(system, &simulation->decomposition, &neighborhood->migration, side);
@@ -174,8 +178,10 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
     neighborhood->built_step = simulation->clock.step;
     double margin = grid_rounding_margin(&neighborhood->built_in, list_cutoff);
     if (neighborhood->cutoff > 0 && !(margin < list_cutoff))
-        return FAIL("the box's edges add up to more than two million cutoffs, which is duomd's "
-                    "limit; if it grew so, look for overlapping atoms or too long a timestep");
+        return FAIL_BLOWN_UP(
+            first ? NO_BLOW_UP : BEFORE_FORCES, 0,
+            "the box's edges add up to more than two million cutoffs, which is duomd's "
+            "limit; if it grew so, look for overlapping atoms or too long a timestep");
     timer_enter(timer, PHASE_NEIGH);
     grid_sort_atoms(grid, list_cutoff + margin);
     TRY(find_partners(neighborhood, neighborhood->cutoff > 0 ? list_cutoff + margin : 0));

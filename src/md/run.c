@@ -1,4 +1,5 @@
 /* The time-step loop, which is the same in every mode. */
+#include "md/rewind.h"
 #include "md/run_frame.h"
 
 static bool take_step(Run *run) {
@@ -18,6 +19,8 @@ bool simulation_run(Simulation *simulation, const RunPlan *plan) {
     Run run;
     run_init(&run, simulation, plan, NULL);
     bool ok = run_set_up(&run) && run_loop(&run, take_step);
+    if (!ok)
+        rewind_failed_run(simulation, &run.forces.neighborhood);
     run_release(&run);
     return ok;
 }

@@ -3,6 +3,6 @@
 
 #include "md/simulation.h"
 
-/* Fails, naming an atom if one is to blame, unless the tally and every force and velocity is
- * finite. Collective. */
+/* Fails, as a blow-up, unless the tally and every position, force and velocity is finite.
+ * Collective. */
 bool sanity_check(Simulation *simulation);

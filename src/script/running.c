@@ -5,6 +5,7 @@
 #include "io/summary.h"
 #include "io/thermo.h"
 #include "script/batch/batch.h"
+#include "script/post_mortem.h"
 #include "script/reports.h"
 #include "script/restarts.h"
 #include "script/variables.h"
@@ -58,7 +59,8 @@ bool running_drive(Script *script, RunPlan plan, Observer *extra, Driver *driver
                     driver(&script->simulation, &plan, context) && variables_check(script);
     gauge_end_run(&script->gauge);
     free(observers);
-    return dumps_finish_run(script->dumps, finished);
+    /* A job that has stopped on purpose has passed its checks, and left no mark of a blow-up. */
+    return dumps_finish_run(script->dumps, finished) || post_mortem(script);
 }
 
 static bool take_steps(Simulation *simulation, const RunPlan *plan, void *unused) {

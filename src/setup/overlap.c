@@ -1,14 +1,10 @@
-/* The box is cut into one slab for each rank. A rank judges copies of the atoms in its slab, and
- * also gets copies of those within the cutoff of it. */
+/* A rank judges the atoms in its slab of the box (setup/slabs.h). */
 #include "setup/overlap.h"
 
 #include "base/memory.h"
 #include "comm/keepers.h"
-#include "comm/post.h"
 #include "setup/crowd.h"
-
-/* In widths of a slab; it covers rounding. */
-static const double SLAB_MARGIN = 1e-6;
+#include "setup/slabs.h"
 
 typedef struct {
     int64_t id, molecule;
@@ -29,29 +25,6 @@ typedef struct {
     int atom; /* the one that is being judged */
 } Slab;
 
-static int longest_axis(const Box *box) {
-    vec3 heights = box_heights(box);
-    int longest = 0;
-    for (int axis = 1; axis < box->dimension; axis++)
-        longest = heights.at[axis] > heights.at[longest] ? axis : longest;
-    return longest;
-}
-
-/* `place` and `reach` are in widths of a slab. Atoms beyond an open face count as on it. */
-static void address_copy(Letters *letters, AtomCopy copy, double place, double reach, int slabs,
-                         bool is_periodic) {
-    place = is_periodic ? place - slabs * floor(place / slabs) : fmin(fmax(place, 0), slabs);
-    int own = int_clamp((int)place, 0, slabs - 1);
-    int first = (int)floor(place - reach), last = (int)floor(place + reach);
-    first = is_periodic ? first : int_max(first, 0);
-    last = int_min(last, (is_periodic ? first : 0) + slabs - 1);
-    for (int slab = first; slab <= last; slab++) {
-        int rank = (slab % slabs + slabs) % slabs;
-        copy.is_judged = rank == own;
-        letters_add(letters, rank, &copy);
-    }
-}
-
 static void fill_slab(Slab *slab, System *system, const Comm *comm) {
     Atoms *atoms = &system->atoms;
     const Box *box = system_box(system, HOST);
@@ -60,8 +33,7 @@ static void fill_slab(Slab *slab, System *system, const Comm *comm) {
     const vec3 *position = array_read(&atoms->position, HOST);
     const int *type = array_read(&atoms->type, HOST), *pattern = slab->topology.pattern;
     const GroupMask *groups = array_read(&atoms->groups, HOST), *wanted = slab->overlap->groups;
-    int axis = longest_axis(box);
-    double reach = fmin(slab->overlap->cutoff / box_heights(box).at[axis], 1) * comm->size;
+    Slabs slabs = slabs_cut(box, comm->size, slab->overlap->cutoff);
     Letters letters = {.item_size = sizeof(AtomCopy)};
     for (int i = 0; i < atoms->count; i++) {
         AtomCopy copy = {.id = id[i],
@@ -71,8 +43,7 @@ static void fill_slab(Slab *slab, System *system, const Comm *comm) {
                          .pattern = pattern ? pattern[i] : 0,
                          .groups = groups[i]};
         if (groups[i] & (wanted[0] | wanted[1]))
-            address_copy(&letters, copy, box_to_fractional(box, position[i]).at[axis] * comm->size,
-                         reach + SLAB_MARGIN, comm->size, box_is_periodic(box, axis));
+            slabs_address(&slabs, &letters, position[i], &copy, &copy.is_judged);
     }
     slab->copies = letters_send(&letters, comm, &slab->count);
 }

@@ -1,4 +1,5 @@
 /* The walls that have a potential: fix wall/region, and the flat fix wall/lj93 and its kin. */
+#include "base/blow_up.h"
 #include "base/memory.h"
 #include "md/driving/styles.h"
 #include "md/driving/wall_faces.h"
@@ -39,10 +40,12 @@ static bool report_breach(Wall *wall) {
     const Breach *breach = array_read(&wall->breach, HOST);
     if (!breach->is_recorded)
         return true;
-    return FAIL("atom %" PRId64 " is on or behind the %s wall of fix %s on step %" PRId64
-                "; move the wall, stiffen it, or shorten the timestep",
-                breach->id, breach->face == REGION_SURFACE ? "region" : face_names[breach->face],
-                wall->forcing.fix.id, breach->step);
+    return FAIL_BLOWN_UP(AFTER_FORCES, breach->id,
+                         "atom %" PRId64 " is on or behind the %s wall of fix %s on step %" PRId64
+                         "; move the wall, stiffen it, or shorten the timestep",
+                         breach->id,
+                         breach->face == REGION_SURFACE ? "region" : face_names[breach->face],
+                         wall->forcing.fix.id, breach->step);
 }
 
 static bool check(Fix *fix, const FixStep *step) {

@@ -1,5 +1,6 @@
 /* The loop of a minimisation, which is the same for every method. */
 #include "md/minimize/minimizer.h"
+#include "md/rewind.h"
 
 const char *const minimize_style_names[] = {"cg", "sd", "fire", "quickmin", NULL};
 
@@ -124,6 +125,8 @@ bool simulation_minimize(Simulation *simulation, const RunPlan *plan, MinimizeSe
     settings->result = (MinimizeResult){.style = settings->style};
     simulation->statistics.minimization = &settings->result;
     bool ok = minimize(&minimizer);
+    if (!ok)
+        rewind_failed_run(simulation, &minimizer.run.forces.neighborhood);
     minimizer.method->release(&minimizer);
     run_release(&minimizer.run);
 

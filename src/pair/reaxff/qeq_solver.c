@@ -1,5 +1,6 @@
 #include "pair/reaxff/qeq_solver.h"
 
+#include "base/blow_up.h"
 #include "base/memory.h"
 #include "pair/reaxff/qeq_solver_kernels.h"
 
@@ -195,7 +196,8 @@ static bool solve_again(QeqSolver *solver, Attempt first) {
     Qeq *qeq = solver->run.qeq;
     Attempt second = solve(solver, 0, (int64_t)qeq->most_iterations + EXTRA_RETRY_ITERATIONS);
     if (second.verdict != CONVERGED)
-        return FAIL(
+        return FAIL_BLOWN_UP(
+            BEFORE_FORCES, 0,
             "charge equilibration did not converge, even from a cold start: the residual is "
             "%.3g after %d iterations, and the tolerance %g; %s",
             second.residual, second.iterations, solver->tolerance, causes[second.verdict]);
