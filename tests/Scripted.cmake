@@ -105,7 +105,9 @@ set_tests_properties(compare PROPERTIES ENVIRONMENT "OMP_WAIT_POLICY=passive;${o
 
 add_test(NAME batch COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_batch.py
   ${duomd} ${stand_in} ${mpiexec})
-set_tests_properties(batch PROPERTIES
+add_test(NAME batch/faults COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_faults.py
+  ${duomd} ${stand_in} ${mpiexec})
+set_tests_properties(batch batch/faults PROPERTIES
   ENVIRONMENT "OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${open_mpi_consent}")
 
 add_test(NAME ranks/spread COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_spread.py

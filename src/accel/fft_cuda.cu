@@ -31,11 +31,17 @@ static void *find_in_cufft(const char *name) {
 }
 
 /* Any status but success is fatal. */
+static void check_cufft(cufftResult status, const char *name) {
+    if (status == CUFFT_ALLOC_FAILED)
+        error_fatal("out of GPU memory in %s; use more GPUs or a smaller mesh", name);
+    if (status != CUFFT_SUCCESS)
+        error_fatal("%s failed with status %d", name, (int)status);
+}
+
 #define CALL_CUFFT(name, ...)                                                                      \
     do {                                                                                           \
         static const auto function = reinterpret_cast<decltype(&name)>(find_in_cufft(#name));      \
-        if (cufftResult status = function(__VA_ARGS__); status != CUFFT_SUCCESS)                   \
-            error_fatal("%s failed with status %d", #name, (int)status);                           \
+        check_cufft(function(__VA_ARGS__), #name);                                                 \
     } while (0)
 
 static cufftType type_of(const FftShape *shape) {

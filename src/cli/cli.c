@@ -3,6 +3,7 @@
 #include "accel/tools.h"
 #include "cli/check.h"
 #include "cli/compare.h"
+#include "cli/fatal.h"
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/probe.h"
@@ -18,17 +19,6 @@
 static Log program_log;
 /* What a script's `quit` asks for, or EX_TEMPFAIL for a job that has stopped. */
 static int exit_status = EXIT_SUCCESS;
-
-static void print_error(const char *message) {
-    log_flush(&program_log);
-    Log destinations = {.screen = stderr, .file = program_log.file};
-    log_printf(&destinations, "ERROR: %s\n", message);
-}
-
-static void end_all_ranks(const char *message) {
-    print_error(message);
-    comm_abort(EXIT_FAILURE);
-}
 
 /* A job that goes on has its log file from the checkpoint. */
 static bool open_log(Log *log, const Comm *comm, const Options *options, bool resumes) {
@@ -50,8 +40,10 @@ static bool run_script(Log *log, const Comm *comm, const Options *options,
     script_init(&script, comm, log, placement);
     script.echo = options->echo;
     script.reports = reports;
+    fatal_watch(&script);
     bool ok = options_define_variables(options, &script) &&
               (batch_run(batch, &script) || batch_has_stopped(batch));
+    fatal_watch(NULL);
     exit_status = batch_has_stopped(batch) ? EX_TEMPFAIL : script.exit_status;
     script_release(&script);
     placement_close(&placement);
@@ -125,14 +117,14 @@ static bool close_log(Log *log, const Comm *comm) {
 
 int cli_main(int argc, char **argv, const DeviceBackend *backend) {
     Comm *comm = comm_start(&argc, &argv);
-    error_on_fatal(end_all_ranks);
+    fatal_install(comm, &program_log);
     program_log = (Log){.screen = comm->rank == 0 ? stdout : NULL};
     const char *threads = getenv("OMP_NUM_THREADS");
     if (!threads || !*threads)
         omp_set_num_threads(comm->cores);
     bool ok = dispatch(argc, argv, comm, backend) && close_log(&program_log, comm);
     if (!ok && comm->rank == 0)
-        print_error(error_message());
+        fatal_print(&program_log, error_message());
     close_log(&program_log, comm);
     comm_finish(comm);
     return ok ? exit_status : EXIT_FAILURE;

@@ -27,7 +27,7 @@ static void note(int number) {
     if (empty_line >= 0)
         dup2(empty_line, STDIN_FILENO);
     if (atomic_compare_exchange_strong(&first_times[number], &first, now.tv_sec + 1) ||
-        number == SIGUSR1 || now.tv_sec + 1 - first < SECONDS_OF_ECHO)
+        (number != SIGTERM && number != SIGINT) || now.tv_sec + 1 - first < SECONDS_OF_ECHO)
         return;
     signal(number, SIG_DFL);
     raise(number);
@@ -42,13 +42,29 @@ static void prepare_empty_line(void) {
     close(ends[1]);
 }
 
+/* Unlike SIG_IGN, this is not handed down to the programs that `shell` starts. */
+static void do_nothing(int number) {
+    (void)number;
+}
+
+static void handle(int number, void (*handler)(int)) {
+    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+}
+
+static bool is_ignored(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 void signals_catch(bool reads_standard_input) {
-    static const int numbers[] = {SIGTERM, SIGINT, SIGUSR1};
+    static const int numbers[] = {SIGTERM, SIGINT, SIGUSR1, SIGPIPE};
     if (reads_standard_input && lseek(STDIN_FILENO, 0, SEEK_CUR) < 0) /* a file never waits */
         prepare_empty_line();
     for (int k = 0; k < COUNT_OF(numbers); k++)
-        sigaction(numbers[k], &(struct sigaction){.sa_handler = note, .sa_flags = SA_RESTART},
-                  NULL);
+        handle(numbers[k], note);
+    if (!is_ignored(SIGHUP)) /* as it is under nohup */
+        handle(SIGHUP, note);
+    handle(SIGXFSZ, do_nothing); /* the write past `ulimit -f` fails, as on a full disk */
 }
 
 bool signals_ask_to_stop(void) {

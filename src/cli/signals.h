@@ -1,4 +1,5 @@
-/* TERM, INT and USR1 ask a job to stop. The same one again, seconds later, ends it at once. */
+/* TERM, INT, USR1, HUP and PIPE ask a job to stop. TERM or INT again, seconds later, ends it at
+ * once. */
 #pragma once
 
 #include <stdbool.h>

@@ -4,6 +4,7 @@
 #include "accel/profile.h"
 #include "accel/variant.h"
 #include "base/memory.h"
+#include "md/footprint.h"
 #include "md/progress.h"
 #include "md/sanity.h"
 
@@ -231,8 +232,9 @@ bool run_set_up(Run *run) {
         TRY(simulation_survey(simulation, fix));
     TRY(forces_init(&run->forces, simulation));
     double cutoff = run->forces.needs.cutoff;
-    TRY(forces_begin(&run->forces, run->minimizer ? tuner_untuned_knobs(simulation, cutoff)
-                                                  : tuner_first_knobs(simulation, cutoff)));
+    Knobs knobs = run->minimizer ? tuner_untuned_knobs(simulation, cutoff)
+                                 : tuner_first_knobs(simulation, cutoff);
+    TRY(footprint_check(simulation, knobs.mode) && forces_begin(&run->forces, knobs));
     run->fix_step = forces_fix_step(&run->forces, TALLY_ENERGY);
     run->fix_step.minimizing = run->minimizer != NULL;
     if (!simulation->clock.continues)

@@ -3,15 +3,35 @@
 #include "base/output_file.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <string.h>
 
 static bool fail_writing(const char *what) {
     return FAIL("cannot write the %s: %s", what, errno ? strerror(errno) : "is the disk full?");
 }
 
+/* A closed pipe or terminal comes with a signal, which stops the job in good order. */
+static bool is_screen_gone(FILE *stream) {
+    struct pollfd screen = {.fd = fileno(stream)};
+    return stream == stdout && poll(&screen, 1, 0) > 0 && screen.revents & (POLLERR | POLLHUP);
+}
+
+static bool has_failed(FILE *stream) {
+    return stream && ferror(stream) && !is_screen_gone(stream);
+}
+
 static bool flush(FILE *stream, const char *what) {
+    if (!stream)
+        return true;
+    if (has_failed(stream)) /* the cause of that is forgotten, and a fresh write finds it */
+        fputc('\n', stream);
     errno = 0;
-    return !stream || (fflush(stream) == 0 && !ferror(stream)) || fail_writing(what);
+    fflush(stream);
+    return !has_failed(stream) || fail_writing(what);
+}
+
+bool log_file_has_failed(const Log *log) {
+    return has_failed(log->screen) || has_failed(log->file);
 }
 
 bool log_file_close(FILE **stream, const Comm *comm, const char *what) {

@@ -12,3 +12,5 @@ bool log_file_open(FILE **stream, const Comm *comm, const char *what, const char
 bool log_file_close(FILE **stream, const Comm *comm, const char *what);
 /* Flushes both streams. Fails if something could not be written. */
 bool log_file_flush(Log *log, const Comm *comm);
+/* Whether log_file_flush is sure to fail. It is cheap, and for this rank alone. */
+bool log_file_has_failed(const Log *log);

@@ -1,22 +1,13 @@
 #include "setup/room.h"
 
 #include "base/error.h"
-
-#include <sys/resource.h>
-#include <unistd.h>
+#include "base/memory_room.h"
 
 /* The per-atom arrays alone take 104 bytes, and sorting and lists at least as much again. */
 enum { LEAST_BYTES_PER_ATOM = 200 };
 
-static double memory_of_rank(const Comm *comm) {
-    double bytes =
-        (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / comm->node_size;
-    struct rlimit limit;
-    return getrlimit(RLIMIT_AS, &limit) == 0 ? fmin(bytes, (double)limit.rlim_cur) : bytes;
-}
-
 static bool check_rank(const Comm *comm, double count) {
-    double memory = memory_of_rank(comm);
+    double memory = memory_share(comm->node_size);
     if (!(count <= MOST_ATOMS_PER_RANK))
         return FAIL("too many atoms: about %.3g for a rank, which can hold at most %d", count,
                     MOST_ATOMS_PER_RANK);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "io/restart/restart.h"
 #include "script/batch/job.h"
+#include "script/log_file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -27,17 +28,19 @@ static bool is_near_limit(const Batch *batch, double elapsed) {
 
 /* Returns for how long a stop has been due. */
 static double look(Batch *batch) {
-    enum { SIGNAL, ELAPSED, SINCE_LOOK, AGE, COST, DELAY, NOTES };
+    enum { SIGNAL, ELAPSED, SINCE_LOOK, AGE, COST, DELAY, LOST_LOG, NOTES };
     double now = wall_seconds();
     if (batch->verdict == GOES_ON)
         batch->stop_seen = now;
-    double notes[NOTES] = {batch->is_told_to_stop(), now - batch->started,
-                           now - batch->looked,      now - batch->written,
-                           batch->writing_seconds,   now - batch->stop_seen};
+    double notes[NOTES] = {
+        batch->is_told_to_stop(),       now - batch->started,   now - batch->looked,
+        now - batch->written,           batch->writing_seconds, now - batch->stop_seen,
+        log_file_has_failed(batch->log)};
     comm_max(batch->comm, notes, NOTES);
     batch->looked = now;
     batch->age = notes[AGE];
     batch->cost = notes[COST];
+    batch->has_lost_log = notes[LOST_LOG] > 0;
     if (batch->verdict == GOES_ON)
         batch->verdict = notes[SIGNAL] > 0                      ? STOPS_FOR_SIGNAL
                          : is_near_limit(batch, notes[ELAPSED]) ? STOPS_FOR_TIME
@@ -100,7 +103,8 @@ static bool is_due(Observer *observer, const Simulation *simulation) {
     if (--batch->steps_to_look == 0)
         look(batch);
     batch->is_owed |= every > 0 && simulation->clock.step % every == 0;
-    return batch->verdict != GOES_ON || wants_to_save(batch, &simulation->clock);
+    return batch->verdict != GOES_ON || batch->has_lost_log ||
+           wants_to_save(batch, &simulation->clock);
 }
 
 static bool observe(Observer *observer, Simulation *simulation) {
@@ -110,6 +114,7 @@ static bool observe(Observer *observer, Simulation *simulation) {
         TRY(save(batch, true));
         simulation->starts_afresh = true;
     }
+    TRY(!batch->has_lost_log || log_file_flush(batch->log, batch->comm));
     return batch->verdict == GOES_ON || clock->step == clock->last_step || stop(batch);
 }
 

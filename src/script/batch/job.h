@@ -31,8 +31,9 @@ struct Batch {
     double started, looked, written, writing_seconds, stop_seen;
     /* These are the same on all ranks. */
     int steps_between_looks, steps_to_look;
-    double age, cost; /* as of the latest look: of the latest checkpoint, in seconds */
-    bool is_owed;     /* a checkpoint, at the next chance */
+    double age, cost;  /* as of the latest look: of the latest checkpoint, in seconds */
+    bool is_owed;      /* a checkpoint, at the next chance */
+    bool has_lost_log; /* the log or the screen cannot be written */
     bool has_used_shell;
     bool is_minimizing;
     enum { GOES_ON, STOPS_FOR_SIGNAL, STOPS_FOR_TIME } verdict;
