@@ -135,7 +135,7 @@ static bool balance(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"balance", balance, AFTER_BOX,
+    {"balance", balance, AFTER_BOX, NOT_JOURNALED,
      "THRESHOLD (x|y|z uniform|CUT...)... [KEYWORD]...\n"
      "THRESHOLD shift AXES ITERATIONS STOP [KEYWORD]...\n"
      "THRESHOLD rcb [KEYWORD]...",

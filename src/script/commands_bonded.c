@@ -41,17 +41,20 @@ static const char style_usage[] = "STYLE | hybrid STYLES | zero [nocoeff] | none
 static const char coefficient_usage[] = "TYPES [SUB-STYLE] COEFFICIENTS";
 
 static const Command commands[] = {
-    {"bond_style", bond_style, ANY_TIME, style_usage, "Chooses the bond potential."},
-    {"bond_coeff", bond_coeff, AFTER_BOX, coefficient_usage,
+    {"bond_style", bond_style, ANY_TIME, NOT_JOURNALED, style_usage, "Chooses the bond potential."},
+    {"bond_coeff", bond_coeff, AFTER_BOX, NOT_JOURNALED, coefficient_usage,
      "Sets the coefficients of bond types."},
-    {"angle_style", angle_style, ANY_TIME, style_usage, "Chooses the angle potential."},
-    {"angle_coeff", angle_coeff, AFTER_BOX, coefficient_usage,
+    {"angle_style", angle_style, ANY_TIME, NOT_JOURNALED, style_usage,
+     "Chooses the angle potential."},
+    {"angle_coeff", angle_coeff, AFTER_BOX, NOT_JOURNALED, coefficient_usage,
      "Sets the coefficients of angle types."},
-    {"dihedral_style", dihedral_style, ANY_TIME, style_usage, "Chooses the dihedral potential."},
-    {"dihedral_coeff", dihedral_coeff, AFTER_BOX, coefficient_usage,
+    {"dihedral_style", dihedral_style, ANY_TIME, NOT_JOURNALED, style_usage,
+     "Chooses the dihedral potential."},
+    {"dihedral_coeff", dihedral_coeff, AFTER_BOX, NOT_JOURNALED, coefficient_usage,
      "Sets the coefficients of dihedral types."},
-    {"improper_style", improper_style, ANY_TIME, style_usage, "Chooses the improper potential."},
-    {"improper_coeff", improper_coeff, AFTER_BOX, coefficient_usage,
+    {"improper_style", improper_style, ANY_TIME, NOT_JOURNALED, style_usage,
+     "Chooses the improper potential."},
+    {"improper_coeff", improper_coeff, AFTER_BOX, NOT_JOURNALED, coefficient_usage,
      "Sets the coefficients of improper types."},
 };
 const CommandTable bonded_commands = {commands, COUNT_OF(commands)};

@@ -138,18 +138,18 @@ static bool processors(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"units", units, BEFORE_BOX, "lj|real|metal|si|cgs|electron|micro|nano",
+    {"units", units, BEFORE_BOX, NOT_JOURNALED, "lj|real|metal|si|cgs|electron|micro|nano",
      "Chooses the system of units."},
-    {"dimension", dimension, BEFORE_BOX, "2|3", "Chooses two or three dimensions."},
-    {"boundary", boundary, BEFORE_BOX, "X Y Z, each one or two of p, f, s and m",
+    {"dimension", dimension, BEFORE_BOX, NOT_JOURNALED, "2|3", "Chooses two or three dimensions."},
+    {"boundary", boundary, BEFORE_BOX, NOT_JOURNALED, "X Y Z, each one or two of p, f, s and m",
      "Makes each face periodic, fixed or shrink-wrapped."},
-    {"atom_style", atom_style, BEFORE_BOX, "atomic|charge|bond|angle|molecular|full",
+    {"atom_style", atom_style, BEFORE_BOX, NOT_JOURNALED, "atomic|charge|bond|angle|molecular|full",
      "Chooses what each atom carries."},
-    {"lattice", lattice, ANY_TIME,
+    {"lattice", lattice, ANY_TIME, JOURNALED,
      "none|sc|bcc|fcc|hcp|diamond|sq|sq2|hex|custom SCALE [origin|spacing|a1|a2|a3|basis X Y Z]... "
      "[orient x|y|z I J K]...",
      "Defines the lattice on which atoms are created and lengths are measured."},
-    {"region", region, ANY_TIME,
+    {"region", region, ANY_TIME, JOURNALED,
      "ID block XLO XHI YLO YHI ZLO ZHI [KEYWORD]...\n"
      "ID prism XLO XHI YLO YHI ZLO ZHI XY XZ YZ [KEYWORD]...\n"
      "ID sphere X Y Z RADIUS [KEYWORD]...\n"
@@ -163,10 +163,11 @@ static const Command commands[] = {
      "in|out, "
      "units lattice|box, move v_X|NULL v_Y|NULL v_Z|NULL, rotate v_ANGLE PX PY PZ RX RY RZ, or "
      "open FACE."},
-    {"create_box", create_box, ANY_TIME,
+    {"create_box", create_box, ANY_TIME, NOT_JOURNALED,
      "TYPES REGION [KIND/types N]... [extra/KIND/per/atom N]...", "Makes an empty box."},
-    {"replicate", replicate_system, AFTER_BOX, "NX NY NZ [bbox] [bond/periodic]",
+    {"replicate", replicate_system, AFTER_BOX, NOT_JOURNALED, "NX NY NZ [bbox] [bond/periodic]",
      "Repeats the system along each axis."},
-    {"processors", processors, BEFORE_BOX, "PX|* PY|* PZ|*", "Sets the grid of ranks."},
+    {"processors", processors, BEFORE_BOX, NOT_JOURNALED, "PX|* PY|* PZ|*",
+     "Sets the grid of ranks."},
 };
 const CommandTable box_commands = {commands, COUNT_OF(commands)};

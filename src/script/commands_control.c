@@ -59,16 +59,17 @@ static bool echo(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"variable", variables_define, ANY_TIME,
+    {"variable", variables_define, ANY_TIME, NOT_JOURNALED,
      "NAME index|world|universe VALUE...\nNAME loop [FIRST] LAST [pad]\nNAME uloop COUNT "
      "[pad]\nNAME string TEXT\nNAME getenv ENVIRONMENT_NAME\nNAME file|atomfile FILE\nNAME format "
      "VARIABLE FORMAT\nNAME equal|vector|atom FORMULA\nNAME internal NUMBER\nNAME timer\nNAME "
      "delete",
      "Defines or deletes a variable."},
-    {"print", print, ANY_TIME, "TEXT [file FILE] [append FILE] [screen yes|no]",
+    {"print", print, ANY_TIME, NOT_JOURNALED, "TEXT [file FILE] [append FILE] [screen yes|no]",
      "Prints a line, with its variables replaced."},
-    {"log", change_log, ANY_TIME, "FILE|none [append]", "Closes the log file and opens another."},
-    {"echo", echo, ANY_TIME, "none|screen|log|both",
+    {"log", change_log, ANY_TIME, NOT_JOURNALED, "FILE|none [append]",
+     "Closes the log file and opens another."},
+    {"echo", echo, ANY_TIME, NOT_JOURNALED, "none|screen|log|both",
      "Chooses where commands are repeated as they are read."},
 };
 const CommandTable control_commands = {commands, COUNT_OF(commands)};

@@ -256,7 +256,7 @@ static bool create_atoms(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"create_atoms", create_atoms, AFTER_BOX,
+    {"create_atoms", create_atoms, AFTER_BOX, NOT_JOURNALED,
      "TYPE box [KEYWORD]...\n"
      "TYPE region REGION [KEYWORD]...\n"
      "TYPE single X Y Z [KEYWORD]...\n"

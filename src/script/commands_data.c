@@ -138,12 +138,12 @@ static bool run_write_data(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"read_data", run_read_data, ANY_TIME,
+    {"read_data", run_read_data, ANY_TIME, NOT_JOURNALED,
      "FILE [add append|merge|ID_OFFSET [MOLECULE_OFFSET]] [offset ATOM BOND ANGLE DIHEDRAL "
      "IMPROPER] [shift X Y Z] [group ID] [nocoeff] [extra/KIND/types N]... [extra/KIND/per/atom "
      "N]...",
      "Reads a box, atoms and topology from a data file, or adds them to the system."},
-    {"write_data", run_write_data, AFTER_BOX,
+    {"write_data", run_write_data, AFTER_BOX, NOT_JOURNALED,
      "FILE [nocoeff] [nolabelmap] [pair ii|ij] [types numeric|labels]",
      "Writes the system to a data file."},
 };

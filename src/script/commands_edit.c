@@ -67,30 +67,33 @@ static bool reset_atoms(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"change_box", command_change_box, AFTER_BOX, "GROUP PARAMETER... [units lattice|box]",
+    {"change_box", command_change_box, AFTER_BOX, NOT_JOURNALED,
+     "GROUP PARAMETER... [units lattice|box]",
      "Reshapes the box. A PARAMETER is x|y|z final|delta LO HI, x|y|z scale FACTOR, x|y|z volume, "
      "xy|xz|yz final|delta TILT, boundary X Y Z, ortho, triclinic, set or remap."},
-    {"displace_atoms", command_displace_atoms, AFTER_BOX,
+    {"displace_atoms", command_displace_atoms, AFTER_BOX, NOT_JOURNALED,
      "GROUP move DX DY DZ [units lattice|box]\n"
      "GROUP ramp x|y|z DLO DHI x|y|z FROM TO [units lattice|box]\n"
      "GROUP random DX DY DZ SEED [units lattice|box]\n"
      "GROUP rotate PX PY PZ RX RY RZ DEGREES [units lattice|box]",
      "Moves a group of atoms. With move, a distance may be an equal-style or atom-style v_NAME."},
-    {"delete_atoms", command_delete_atoms, AFTER_BOX,
+    {"delete_atoms", command_delete_atoms, AFTER_BOX, NOT_JOURNALED,
      "group GROUP [KEYWORD yes|no]...\n"
      "region REGION [KEYWORD yes|no]...\n"
      "overlap CUTOFF GROUP1 GROUP2 [KEYWORD yes|no]...\n"
      "random fraction|count VALUE yes|no GROUP REGION|NULL SEED [KEYWORD yes|no]...\n"
      "variable NAME [KEYWORD yes|no]...",
      "Removes atoms. KEYWORD is compress, condense, bond or mol."},
-    {"reset_atoms", reset_atoms, AFTER_BOX,
+    {"reset_atoms", reset_atoms, AFTER_BOX, NOT_JOURNALED,
      "id [sort yes|no]\n"
      "mol GROUP [compress yes|no] [offset N] [single yes|no]\n"
      "image GROUP",
      "Gives atoms new IDs, molecule IDs or image flags."},
-    {"reset_ids", reset_ids, AFTER_BOX, "[sort yes|no]", "An older name of reset_atoms id."},
-    {"reset_atom_ids", reset_ids, AFTER_BOX, "[sort yes|no]", "An older name of reset_atoms id."},
-    {"reset_mol_ids", reset_molecules, AFTER_BOX,
+    {"reset_ids", reset_ids, AFTER_BOX, NOT_JOURNALED, "[sort yes|no]",
+     "An older name of reset_atoms id."},
+    {"reset_atom_ids", reset_ids, AFTER_BOX, NOT_JOURNALED, "[sort yes|no]",
+     "An older name of reset_atoms id."},
+    {"reset_mol_ids", reset_molecules, AFTER_BOX, NOT_JOURNALED,
      "GROUP [compress yes|no] [offset N] [single yes|no]", "An older name of reset_atoms mol."},
 };
 const CommandTable edit_commands = {commands, COUNT_OF(commands)};

@@ -95,20 +95,20 @@ static bool quit(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"include", include, ANY_TIME, "FILE", "Runs the commands of another file."},
-    {"if", run_if, ANY_TIME,
+    {"include", include, ANY_TIME, NOT_JOURNALED, "FILE", "Runs the commands of another file."},
+    {"if", run_if, ANY_TIME, NOT_JOURNALED,
      "CONDITION then COMMAND... [elif CONDITION COMMAND...]... [else COMMAND...]",
      "Runs the quoted commands of the first branch whose condition holds."},
-    {"jump", jump, ANY_TIME, "FILE|SELF [LABEL]",
+    {"jump", jump, ANY_TIME, NOT_JOURNALED, "FILE|SELF [LABEL]",
      "Goes on from a label, or from the top of a file."},
-    {"label", label, ANY_TIME, "NAME", "Marks a place to jump to."},
-    {"next", next, ANY_TIME, "VARIABLE...",
+    {"label", label, ANY_TIME, NOT_JOURNALED, "NAME", "Marks a place to jump to."},
+    {"next", next, ANY_TIME, NOT_JOURNALED, "VARIABLE...",
      "Gives variables their next values. If one runs out, it is deleted and the next jump is "
      "skipped."},
-    {"clear", clear, ANY_TIME, "",
+    {"clear", clear, ANY_TIME, NOT_JOURNALED, "",
      "Forgets everything but the variables, the log file and the working folder."},
-    {"quit", quit, ANY_TIME, "[STATUS]", "Ends the script."},
-    {"shell", shell_run, ANY_TIME,
+    {"quit", quit, ANY_TIME, NOT_JOURNALED, "[STATUS]", "Ends the script."},
+    {"shell", shell_run, ANY_TIME, NOT_JOURNALED,
      "cd FOLDER\nmkdir|rmdir FOLDER...\nmv OLD NEW\nrm [-f] FILE...\nputenv NAME=VALUE...\nPROGRAM "
      "[ARGUMENT...]",
      "Handles files, or hands a line to the shell."},

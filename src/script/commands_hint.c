@@ -76,12 +76,12 @@ static bool suffix(Script *script, Words *words) {
 static const char hint[] = "Accepted without effect, since duomd decides this itself.";
 
 static const Command commands[] = {
-    {"newton", newton, ANY_TIME, "on|off [on|off]", hint},
-    {"atom_modify", atom_modify, ANY_TIME, "(id|map|first|sort VALUES)...", hint},
-    {"comm_style", comm_style, ANY_TIME, "brick|tiled", hint},
-    {"box", box, ANY_TIME, "tilt small|large", hint},
-    {"run_style", run_style, ANY_TIME, "verlet", hint},
-    {"package", package, ANY_TIME, "gpu|intel|kokkos|omp ARGUMENTS", hint},
-    {"suffix", suffix, ANY_TIME, "off|on|gpu|intel|kk|omp|opt|hybrid", hint},
+    {"newton", newton, ANY_TIME, NOT_JOURNALED, "on|off [on|off]", hint},
+    {"atom_modify", atom_modify, ANY_TIME, NOT_JOURNALED, "(id|map|first|sort VALUES)...", hint},
+    {"comm_style", comm_style, ANY_TIME, NOT_JOURNALED, "brick|tiled", hint},
+    {"box", box, ANY_TIME, NOT_JOURNALED, "tilt small|large", hint},
+    {"run_style", run_style, ANY_TIME, NOT_JOURNALED, "verlet", hint},
+    {"package", package, ANY_TIME, NOT_JOURNALED, "gpu|intel|kokkos|omp ARGUMENTS", hint},
+    {"suffix", suffix, ANY_TIME, NOT_JOURNALED, "off|on|gpu|intel|kk|omp|opt|hybrid", hint},
 };
 const CommandTable hint_commands = {commands, COUNT_OF(commands)};

@@ -57,16 +57,17 @@ static bool modify_thermo(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"compute", compute, AFTER_BOX, "ID GROUP STYLE [ARGUMENT...]",
+    {"compute", compute, AFTER_BOX, JOURNALED, "ID GROUP STYLE [ARGUMENT...]",
      "Defines something to measure."},
-    {"compute_modify", modify_compute, AFTER_BOX, "ID (extra/dof N | dynamic/dof yes|no)...",
+    {"compute_modify", modify_compute, AFTER_BOX, JOURNALED,
+     "ID (extra/dof N | dynamic/dof yes|no)...",
      "Changes how a temperature counts its degrees of freedom."},
-    {"uncompute", uncompute, AFTER_BOX, "ID", "Deletes a compute."},
-    {"thermo", thermo, ANY_TIME, "EVERY|v_NAME",
+    {"uncompute", uncompute, AFTER_BOX, JOURNALED, "ID", "Deletes a compute."},
+    {"thermo", thermo, ANY_TIME, JOURNALED, "EVERY|v_NAME",
      "Sets the steps that get a row of the thermo table."},
-    {"thermo_style", thermo_style, ANY_TIME, "one|multi|yaml\ncustom COLUMN...",
+    {"thermo_style", thermo_style, ANY_TIME, JOURNALED, "one|multi|yaml\ncustom COLUMN...",
      "Chooses the columns of the thermo table."},
-    {"thermo_modify", modify_thermo, ANY_TIME,
+    {"thermo_modify", modify_thermo, ANY_TIME, JOURNALED,
      "[norm|flush yes|no] [lost|lost/bond error|warn|ignore] [temp|press COMPUTE] [line "
      "one|multi|yaml]\n [format line|int|float|COLUMN FORMAT] [colname COLUMN TITLE] [every "
      "v_NAME] [warn N|ignore|reset|default|always]",

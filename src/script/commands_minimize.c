@@ -99,11 +99,11 @@ static bool minimize(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"minimize", minimize, AFTER_BOX, "ETOL FTOL MAXITER MAXEVAL",
+    {"minimize", minimize, AFTER_BOX, NOT_JOURNALED, "ETOL FTOL MAXITER MAXEVAL",
      "Moves the atoms to a local minimum of the potential energy."},
-    {"min_style", min_style, ANY_TIME, "cg|sd|fire|quickmin",
+    {"min_style", min_style, ANY_TIME, JOURNALED, "cg|sd|fire|quickmin",
      "Chooses the method of minimisation, with its default settings."},
-    {"min_modify", min_modify, ANY_TIME,
+    {"min_modify", min_modify, ANY_TIME, JOURNALED,
      "[dmax DISTANCE] [line backtrack|quadratic|forcezero] [norm two|inf|max]\n"
      "[integrator eulerimplicit|verlet|leapfrog|eulerexplicit] [tmax FACTOR] [tmin FACTOR] "
      "[delaystep N] [dtgrow FACTOR] [dtshrink FACTOR] [alpha0 A] [alphashrink FACTOR] [vdfmax N] "

@@ -110,13 +110,13 @@ static bool molecule(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"molecule", molecule, ANY_TIME,
+    {"molecule", molecule, ANY_TIME, JOURNALED,
      "ID FILE [offset T B A D I] [toff|boff|aoff|doff|ioff N]... [scale FACTOR]",
      "Reads a template for create_atoms."},
-    {"special_bonds", special_bonds, ANY_TIME,
+    {"special_bonds", special_bonds, ANY_TIME, NOT_JOURNALED,
      "(amber|charmm|dreiding|fene | lj|coul|lj/coul W12 W13 W14 | angle|dihedral yes|no)...",
      "Scales the pair forces between bonded atoms."},
-    {"labelmap", labelmap, AFTER_BOX, "atom|bond|angle|dihedral|improper (TYPE LABEL)... | clear",
-     "Gives names to types."},
+    {"labelmap", labelmap, AFTER_BOX, NOT_JOURNALED,
+     "atom|bond|angle|dihedral|improper (TYPE LABEL)... | clear", "Gives names to types."},
 };
 const CommandTable molecule_commands = {commands, COUNT_OF(commands)};

@@ -114,12 +114,13 @@ static bool comm_modify(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"neighbor", neighbor, ANY_TIME, "SKIN bin|nsq|multi", "Sets the skin of the neighbour lists."},
-    {"neigh_modify", neigh_modify, ANY_TIME,
+    {"neighbor", neighbor, ANY_TIME, JOURNALED, "SKIN bin|nsq|multi",
+     "Sets the skin of the neighbour lists."},
+    {"neigh_modify", neigh_modify, ANY_TIME, JOURNALED,
      "[every|delay STEPS] [check yes|no] [exclude type I J|group A B|molecule/intra "
      "GROUP|molecule/inter GROUP|none]...",
      "Sets when lists are rebuilt, and which pairs they leave out."},
-    {"comm_modify", comm_modify, ANY_TIME, "(mode|cutoff|group|vel VALUE)...",
+    {"comm_modify", comm_modify, ANY_TIME, JOURNALED, "(mode|cutoff|group|vel VALUE)...",
      "Sets how far ghost atoms reach."},
 };
 const CommandTable neighbor_commands = {commands, COUNT_OF(commands)};

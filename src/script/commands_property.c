@@ -17,12 +17,12 @@ static bool mass(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"mass", mass, AFTER_BOX, "TYPES VALUE", "Sets the mass of atom types."},
-    {"set", command_set, AFTER_BOX, "atom|type|mol|group|region WHICH SETTING...",
+    {"mass", mass, AFTER_BOX, NOT_JOURNALED, "TYPES VALUE", "Sets the mass of atom types."},
+    {"set", command_set, AFTER_BOX, NOT_JOURNALED, "atom|type|mol|group|region WHICH SETTING...",
      "Sets properties of chosen atoms. A SETTING is type|mol|charge|x|y|z|vx|vy|vz VALUE, image "
      "NX|NULL NY|NULL NZ|NULL, type/fraction|type/ratio TYPE FRACTION SEED, type/subset TYPE N "
      "SEED, or bond|angle|dihedral|improper TYPE. A VALUE or an image flag may be v_NAME."},
-    {"group", command_group, AFTER_BOX,
+    {"group", command_group, AFTER_BOX, NOT_JOURNALED,
      "ID type|id|molecule N|FIRST:LAST[:STRIDE]...\n"
      "ID type|id|molecule <|<=|>|>=|==|!= N\n"
      "ID type|id|molecule <> LOW HIGH\n"

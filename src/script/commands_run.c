@@ -187,10 +187,10 @@ static bool timer(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"run", run, AFTER_BOX,
+    {"run", run, AFTER_BOX, NOT_JOURNALED,
      "STEPS [upto] [start STEP] [stop STEP] [pre|post yes|no] [every STEPS COMMAND...|NULL]",
      "Takes time steps."},
-    {"timer", timer, ANY_TIME,
+    {"timer", timer, ANY_TIME, JOURNALED,
      "[timeout H:M:S|off] [every STEPS] [off|loop|normal|full] [sync|nosync]",
      "Ends the present run after a wall time, and skips later ones."},
 };

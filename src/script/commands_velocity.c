@@ -153,7 +153,7 @@ static bool velocity(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"velocity", velocity, AFTER_BOX,
+    {"velocity", velocity, AFTER_BOX, NOT_JOURNALED,
      "GROUP create T SEED [KEYWORD]...\n"
      "GROUP scale T [KEYWORD]...\n"
      "GROUP set VX|v_NAME|NULL VY|v_NAME|NULL VZ|v_NAME|NULL [KEYWORD]...\n"

@@ -29,7 +29,7 @@ static bool run_write_dump(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"dump", run_dump, AFTER_BOX,
+    {"dump", run_dump, AFTER_BOX, JOURNALED,
      "ID GROUP atom|xyz|extxyz|dcd|atom/gz|xyz/gz EVERY FILE\n"
      "ID GROUP custom|custom/gz EVERY FILE COLUMN...\n"
      "ID GROUP cfg|cfg/gz EVERY FILE mass type (xs ys zs|xsu ysu zsu) [COLUMN...]\n"
@@ -40,7 +40,7 @@ static const Command commands[] = {
      "[atom yes|no] [adiam DIAMETER] [bond atom|type|none WIDTH|atom|type|none] [shiny SHARE] "
      "[fsaa yes|no]",
      "Writes atoms to a file as runs go on."},
-    {"dump_modify", run_dump_modify, AFTER_BOX,
+    {"dump_modify", run_dump_modify, AFTER_BOX, JOURNALED,
      "ID [every N|v_NAME] [first yes|no] [delay STEP] [skip v_NAME] [region ID|none] "
      "[thresh COLUMN OPERATOR VALUE|none]... [pbc yes|no] [sort off|id|N|-N] [element NAME...] "
      "[format line|int|float|COLUMN FORMAT|none]... [colname COLUMN TITLE|default]... "
@@ -54,8 +54,8 @@ static const Command commands[] = {
      "[amap LOW HIGH ca|cf|da|df|sa|sf BIN N ENTRY...] [backcolor COLOR] [boxcolor COLOR] "
      "[color NAME R G B]...",
      "Changes how a dump is written."},
-    {"undump", run_undump, AFTER_BOX, "ID", "Closes a dump."},
-    {"write_dump", run_write_dump, AFTER_BOX,
+    {"undump", run_undump, AFTER_BOX, JOURNALED, "ID", "Closes a dump."},
+    {"write_dump", run_write_dump, AFTER_BOX, NOT_JOURNALED,
      "GROUP STYLE FILE [ARGUMENT...] [modify (KEYWORD VALUE...)...]",
      "Writes one frame now, with the styles of dump and the keywords of dump_modify."},
 };

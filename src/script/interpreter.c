@@ -46,9 +46,11 @@ bool script_run_command(Script *script, const char *text) {
     bool ok = syntax_strip_comment(written) && syntax_substitute(script, written, &expanded);
     if (ok && strcmp(written, expanded) != 0)
         echo(script, expanded);
-    ok =
-        ok && syntax_split(expanded, &words) &&
-        (words.count == 0 || (batch_before_command(script, words) && commands_run(script, &words)));
+    ok = ok && syntax_split(expanded, &words);
+    if (ok && words.count > 0) {
+        batch_before_command(script, words);
+        ok = commands_run(script, &words);
+    }
     script->depth--;
     free(words.word);
     free(expanded);

@@ -188,7 +188,8 @@ static bool find_file(const Comm *comm, const char *name, char **path) {
 }
 
 /* A file may set up the force field, and do nothing else. */
-bool restarts_is_force_field_command(const char *name) {
+/* Whether a command is one of those that a restart file's force field is made of. */
+static bool is_force_field_command(const char *name) {
     static const char *const verbs[] = {"_style", "_coeff", "_modify"};
     size_t length = strcspn(name, "_");
     bool has_noun = strncmp(name, "pair_", length + 1) == 0, has_verb = false;
@@ -204,7 +205,7 @@ static bool replay(Script *script, char *line) {
     Words words = {.word = memory_zeroed(strlen(line) + 1, sizeof(char *))};
     while (line)
         words.word[words.count++] = strsep(&line, "\t");
-    bool ok = restarts_is_force_field_command(words.word[0])
+    bool ok = is_force_field_command(words.word[0])
                   ? commands_run(script, &words)
                   : FAIL("'%s' is no part of a force field", words.word[0]);
     free(words.word);
@@ -268,11 +269,11 @@ static bool read_restart(Script *script, Words *words) {
 }
 
 static const Command commands[] = {
-    {"write_restart", write_restart, AFTER_BOX, "FILE",
+    {"write_restart", write_restart, AFTER_BOX, NOT_JOURNALED, "FILE",
      "Saves the system, its force field and the state of its fixes. A * stands for the step."},
-    {"restart", restart, ANY_TIME, "EVERY|v_NAME FILE\nEVERY|v_NAME FILE FILE\n0",
+    {"restart", restart, ANY_TIME, JOURNALED, "EVERY|v_NAME FILE\nEVERY|v_NAME FILE FILE\n0",
      "Writes restart files as runs go on: numbered ones, two in turn, or none."},
-    {"read_restart", read_restart, BEFORE_BOX, "FILE",
+    {"read_restart", read_restart, BEFORE_BOX, NOT_JOURNALED, "FILE",
      "Takes up a system from a restart file. A * stands for the latest step."},
 };
 const CommandTable restart_commands = {commands, COUNT_OF(commands)};

@@ -15,7 +15,6 @@ Observer *restarts_observer(Restarts *restarts);
 Memories *restarts_memories(Restarts *restarts);
 void restarts_carry(Restarts *restarts, Carrier *carrier);
 
-/* Whether a command is one of those that a restart file's force field is made of. */
-bool restarts_is_force_field_command(const char *name);
-/* Runs those commands, and cuts up their text. If any fails, the first message stands. */
+/* Runs the commands that a restart file's force field is made of, and cuts up their text. If any
+ * fails, the first message stands. */
 bool restarts_restore_force_field(Script *script, char *commands);

@@ -61,6 +61,8 @@ typedef struct {
     const char *name;
     bool (*run)(Script *script, Words *words);
     enum { ANY_TIME, BEFORE_BOX, AFTER_BOX } when;
+    /* Whether a job that goes on from a checkpoint runs it again: see batch/journal.h. */
+    enum { NOT_JOURNALED, JOURNALED } journaling;
     const char *usage;   /* its arguments; each line is one form */
     const char *summary; /* what it does, in one sentence */
 } Command;

@@ -165,12 +165,12 @@ bool batch_after_cut_command(Script *script) {
     return batch->verdict == GOES_ON || stop(batch);
 }
 
-bool batch_before_command(Script *script, Words words) {
+void batch_before_command(Script *script, Words words) {
     Batch *batch = script->batch;
     if (!batch || !batch->request.checkpoint)
-        return true;
+        return;
     batch->has_used_shell |= strcmp(words_peek(&words), "shell") == 0;
-    return journal_note(&batch->journal, script, words);
+    journal_note(&batch->journal, script, words);
 }
 
 Inputs *batch_inputs(Script *script) {

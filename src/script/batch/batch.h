@@ -44,7 +44,7 @@ bool batch_before_statement(Script *script);
 /* After a signal has ended a shell command. A job that is to stop does so now, since a later
  * checkpoint would take that command for done. */
 bool batch_after_cut_command(Script *script);
-bool batch_before_command(Script *script, Words words);
+void batch_before_command(Script *script, Words words);
 /* A checkpoint may be written here, so the script's activities must lead back to this call. */
 bool batch_before_run(Script *script, bool minimizes);
 /* It must be the last of a run's observers. NULL without a batch. */

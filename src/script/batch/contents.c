@@ -3,6 +3,7 @@
 #include "base/home.h"
 #include "base/memory.h"
 #include "io/dump/dump.h"
+#include "md/balance/balance.h"
 #include "md/minimize/minimize.h"
 #include "script/restarts.h"
 
@@ -111,5 +112,7 @@ void contents_carry(Script *script, Carrier *carrier) {
         if (compute->methods->carry && !carrier->is_lost)
             compute->methods->carry(compute, carrier);
     }
-    carry_owner(carrier, "nothing more");
+    carry_owner(carrier,
+                "nothing more"); /* no more fixes or computes; older checkpoints end here */
+    balance_carry(simulation, carrier);
 }

@@ -4,40 +4,16 @@
 #include "base/memory.h"
 #include "script/activity.h"
 #include "script/commands.h"
-#include "script/restarts.h"
 
 #include <string.h>
 #include <unistd.h>
 
 enum { MOST_WARNINGS = 5 };
 
-static const char repeated[] =
-    " comm_modify compute compute_modify dielectric dump dump_modify fix fix_modify kspace_modify"
-    " kspace_style lattice min_modify min_style molecule neigh_modify neighbor region restart "
-    "thermo"
-    " thermo_modify thermo_style timer uncompute undump unfix ";
-static const char left_out[] =
-    " atom_modify atom_style boundary box change_box clear comm_style create_atoms create_box"
-    " delete_atoms dimension displace_atoms echo group if include jump label labelmap log mass"
-    " minimize newton next package print processors quit read_data read_restart replicate"
-    " reset_atom_ids reset_atoms reset_ids reset_mol_ids reset_timestep run run_style set shell"
-    " special_bonds suffix timestep units variable velocity write_data write_dump write_restart ";
-
-static bool is_among(const char *list, const char *name) {
-    size_t length = strlen(name);
-    for (const char *at = strstr(list, name); at && length > 0; at = strstr(at + 1, name))
-        if (at > list && at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
-
 /* One that is no command at all will fail by itself. */
-static bool check_left_out(Words words) {
-    const char *name = words_peek(&words);
+static bool is_journaled(Words words) {
     Command command;
-    return is_among(left_out, name) || restarts_is_force_field_command(name) ||
-           !commands_read(&words, &command) ||
-           FAIL("a checkpoint cannot keep what '%s' does; run without --checkpoint", name);
+    return commands_read(&words, &command) && command.journaling == JOURNALED;
 }
 
 void journal_release(Journal *journal) {
@@ -90,7 +66,7 @@ static void forget_simulation(Journal *journal) {
     replace(&journal->folder, NULL);
 }
 
-bool journal_note(Journal *journal, Script *script, Words words) {
+void journal_note(Journal *journal, Script *script, Words words) {
     const char *name = words_peek(&words);
     Words rest = words;
     if (words_accept(&rest, "shell") && words_accept(&rest, "putenv")) {
@@ -100,12 +76,9 @@ bool journal_note(Journal *journal, Script *script, Words words) {
         forget_simulation(journal);
     } else if (strcmp(name, "pair_coeff") == 0) {
         replace(&journal->potential_folder, home_name_of("."));
-    } else if (is_among(repeated, name)) {
+    } else if (is_journaled(words)) {
         add(journal, &script->simulation.system, words);
-    } else {
-        return check_left_out(words);
     }
-    return true;
 }
 
 static bool repeat(Journal *journal, Script *script, Entry *entry) {
