@@ -9,6 +9,10 @@
 /* A constant in the precision in use. */
 #define R(constant) ((scalar)(constant))
 
+/* Vector loops add what four items get into this many scalars, of which item k has every fourth
+ * from k on. That is one AVX2 vector, so no value has to change its lane. */
+enum { PARTIAL_SUMS = 32 / sizeof(scalar) };
+
 #ifdef DUOMD_ISA
 #include "accel/simd.h"
 #else

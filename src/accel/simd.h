@@ -94,17 +94,6 @@ PHYSICS Mask real_below(real a, real b) {
     return mask_below(mask_from_bits(~0U), a, b);
 }
 
-/* Lane k is `where_set` if bit `first` + k is set. */
-PHYSICS real real_select_by_bits(unsigned bits, int first, real where_set, real elsewhere) {
-#ifdef EIGHT_FLOATS
-    __m256i signs =
-        _mm256_sllv_epi32(_mm256_set1_epi32((int)bits), (__m256i)(31 - first - lane_numbers()));
-    return _mm256_blendv_ps(elsewhere, where_set, (real)signs);
-#else
-    return real_select(mask_from_bits(bits >> first), where_set, elsewhere);
-#endif
-}
-
 /* Four scalars, or integers as wide, with each filling one quad; from the item `first` on. */
 PHYSICS real real_spread_quad(const void *items, int first) {
     return real_permute(real_repeat_quad(items), lane_numbers() / 4 + first);
@@ -172,7 +161,15 @@ PHYSICS void real_gather_quads(const scalar *table, real index, real values[4]) 
     transpose_quads(values);
 }
 
-/* Adds the sum within quad q of x, y and z to totals[q], totals[4 + q] and totals[8 + q]. */
+/* Subtracts x, y and z from three sets of PARTIAL_SUMS in a row. */
+PHYSICS void subtract_folds(quad *totals, real x, real y, real z) {
+    enum { STRIDE = PARTIAL_SUMS / 4 };
+    subtract_partial_sums(totals, x);
+    subtract_partial_sums(totals + STRIDE, y);
+    subtract_partial_sums(totals + 2 * STRIDE, z);
+}
+
+/* Adds the sum within quad q of x, y and z to item q of three sets of PARTIAL_SUMS in a row. */
 PHYSICS void add_quad_sums(scalar *totals, real x, real y, real z) {
     real values[] = {x, y, z};
     UNROLL(3)
@@ -184,7 +181,7 @@ PHYSICS void add_quad_sums(scalar *totals, real x, real y, real z) {
             scalar lane[LANES];
         } packed = {real_permute(sums, (lane_numbers() * 4) & (LANES - 1))};
         for (int q = 0; q < QUADS; q++)
-            totals[4 * axis + q] += packed.lane[q];
+            totals[PARTIAL_SUMS * axis + q] += packed.lane[q];
     }
 }
 

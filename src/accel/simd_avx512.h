@@ -59,6 +59,11 @@ PHYSICS real real_inverse_sqrt(real x) {
     return y;
 }
 
+/* Here the divider is too narrow to be of use. */
+PHYSICS real real_inverse_sqrt_aside(real x) {
+    return real_inverse_sqrt(x);
+}
+
 /* Four scalars, or integers as wide, in every quad. */
 PHYSICS real real_repeat_quad(const void *items) {
 #if SCALAR_IS_FLOAT
@@ -68,16 +73,25 @@ PHYSICS real real_repeat_quad(const void *items) {
 #endif
 }
 
-/* Subtracts the folds of x, y and z from three quads. A fourth follows them, and gets rubbish. */
-PHYSICS void subtract_folds(quad *totals, real x, real y, real z) {
+/* Subtracts from a set of PARTIAL_SUMS. */
+PHYSICS void subtract_partial_sums(quad *totals, real values) {
 #if SCALAR_IS_FLOAT
-    real xxyy = _mm512_shuffle_f32x4(x, y, 0x44) + _mm512_shuffle_f32x4(x, y, 0xee);
-    real zzzz = z + _mm512_shuffle_f32x4(z, z, 0x4e);
-    real xyzz = _mm512_shuffle_f32x4(xxyy, zzzz, 0x88) + _mm512_shuffle_f32x4(xxyy, zzzz, 0xdd);
-    _mm512_storeu_ps(totals, _mm512_loadu_ps(totals) - xyzz);
+    __m256 halves = _mm512_castps512_ps256(values) + _mm512_extractf32x8_ps(values, 1);
+    _mm256_storeu_ps((float *)totals, _mm256_loadu_ps((float *)totals) - halves);
 #else
-    real xy = _mm512_shuffle_f64x2(x, y, 0x44) + _mm512_shuffle_f64x2(x, y, 0xee);
-    _mm512_storeu_pd(totals, _mm512_loadu_pd(totals) - xy);
-    totals[2] -= _mm512_castpd512_pd256(z) + _mm512_extractf64x4_pd(z, 1);
+    *totals -= _mm512_castpd512_pd256(values) + _mm512_extractf64x4_pd(values, 1);
 #endif
+}
+
+typedef struct {
+    real amount;
+} Penalty;
+
+PHYSICS void penalty_init(Penalty *penalty, scalar amount) {
+    penalty->amount = real_of(amount);
+}
+
+/* Makes each value, none of which is negative, at least the penalty, unless its bit is set. */
+PHYSICS real real_penalize(const Penalty *penalty, unsigned spared, real values) {
+    return real_select(mask_from_bits(spared), values, penalty->amount);
 }

@@ -62,6 +62,15 @@ PHYSICS real real_inverse_sqrt(real x) {
 #endif
 }
 
+/* For a loop that keeps the multipliers busy, and leaves the divider idle. */
+PHYSICS real real_inverse_sqrt_aside(real x) {
+#ifdef EIGHT_FLOATS
+    return R(1) / _mm256_sqrt_ps(x);
+#else
+    return real_inverse_sqrt(x);
+#endif
+}
+
 PHYSICS real real_repeat_quad(const void *items) {
 #ifdef EIGHT_FLOATS
     return _mm256_broadcast_ps(items);
@@ -72,13 +81,23 @@ PHYSICS real real_repeat_quad(const void *items) {
 #endif
 }
 
-PHYSICS void subtract_folds(quad *totals, real x, real y, real z) {
-#ifdef EIGHT_FLOATS
-    real xy = _mm256_blend_ps(x, y, 0xf0) + _mm256_permute2f128_ps(x, y, 0x21);
-    _mm256_storeu_ps((float *)totals, _mm256_loadu_ps((float *)totals) - xy);
-#else
-    totals[0] -= real_fold(x);
-    totals[1] -= real_fold(y);
-#endif
-    totals[2] -= real_fold(z);
+PHYSICS void subtract_partial_sums(quad *totals, real values) {
+    real sums;
+    memcpy(&sums, totals, sizeof sums);
+    sums -= values;
+    memcpy(totals, &sums, sizeof sums);
+}
+
+/* Adding a row of this table costs less than making a Mask of bits. */
+typedef struct {
+    real for_bits[1 << LANES];
+} Penalty;
+
+PHYSICS void penalty_init(Penalty *penalty, scalar amount) {
+    for (unsigned bits = 0; bits < 1 << LANES; bits++)
+        penalty->for_bits[bits] = real_keep(mask_from_bits(~bits), real_of(amount));
+}
+
+PHYSICS real real_penalize(const Penalty *penalty, unsigned spared, real values) {
+    return values + penalty->for_bits[spared % (1 << LANES)];
 }

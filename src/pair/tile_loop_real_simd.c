@@ -5,49 +5,50 @@
 #include "pair/loops.h"
 #include "pair/tile_passes.h"
 
-enum { BATCH_TILES = 64 };
-
 /* Each vector is written out, and the next overwrites it unless it has a pair in range. */
-static void find_near_pairs(const PairLoopArgs *a, const RowAtoms *atoms, const Tile *tile,
-                            const Tile *end, Batch *batches) {
+static __attribute__((noinline)) void find_near_pairs(const PairLoopArgs *a,
+                                                      const Penalty *unlisted,
+                                                      const RowAtoms *atoms, const Tile *tile,
+                                                      const Tile *end, Batch *batches) {
+    enum { ALL_LANES = (1 << LANES) - 1 };
     const SiteCluster *sites = a->sites;
-    const real cutoff_squared = real_of(a->longest_cutoff_squared), far = R(2) * cutoff_squared;
+    const real cutoff_squared = real_of(a->longest_cutoff_squared);
     RealVector position[TILE_VECTORS];
-    NearPairs *next[TILE_VECTORS];
+    size_t count[TILE_VECTORS] = {0};
     UNROLL(4)
-    for (int v = 0; v < TILE_VECTORS; v++) {
+    for (int v = 0; v < TILE_VECTORS; v++)
         position[v] = atoms[v].position;
-        next[v] = batches[v].first;
-    }
     for (; tile < end; tile++) {
         size_t cluster = (unsigned)tile->cluster;
         RealVector other = repeat_positions(sites + cluster);
         unsigned mask = tile->mask;
         UNROLL(4)
         for (int v = 0; v < TILE_VECTORS; v++) {
-            RealVector apart = lanes_difference(position[v], other);
-            real squared = real_select_by_bits(mask, v * LANES, length_squared(apart), far);
-            next[v]->apart = apart;
-            next[v]->squared = squared;
-            next[v]->cluster = cluster;
-            next[v] += mask_to_bits(real_below(squared, cutoff_squared)) != 0;
+            real squared = real_penalize(unlisted, mask >> (v * LANES),
+                                         length_squared(lanes_difference(position[v], other)));
+            batches[v].squared[count[v]] = squared;
+            batches[v].cluster[count[v]] = cluster;
+            count[v] += (mask_to_bits(real_below(squared, cutoff_squared)) + ALL_LANES) >> LANES;
         }
     }
     UNROLL(4)
     for (int v = 0; v < TILE_VECTORS; v++)
-        batches[v].end = next[v];
+        batches[v].count = count[v];
 }
 
 PHYSICS void add_forces(TallyLevel level, PassContext *restrict context, RowAtoms *restrict atoms,
-                        Batch batch, ForceCluster *restrict forces) {
-    RealVector own = atoms->force;
+                        const Batch *batch, ForceCluster *restrict forces) {
+    const SiteCluster *sites = context->loop.sites;
+    RealVector position = atoms->position, own = atoms->force;
     real virial[TENSOR_SIZE] = {{0}};
-    for (const NearPairs *pairs = batch.first; pairs < batch.end; pairs++) {
-        RealVector apart = pairs->apart, force = real_vector_scale(pairs->force_over_r, apart);
+    for (size_t k = 0, count = batch->count; k < count; k++) {
+        size_t cluster = batch->cluster[k];
+        RealVector apart = cluster_difference(position, sites + cluster),
+                   force = real_vector_scale(batch->force_over_r[k], apart);
         own = real_vector_add(own, force);
-        subtract_folds((quad *)&forces[pairs->cluster], force.x, force.y, force.z);
+        subtract_folds((quad *)&forces[cluster], force.x, force.y, force.z);
         if (level == TALLY_ENERGY)
-            force = real_vector_scale(weight_of(&context->loop, pairs), force);
+            force = real_vector_scale(weight_of(&context->loop, cluster), force);
         if (level >= TALLY_VIRIAL)
             tally_virial(apart, force, virial);
     }
@@ -68,8 +69,8 @@ PHYSICS bool has_few_type_loops(PairStyle style) {
 }
 
 #define VDW_PASSES(name, potential, coulomb, loops)                                                \
-    static void potential##_##coulomb##_forces(PassContext *restrict c,                            \
-                                               const RowAtoms *restrict atoms, Batch batch) {      \
+    static void potential##_##coulomb##_forces(                                                    \
+        PassContext *restrict c, const RowAtoms *restrict atoms, Batch *restrict batch) {          \
         const PairStyle style = STYLE_ID(potential, coulomb);                                      \
         if (has_few_type_loops(style) && c->how == ONE_TYPE)                                       \
             vdw_pass(style, TALLY_FORCES, ONE_TYPE, c, atoms, batch);                              \
@@ -78,26 +79,31 @@ PHYSICS bool has_few_type_loops(PairStyle style) {
         else                                                                                       \
             vdw_pass(style, TALLY_FORCES, MANY_TYPES, c, atoms, batch);                            \
     }                                                                                              \
-    static void potential##_##coulomb##_energies(PassContext *restrict c,                          \
-                                                 const RowAtoms *restrict atoms, Batch batch) {    \
+    static void potential##_##coulomb##_energies(                                                  \
+        PassContext *restrict c, const RowAtoms *restrict atoms, Batch *restrict batch) {          \
         vdw_pass(STYLE_ID(potential, coulomb), TALLY_ENERGY, MANY_TYPES, c, atoms, batch);         \
     }
 PAIR_LOOPS(VDW_PASSES)
 
+typedef enum {
+    FEW_TERMS_PASS,
+    USUAL_TERMS_PASS,
+    GENERAL_PASS,
+    ENERGY_PASS,
+    PASS_CHOICES
+} PassChoice;
+
 #define COULOMB_KINDS(KIND) KIND(CUT) KIND(LONG) KIND(SWITCHED) KIND(DSF)
-#define COULOMB_PASSES(kind)                                                                       \
-    static void kind##_usual(PassContext *restrict c, const RowAtoms *restrict atoms,              \
-                             Batch batch) {                                                        \
-        coulomb_pass(COULOMB_##kind, TALLY_FORCES, true, c, atoms, batch);                         \
-    }                                                                                              \
-    static void kind##_forces(PassContext *restrict c, const RowAtoms *restrict atoms,             \
-                              Batch batch) {                                                       \
-        coulomb_pass(COULOMB_##kind, TALLY_FORCES, false, c, atoms, batch);                        \
-    }                                                                                              \
-    static void kind##_energies(PassContext *restrict c, const RowAtoms *restrict atoms,           \
-                                Batch batch) {                                                     \
-        coulomb_pass(COULOMB_##kind, TALLY_ENERGY, false, c, atoms, batch);                        \
+#define COULOMB_PASS(kind, name, level, terms)                                                     \
+    static void kind##_##name(PassContext *restrict c, const RowAtoms *restrict atoms,             \
+                              Batch *restrict batch) {                                             \
+        coulomb_pass(COULOMB_##kind, level, terms, c, atoms, batch);                               \
     }
+#define COULOMB_PASSES(kind)                                                                       \
+    COULOMB_PASS(kind, few, TALLY_FORCES, EWALD_FEW_TERMS)                                         \
+    COULOMB_PASS(kind, usual, TALLY_FORCES, EWALD_USUAL_TERMS)                                     \
+    COULOMB_PASS(kind, general, TALLY_FORCES, ANY_TERMS)                                           \
+    COULOMB_PASS(kind, energies, TALLY_ENERGY, ANY_TERMS)
 COULOMB_KINDS(COULOMB_PASSES)
 
 static Pass *choose_vdw_pass(const TileLoopArgs *a) {
@@ -110,11 +116,17 @@ static Pass *choose_vdw_pass(const TileLoopArgs *a) {
 
 /* NULL if the style has no charges. */
 static Pass *choose_coulomb_pass(const TileLoopArgs *a) {
-#define PASSES_OF(kind) [COULOMB_##kind] = {kind##_usual, kind##_forces, kind##_energies},
-    static Pass *const passes[][3] = {COULOMB_KINDS(PASSES_OF)};
+#define PASSES_OF(kind)                                                                            \
+    [COULOMB_##kind] = {kind##_few, kind##_usual, kind##_general, kind##_energies},
+    static Pass *const passes[][PASS_CHOICES] = {COULOMB_KINDS(PASSES_OF)};
 #undef PASSES_OF
-    bool is_usual = a->types.have_one_coulomb_cutoff && a->loop->ewald.terms <= EWALD_USUAL_TERMS;
-    return passes[style_traits(a->style).coulomb][a->level == TALLY_ENERGY ? 2 : !is_usual];
+    Pass *const *choices = passes[style_traits(a->style).coulomb];
+    int terms = a->loop->ewald.terms;
+    if (a->level == TALLY_ENERGY)
+        return choices[ENERGY_PASS];
+    if (!a->types.have_one_coulomb_cutoff || terms > EWALD_USUAL_TERMS)
+        return choices[GENERAL_PASS];
+    return choices[terms > EWALD_FEW_TERMS ? USUAL_TERMS_PASS : FEW_TERMS_PASS];
 }
 
 static LookUp choose_look_up(const TileLoopArgs *a) {
@@ -129,11 +141,12 @@ typedef struct {
     TallyLevel level;
     Pass *coulomb, *vdw;
     RowAtoms atoms[TILE_VECTORS];
-    Batch batches[TILE_VECTORS];
+    Batch *batches;
     ForceCluster *forces;
+    Penalty unlisted;
 } Worker;
 
-static void run_batch(Worker *worker, RowAtoms *atoms, Batch batch) {
+static void run_batch(Worker *worker, RowAtoms *atoms, Batch *batch) {
     PassContext *context = &worker->context;
     if (worker->coulomb)
         worker->coulomb(context, atoms, batch);
@@ -158,10 +171,10 @@ static void run_row(Worker *worker, int row, double *totals) {
         load_row_atoms(context->pieces, context->how, a, row, v * QUADS, &atoms[v]);
     const Tile *tiles = row_tiles(&a->list, row);
     for (int first = 0, length = a->list.lengths[row]; first < length; first += BATCH_TILES) {
-        find_near_pairs(a, atoms, tiles + first, tiles + int_min(first + BATCH_TILES, length),
-                        worker->batches);
+        find_near_pairs(a, &worker->unlisted, atoms, tiles + first,
+                        tiles + int_min(first + BATCH_TILES, length), worker->batches);
         for (int v = 0; v < TILE_VECTORS; v++)
-            run_batch(worker, &atoms[v], worker->batches[v]);
+            run_batch(worker, &atoms[v], &worker->batches[v]);
     }
     UNROLL(4)
     for (int v = 0; v < TILE_VECTORS; v++)
@@ -184,11 +197,12 @@ void VARIANT(run_tile_loop)(const void *arguments, Span rows, ForceCluster *forc
                      .coulomb = choose_coulomb_pass(a),
                      .vdw = choose_vdw_pass(a),
                      .forces = forces};
+    penalty_init(&worker.unlisted, 2 * a->loop->longest_cutoff_squared);
     size_t table_size = (size_t)pieces * (size_t)a->loop->type_stride;
     real *by_type = memory_pages(sizeof(real) * TILE_VECTORS * table_size);
-    NearPairs near[TILE_VECTORS][BATCH_TILES];
+    Batch batches[TILE_VECTORS];
+    worker.batches = batches;
     for (int v = 0; v < TILE_VECTORS; v++) {
-        worker.batches[v].first = near[v];
         worker.atoms[v].by_type = by_type + v * table_size;
         load_only_type(pieces, a->loop, &worker.atoms[v]);
     }

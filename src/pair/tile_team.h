@@ -7,9 +7,8 @@
 
 typedef struct TileTeam TileTeam;
 
-/* The forces on a cluster: quads of x, y and z, and one that is not used. */
-typedef struct ALIGNED(64) {
-    scalar axis[4][CLUSTER_SIZE];
+typedef struct ALIGNED(32) {
+    scalar axis[3][PARTIAL_SUMS];
 } ForceCluster;
 
 /* One thread's part: adds the forces of its rows to `forces`, and their tally to `tally`. If the

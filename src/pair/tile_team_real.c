@@ -188,27 +188,46 @@ TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list,
     return team;
 }
 
-/* Sums the shares' forces on some clusters, atom by atom, and clears them for the next step. */
+typedef scalar Quad __attribute__((vector_size(sizeof(scalar[CLUSTER_SIZE])), may_alias));
+typedef scalar LooseQuad
+    __attribute__((vector_size(sizeof(Quad)), aligned(sizeof(scalar)), may_alias));
+
+/* Adds a cluster's forces to sums for x, y and z, and clears them for the next step. */
+PHYSICS void take_forces(ForceCluster *forces, Quad *sums) {
+    UNROLL(3)
+    for (int axis = 0; axis < 3; axis++) {
+        UNROLL(2)
+        for (int part = 0; part < PARTIAL_SUMS; part += CLUSTER_SIZE) {
+            Quad *given = (Quad *)&forces->axis[axis][part];
+            sums[axis] += *given;
+            *given = (Quad){0};
+        }
+    }
+}
+
+PHYSICS void store_by_atom(const Quad *sums, scalar *forces) {
+    Quad x = sums[0], y = sums[1], z = sums[2];
+    LooseQuad *to = (LooseQuad *)forces;
+    to[0] = (Quad){x[0], y[0], z[0], x[1]};
+    to[1] = (Quad){y[1], z[1], x[2], y[2]};
+    to[2] = (Quad){z[2], x[3], y[3], z[3]};
+}
+
+/* Sums the shares' forces on some clusters, atom by atom. */
 static void collect_forces(const TileTeam *team, int layer, Span clusters, scalar *forces) {
-    size_t start = (size_t)layer * team->room;
-    enum { BLOCK = 128, CLUSTER_VALUES = 3 * CLUSTER_SIZE };
+    enum { BLOCK = 128 };
     for (int first = clusters.first; first < clusters.end; first += BLOCK) {
         int end = int_min(first + BLOCK, clusters.end);
-        scalar sums[BLOCK][3][CLUSTER_SIZE] = {{{0}}};
-        for (const Share *share = team->shares; share < team->shares + team->share_count; share++)
+        Quad sums[BLOCK][3] = {{{0}}};
+        for (const Share *share = team->shares; share < team->shares + team->share_count; share++) {
+            ForceCluster *given = share->forces + (size_t)layer * team->room;
             for (const Span *span = share->touched; span < share->touched + TOUCHED_SPANS; span++)
-                for (int c = int_max(first, span->first); c < int_min(end, span->end); c++) {
-                    UNROLL(3)
-                    for (int axis = 0; axis < 3; axis++)
-                        for (int atom = 0; atom < CLUSTER_SIZE; atom++)
-                            sums[c - first][axis][atom] +=
-                                share->forces[start + c].axis[axis][atom];
-                    share->forces[start + c] = (ForceCluster){{{0}}};
-                }
+                for (int c = int_max(first, span->first), last = int_min(end, span->end); c < last;
+                     c++)
+                    take_forces(&given[c], sums[c - first]);
+        }
         for (int c = first; c < end; c++)
-            UNROLL(12)
-        for (int k = 0; k < CLUSTER_VALUES; k++)
-            forces[(size_t)c * CLUSTER_VALUES + k] = sums[c - first][k % 3][k / 3];
+            store_by_atom(sums[c - first], forces + (size_t)c * 3 * CLUSTER_SIZE);
     }
 }
 
