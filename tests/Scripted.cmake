@@ -50,7 +50,8 @@ foreach(ranks 2 3)
 endforeach()
 # Some of its meshes have fewer planes, and some of its systems fewer atoms, than there are ranks.
 add_test(NAME ranks/kspace COMMAND ${mpiexec} 3 $<TARGET_FILE:test_kspace_placements>)
-set_tests_properties(ranks/kspace PROPERTIES
+add_test(NAME ranks/exchange COMMAND ${mpiexec} 3 $<TARGET_FILE:test_comm_exchange>)
+set_tests_properties(ranks/kspace ranks/exchange PROPERTIES
   ENVIRONMENT "OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${open_mpi_consent}")
 
 # The GPU modes, on `program`. Further arguments are options for run_cases.py.
@@ -64,6 +65,8 @@ function(duomd_add_modes prefix program)
       COMMAND ${command} --overlap off)
     duomd_add_cases(${name}/ranks CASES ${few} OPTIONS ${ARGN} COMMAND ${mpiexec} 2 ${command})
   endforeach()
+  duomd_add_cases(${prefix}/put CASES lammps/lj-melt lammps/triclinic-npt
+    OPTIONS --says ": put" ${ARGN} COMMAND ${mpiexec} 2 ${program} --mode homogeneous --halo put)
   duomd_add_cases(${prefix}/steady-step CASES resident OPTIONS ${ARGN}
     COMMAND ${program} --mode homogeneous)
 endfunction()

@@ -2,6 +2,7 @@
 #include "accel/cuda_sort.cuh"
 #include "accel/fft.h"
 #include "accel/kernel.h"
+#include "accel/peer.h"
 
 extern "C" {
 #include "base/error.h"
@@ -161,6 +162,7 @@ const DeviceBackend *cuda_backend(void) {
         .sort = cuda_sort,
         .scan = cuda_scan,
         .fft = cuda_fft_backend(),
+        .peer = cuda_peer_backend(),
     };
     return &backend;
 }

@@ -11,7 +11,7 @@ static struct {
     uint64_t epoch;
     Event *mark, *now;
     Stream stream;
-    bool has_branch;
+    bool has_branch, holds_launches;
 } state = {.epoch = 1};
 
 #ifndef DUOMD_HAS_CUDA
@@ -84,8 +84,16 @@ static void hold_back(Stream follower, Stream leader) {
 }
 
 void device_hold_launches(bool holds) {
+    state.holds_launches = holds;
     if (state.backend && state.backend->hold_launches)
         state.backend->hold_launches(holds);
+}
+
+void device_hand_over_launches(void) {
+    if (!state.holds_launches)
+        return;
+    device_hold_launches(false);
+    device_hold_launches(true);
 }
 
 Stream device_stream(void) {

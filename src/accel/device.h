@@ -71,6 +71,8 @@ void device_fence(void);
  * over as one graph. That pays where the same sequence recurs, and the host has no work of its own
  * to overlap with it. Does nothing without a device. */
 void device_hold_launches(bool holds);
+/* Lets what is held back so far run. Another process may be waiting for it. */
+void device_hand_over_launches(void);
 
 /* The stream that kernels, fills, sorts and transforms are launched on at present. */
 C_LINKAGE Stream device_stream(void);

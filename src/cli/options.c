@@ -29,6 +29,9 @@ const char options_help[] =
     "  --mode MODE              auto (default), cpu, offload, reverse-offload, homogeneous\n"
     "  --precision P            mixed (default) or double\n"
     "  --overlap on|off         whether the CPU and the GPU compute forces at once (on)\n"
+    "  --halo TRANSPORT         between GPUs: staging (default), direct, put, auto\n"
+    "  --halo-timeout H:M:S     how long a GPU waits for a put (0:01:00)\n"
+    "  --time-halo              before each run, time the halo and the forces, apart and together\n"
     "  --tune on|off            whether long runs may look for faster settings (on)\n"
     "  --check on|off           whether the script is checked for mistakes before it starts (on)\n"
     "  --checkpoint FILE        keep a checkpoint in FILE, and go on from it if it exists\n"
@@ -60,6 +63,9 @@ enum {
     OPTION_MODE,
     OPTION_PRECISION,
     OPTION_OVERLAP,
+    OPTION_HALO,
+    OPTION_HALO_TIMEOUT,
+    OPTION_TIME_HALO,
     OPTION_TUNE,
     OPTION_CHECK,
     OPTION_PROFILE,
@@ -94,6 +100,9 @@ static const struct option table[] = {
     {"mode", required_argument, NULL, OPTION_MODE},
     {"precision", required_argument, NULL, OPTION_PRECISION},
     {"overlap", required_argument, NULL, OPTION_OVERLAP},
+    {"halo", required_argument, NULL, OPTION_HALO},
+    {"halo-timeout", required_argument, NULL, OPTION_HALO_TIMEOUT},
+    {"time-halo", no_argument, NULL, OPTION_TIME_HALO},
     {"tune", required_argument, NULL, OPTION_TUNE},
     {"check", required_argument, NULL, OPTION_CHECK},
     {"profile", no_argument, NULL, OPTION_PROFILE},
@@ -161,6 +170,14 @@ static bool apply(Options *options, int code, int argc, char **argv) {
         return words_choice(&value, "precision", precision_names, (int *)&placement->precision);
     case OPTION_OVERLAP:
         return words_flag(&value, "--overlap", &placement->overlap);
+    case OPTION_HALO:
+        return words_choice(&value, "transport", transport_names,
+                            (int *)&placement->transport.kind);
+    case OPTION_HALO_TIMEOUT:
+        return read_duration("--halo-timeout", optarg, &placement->transport.timeout_seconds);
+    case OPTION_TIME_HALO:
+        placement->times_halo = true;
+        return true;
     case OPTION_TUNE:
         return words_flag(&value, "--tune", &placement->tune);
     case OPTION_CHECK:
@@ -234,6 +251,7 @@ static bool check_fits_action(const Options *options, int code, const char *name
     case OPTION_ECHO:
     case OPTION_MODE:
     case OPTION_OVERLAP:
+    case OPTION_TIME_HALO:
     case OPTION_PROFILE:
     case OPTION_TRACE:
     case OPTION_CHECKPOINT:

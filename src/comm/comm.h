@@ -35,10 +35,22 @@ void comm_sum_array(const Comm *comm, Array *values);
 void comm_max_array(const Comm *comm, Array *values);
 /* `all` gets `bytes` from each rank, in rank order. */
 void comm_gather_all(const Comm *comm, const void *mine, size_t bytes, void *all);
+/* The same among the ranks of this node. */
+void comm_gather_node(const Comm *comm, const void *mine, size_t bytes, void *all);
 
-/* Tells each rank r send_counts[r], and learns receive_counts[r] from it. */
+/* Tells each rank r send_counts[r], and learns receive_counts[r] from it. It takes a message for
+ * each count that is not 0, and a barrier. */
 void comm_exchange_counts(const Comm *comm, const int *send_counts, int *receive_counts);
 /* Sends send_counts[r] items to each rank r, this one too, and receives receive_counts[r] from it.
  * Both buffers are on the host and packed in rank order. Only ranks with a count are spoken to. */
 void comm_exchange(const Comm *comm, size_t item_size, const void *send, const int *send_counts,
                    void *receive, const int *receive_counts);
+
+/* Messages between two ranks, which travel until comm_await_posted; their memory must be left alone
+ * till then. They match in the order of posting, and one of no bytes is not sent. The operations
+ * above may be called meanwhile. */
+void comm_post_send(const Comm *comm, int rank, const void *data, size_t bytes);
+void comm_post_receive(const Comm *comm, int rank, void *data, size_t bytes);
+void comm_await_posted(const Comm *comm);
+/* Whether the MPI library says that messages cannot be in a GPU's memory. Some do not say. */
+bool comm_refuses_gpu_memory(void);

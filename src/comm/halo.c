@@ -3,7 +3,6 @@
 #include "accel/sort.h"
 #include "base/error.h"
 #include "comm/halo_kernels.h"
-#include "system/atoms_kernels.h"
 
 /* How many times the reach may span a periodic box, along one axis. */
 enum { MOST_IMAGES = 200 };
@@ -15,6 +14,14 @@ void halo_init(Halo *halo, System *system, const Comm *comm, Side side) {
                    .exports = ARRAY_OF(Export, "exports"),
                    .ghost_of = ARRAY_OF(int, "ghost places")};
     routes_init(&halo->routes, comm);
+}
+
+Exchange *halo_exchange(Halo *halo) {
+    return &halo->routes.exchange;
+}
+
+char *halo_describe(const Halo *halo) {
+    return exchange_describe(&halo->routes.exchange, halo->side);
 }
 
 void halo_release(Halo *halo) {
@@ -120,25 +127,26 @@ static TransferArgs transfer_of(Halo *halo, Side side, Array *column) {
                           .item_size = column->item_size};
 }
 
-static MoveItemsArgs whole_items(size_t item_size) {
-    int words = (int)(item_size / sizeof(uint32_t));
-    return (MoveItemsArgs){.words = words, .to_stride = words, .from_stride = words};
-}
+typedef void ExportLaunch(Side side, int count, const TransferArgs *arguments);
 
-static void forward(Halo *halo, Side side, Array *column,
-                    void (*export_launch)(Side, int, const TransferArgs *)) {
-    Routes *routes = &halo->routes;
+static void begin_forward(Halo *halo, Side side, Array *column, ExportLaunch *export_launch) {
     TransferArgs transfer = transfer_of(halo, side, column);
     if (export_launch == export_position_launch)
         transfer.box = system_box(halo->system, side);
-    transfer.outbox = routes_fill_outbox(routes, side, column->item_size);
+    transfer.mail = exchange_open(halo_exchange(halo), OUTWARD, side, column->item_size);
     export_launch(side, (int)halo->exports.count, &transfer);
+    exchange_send(halo_exchange(halo));
+}
 
-    MoveItemsArgs unpack = whole_items(column->item_size);
-    unpack.from = routes_send(routes, side, column->item_size);
-    unpack.to = transfer.column;
-    unpack.to_index = transfer.ghost_of + routes->staying;
-    move_items_launch(side, routes->arriving, &unpack);
+static void finish_forward(Halo *halo, Side side, Array *column) {
+    TransferArgs transfer = transfer_of(halo, side, column);
+    transfer.mail = exchange_receive(halo_exchange(halo));
+    unpack_ghost_launch(side, halo->routes.arriving, &transfer);
+}
+
+static void forward(Halo *halo, Side side, Array *column, ExportLaunch *export_launch) {
+    begin_forward(halo, side, column, export_launch);
+    finish_forward(halo, side, column);
 }
 
 void halo_forward_positions(Halo *halo) {
@@ -146,11 +154,17 @@ void halo_forward_positions(Halo *halo) {
 }
 
 void halo_begin_positions(Halo *halo) {
-    (void)halo;
+    if (halo->side == DEVICE)
+        device_branch();
+    begin_forward(halo, halo->side, &halo->system->atoms.position, export_position_launch);
+    device_resume();
 }
 
 void halo_finish_positions(Halo *halo) {
-    halo_forward_positions(halo);
+    if (halo->side == DEVICE)
+        device_branch();
+    finish_forward(halo, halo->side, &halo->system->atoms.position);
+    device_merge();
 }
 
 void halo_forward(Halo *halo, Side side, Array *column) {
@@ -161,15 +175,20 @@ void halo_mark_spares(Halo *halo, Array *is_spare) {
     forward(halo, halo->side, is_spare, export_spare_mark_launch);
 }
 
-void halo_return(Halo *halo, Side side, Array *column) {
-    Routes *routes = &halo->routes;
+void halo_begin_return(Halo *halo, Side side, Array *column) {
     TransferArgs transfer = transfer_of(halo, side, column);
-    MoveItemsArgs pack = whole_items(column->item_size);
-    pack.from = transfer.column;
-    pack.from_index = transfer.ghost_of + routes->staying;
-    pack.to = routes_fill_inbox(routes, side, column->item_size);
-    move_items_launch(side, routes->arriving, &pack);
+    transfer.mail = exchange_open(halo_exchange(halo), BACK, side, column->item_size);
+    pack_ghost_launch(side, halo->routes.arriving, &transfer);
+    exchange_send(halo_exchange(halo));
+}
 
-    transfer.outbox = (void *)routes_send_back(routes, side, column->item_size);
+void halo_finish_return(Halo *halo, Side side, Array *column) {
+    TransferArgs transfer = transfer_of(halo, side, column);
+    transfer.mail = exchange_receive(halo_exchange(halo));
     collect_item_launch(side, (int)halo->exports.count, &transfer);
+}
+
+void halo_return(Halo *halo, Side side, Array *column) {
+    halo_begin_return(halo, side, column);
+    halo_finish_return(halo, side, column);
 }

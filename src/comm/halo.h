@@ -36,6 +36,10 @@ typedef struct {
 
 void halo_init(Halo *halo, System *system, const Comm *comm, Side side);
 void halo_release(Halo *halo);
+/* What carries it between ranks. It stages, until it is given a transport. */
+Exchange *halo_exchange(Halo *halo);
+/* How it travels, as text to be freed. Collective. */
+char *halo_describe(const Halo *halo);
 
 /* Finds the ghosts, and gives them their positions. Atoms must be in their bricks. All the halo's
  * functions are collective. */
@@ -48,10 +52,14 @@ void halo_settle(Halo *halo, Array *order);
 
 void halo_forward_positions(Halo *halo);
 /* The same in two halves. Between them the owned atoms' positions may be read, on the halo's side,
- * and the halo may not be used. */
+ * and the halo may not be used. On the device they hold the branch stream. */
 void halo_begin_positions(Halo *halo);
 void halo_finish_positions(Halo *halo);
 /* Extends a per-atom array, of items that are a multiple of 4 bytes, to the ghosts. */
 void halo_forward(Halo *halo, Side side, Array *column);
 /* Adds the ghosts' items, of any number of doubles, to their owners'. */
 void halo_return(Halo *halo, Side side, Array *column);
+/* The same in two halves. Between them the owners' items may be added to, and the halo may not be
+ * used. */
+void halo_begin_return(Halo *halo, Side side, Array *column);
+void halo_finish_return(Halo *halo, Side side, Array *column);

@@ -31,16 +31,12 @@ typedef struct {
     uint32_t *keys;
 } FindExportsArgs;
 
-PHYSICS int floor_divide(int value, int divisor) {
-    return (value >= 0 ? value : value - divisor + 1) / divisor;
-}
-
 /* A brick outside the box is a brick inside it, to which the atom appears shifted back. */
 PHYSICS void write_export(const FindExportsArgs *a, int atom, ivec3 layer, bool is_spare,
                           int index) {
     Export copy = {atom, index, {0, 0, 0}, is_spare};
     for (int axis = 0; axis < 3; axis++) {
-        int boxes = floor_divide(layer.at[axis], a->decomposition.grid.at[axis]);
+        int boxes = floor_quotient(layer.at[axis], a->decomposition.grid.at[axis]);
         copy.shift[axis] = (int16_t)-boxes;
         layer.at[axis] -= boxes * a->decomposition.grid.at[axis];
     }
@@ -139,15 +135,15 @@ PHYSICS void place_ghost(const PlaceArgs *a, int ghost) {
 }
 KERNEL(place_ghost, PlaceArgs)
 
-/* An export lands among this rank's own ghosts if its slot is below `staying`, else in the outbox.
- */
+/* An export lands among this rank's own ghosts if its slot is below `staying`, else in the mail. */
 typedef struct {
     const Export *exports;
     const int *ghost_of, *first_export;
     int staying;
     const Box *box;
-    void *column, *outbox;
+    void *column;
     size_t item_size;
+    Mailbag mail;
 } TransferArgs;
 
 PHYSICS char *item_at(void *items, int index, size_t item_size) {
@@ -156,7 +152,7 @@ PHYSICS char *item_at(void *items, int index, size_t item_size) {
 
 PHYSICS char *landing_place(const TransferArgs *a, int slot, size_t item_size) {
     return slot < a->staying ? item_at(a->column, a->ghost_of[slot], item_size)
-                             : item_at(a->outbox, slot - a->staying, item_size);
+                             : mailbag_item(&a->mail, slot - a->staying, item_size);
 }
 
 PHYSICS void export_position(const TransferArgs *a, int e) {
@@ -168,10 +164,8 @@ PHYSICS void export_position(const TransferArgs *a, int e) {
 KERNEL(export_position, TransferArgs)
 
 PHYSICS void export_item(const TransferArgs *a, int e) {
-    uint32_t *to = (uint32_t *)landing_place(a, a->exports[e].slot, a->item_size);
-    const uint32_t *from = (uint32_t *)item_at(a->column, a->exports[e].atom, a->item_size);
-    for (size_t word = 0; word < a->item_size / sizeof *to; word++)
-        to[word] = from[word];
+    copy_item(landing_place(a, a->exports[e].slot, a->item_size),
+              item_at(a->column, a->exports[e].atom, a->item_size), a->item_size);
 }
 KERNEL(export_item, TransferArgs)
 
@@ -179,6 +173,18 @@ PHYSICS void export_spare_mark(const TransferArgs *a, int e) {
     *(int *)landing_place(a, a->exports[e].slot, sizeof(int)) = a->exports[e].is_spare;
 }
 KERNEL(export_spare_mark, TransferArgs)
+
+PHYSICS void unpack_ghost(const TransferArgs *a, int arrival) {
+    copy_item(item_at(a->column, a->ghost_of[a->staying + arrival], a->item_size),
+              mailbag_item(&a->mail, arrival, a->item_size), a->item_size);
+}
+KERNEL(unpack_ghost, TransferArgs)
+
+PHYSICS void pack_ghost(const TransferArgs *a, int arrival) {
+    copy_item(mailbag_item(&a->mail, arrival, a->item_size),
+              item_at(a->column, a->ghost_of[a->staying + arrival], a->item_size), a->item_size);
+}
+KERNEL(pack_ghost, TransferArgs)
 
 /* An atom's first export collects for all of them, so no two items add to one atom. */
 PHYSICS void collect_item(const TransferArgs *a, int e) {

@@ -7,19 +7,18 @@ void routes_init(Routes *routes, const Comm *comm) {
     *routes = (Routes){.comm = comm,
                        .keys = ARRAY_OF(uint32_t, "route keys"),
                        .order = ARRAY_OF(int, "route order"),
-                       .outbox = ARRAY_OF(uint32_t, "outbox"),
-                       .inbox = ARRAY_OF(uint32_t, "inbox"),
                        .send_counts = memory_zeroed((size_t)comm->size, sizeof(int)),
                        .receive_counts = memory_zeroed((size_t)comm->size, sizeof(int)),
                        .scratch = ARRAY_OF(uint32_t, "route scratch"),
                        .starts = ARRAY_OF(int, "route starts")};
+    exchange_init(&routes->exchange, comm);
 }
 
 void routes_release(Routes *routes) {
-    Array *arrays[] = {&routes->keys,  &routes->order,   &routes->outbox,
-                       &routes->inbox, &routes->scratch, &routes->starts};
+    Array *arrays[] = {&routes->keys, &routes->order, &routes->scratch, &routes->starts};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
+    exchange_release(&routes->exchange);
     free(routes->send_counts);
     free(routes->receive_counts);
 }
@@ -34,39 +33,11 @@ void routes_plan(Routes *routes, Side side) {
     for (int rank = 0; rank < ranks; rank++)
         routes->send_counts[rank] = starts[rank + 1] - starts[rank];
     comm_exchange_counts(routes->comm, routes->send_counts, routes->receive_counts);
+    exchange_set_counts(&routes->exchange, routes->send_counts, routes->receive_counts);
 
     routes->staying = starts[0];
     routes->leaving = starts[ranks] - starts[0];
     routes->arriving = 0;
     for (int rank = 0; rank < ranks; rank++)
         routes->arriving += routes->receive_counts[rank];
-}
-
-static void *fill(Array *box, Side side, int count, size_t item_size) {
-    array_reset(box, (size_t)count * item_size / box->item_size);
-    return array_overwrite(box, side);
-}
-
-void *routes_fill_outbox(Routes *routes, Side side, size_t item_size) {
-    return fill(&routes->outbox, side, routes->leaving, item_size);
-}
-
-void *routes_fill_inbox(Routes *routes, Side side, size_t item_size) {
-    return fill(&routes->inbox, side, routes->arriving, item_size);
-}
-
-const void *routes_send(Routes *routes, Side side, size_t item_size) {
-    if (routes->leaving + routes->arriving == 0)
-        return NULL;
-    comm_exchange(routes->comm, item_size, array_read(&routes->outbox, HOST), routes->send_counts,
-                  routes_fill_inbox(routes, HOST, item_size), routes->receive_counts);
-    return array_read(&routes->inbox, side);
-}
-
-const void *routes_send_back(Routes *routes, Side side, size_t item_size) {
-    if (routes->leaving + routes->arriving == 0)
-        return NULL;
-    comm_exchange(routes->comm, item_size, array_read(&routes->inbox, HOST), routes->receive_counts,
-                  routes_fill_outbox(routes, HOST, item_size), routes->send_counts);
-    return array_read(&routes->outbox, side);
 }

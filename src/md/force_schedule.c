@@ -2,11 +2,30 @@
  * time and messages travel behind other work. */
 #include "md/forces.h"
 
+/* A term on the other side gets its input only after the interior, and would start that late. */
+static bool has_terms_on_both_sides(const Simulation *simulation) {
+    for (int t = 0; t < simulation->terms.count; t++)
+        if (simulation->terms.at[t]->side != simulation->placement.atoms)
+            return true;
+    return false;
+}
+
 static bool starts_with_interior(const Forces *forces, int index) {
     const Simulation *simulation = forces->simulation;
     const ForceTerm *term = simulation->terms.at[index];
     return forces->ghosts_lag && term->start_interior &&
-           term->side == simulation->placement.atoms && !simulation->terms.on_charge_sites[index];
+           !simulation->terms.on_charge_sites[index] && !has_terms_on_both_sides(simulation);
+}
+
+static bool returns_ghost_forces(const Forces *forces) {
+    return neighborhood_has_ghost_forces(&forces->neighborhood) && !forces->omits_halo;
+}
+
+/* Kspace puts no force on a ghost. With no device to overlap, it hides the ghosts' way home. */
+static bool runs_behind_return(const Forces *forces, int index) {
+    const Simulation *simulation = forces->simulation;
+    return simulation->terms.at[index]->phase == PHASE_KSPACE && simulation->comm->size > 1 &&
+           simulation->placement.mode == MODE_CPU && !forces->sites.exist;
 }
 
 /* The step as one term sees it. */
@@ -23,19 +42,23 @@ static ForceStep step_of_term(Forces *forces, int index, const ForceStep *step) 
     return own;
 }
 
+static bool start_term(Forces *forces, int index, const ForceStep *step) {
+    RunStatistics *statistics = &forces->simulation->statistics;
+    ForceTerm *term = forces->simulation->terms.at[index];
+    timer_enter(&statistics->timer, term->phase);
+    double started = wall_seconds();
+    ForceStep own = step_of_term(forces, index, step);
+    TRY(term->start(term, &own));
+    if (term->side == HOST && term->phase == PHASE_KSPACE)
+        statistics->host_kspace_seconds += wall_seconds() - started;
+    return true;
+}
+
 static bool start_terms(Forces *forces, Side side, const ForceStep *step) {
-    Simulation *simulation = forces->simulation;
-    for (int t = 0; t < simulation->terms.count; t++) {
-        ForceTerm *term = simulation->terms.at[t];
-        if (term->side != side)
-            continue;
-        timer_enter(&simulation->statistics.timer, term->phase);
-        double started = wall_seconds();
-        ForceStep own = step_of_term(forces, t, step);
-        TRY(term->start(term, &own));
-        if (side == HOST && term->phase == PHASE_KSPACE)
-            simulation->statistics.host_kspace_seconds += wall_seconds() - started;
-    }
+    const ForceTerms *terms = &forces->simulation->terms;
+    for (int t = 0; t < terms->count; t++)
+        if (terms->at[t]->side == side && !runs_behind_return(forces, t))
+            TRY(start_term(forces, t, step));
     return true;
 }
 
@@ -55,12 +78,14 @@ static void call_term(Forces *forces, int index, void (*method)(ForceTerm *, con
 static void move_ghosts_behind_interior(Forces *forces, const ForceStep *step) {
     const ForceTerms *terms = &forces->simulation->terms;
     Halo *halo = &forces->neighborhood.halo;
-    halo_begin_positions(halo);
+    if (!forces->omits_halo)
+        halo_begin_positions(halo);
     for (int t = 0; t < terms->count; t++)
         if (starts_with_interior(forces, t))
             call_term(forces, t, terms->at[t]->start_interior, step);
     timer_enter(&forces->simulation->statistics.timer, PHASE_COMM);
-    halo_finish_positions(halo);
+    if (!forces->omits_halo)
+        halo_finish_positions(halo);
 }
 
 static bool run_terms(Forces *forces, ForceStep step) {
@@ -79,10 +104,11 @@ static bool run_terms(Forces *forces, ForceStep step) {
         device_wait();
     TRY(start_terms(forces, HOST, &step));
 
-    for (int t = 0; t < terms->count; t++) {
-        call_term(forces, t, terms->at[t]->finish, &step);
-        step.forces_unset = false;
-    }
+    for (int t = 0; t < terms->count; t++)
+        if (!runs_behind_return(forces, t)) {
+            call_term(forces, t, terms->at[t]->finish, &step);
+            step.forces_unset = false;
+        }
     if (step.forces_unset)
         array_zero(&simulation->system.atoms.force, step.atom_side);
     return true;
@@ -102,15 +128,44 @@ static void open_shares(Forces *forces, ForceStep *step) {
     step->shares = &simulation->shares;
 }
 
-static void return_ghost_results(Forces *forces, const ForceStep *step) {
-    Halo *halo = &forces->neighborhood.halo;
-    timer_enter(&forces->simulation->statistics.timer, PHASE_COMM);
-    halo_return(halo, step->atom_side, &step->system->atoms.force);
+static bool run_last_terms(Forces *forces, ForceStep step) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    step.forces_unset = false;
+    for (int t = 0; t < terms->count; t++)
+        if (runs_behind_return(forces, t)) {
+            TRY(start_term(forces, t, &step));
+            call_term(forces, t, terms->at[t]->finish, &step);
+        }
+    return true;
+}
+
+static void return_ghost_shares(Halo *halo, const ForceStep *step) {
     for (ForcePart part = 0; step->shares && part < FORCE_PART_COUNT; part++)
         if (step->shares->is_open[part]) {
             halo_return(halo, step->atom_side, &step->shares->energy[part]);
             halo_return(halo, step->atom_side, &step->shares->virial[part]);
         }
+}
+
+/* The last terms, and the sum of the tally, hide the return of the forces on ghosts. */
+static bool gather_results(Forces *forces, const ForceStep *step) {
+    Simulation *simulation = forces->simulation;
+    Halo *halo = &forces->neighborhood.halo;
+    Array *force = &simulation->system.atoms.force;
+    bool returns = returns_ghost_forces(forces);
+    if (returns) {
+        timer_enter(&simulation->statistics.timer, PHASE_COMM);
+        halo_begin_return(halo, step->atom_side, force);
+    }
+    bool ok = run_last_terms(forces, *step);
+    if (ok && step->level > TALLY_FORCES)
+        comm_sum_array(simulation->comm, step->tally);
+    if (returns) {
+        timer_enter(&simulation->statistics.timer, PHASE_COMM);
+        halo_finish_return(halo, step->atom_side, force);
+        return_ghost_shares(halo, step);
+    }
+    return ok;
 }
 
 bool forces_compute(Forces *forces, Demand demand) {
@@ -132,10 +187,8 @@ bool forces_compute(Forces *forces, Demand demand) {
     forces->ghosts_lag = false;
     if (forces->sites.exist)
         charge_sites_spread(&forces->sites);
-    if (neighborhood_has_ghost_forces(&forces->neighborhood))
-        return_ghost_results(forces, &step);
+    TRY(gather_results(forces, &step));
     if (demand.level > TALLY_FORCES) {
-        comm_sum_array(simulation->comm, &simulation->tally);
         simulation->tally_level = demand.level;
         simulation->tallied_per_atom = demand.per_atom;
         simulation->tally_step = simulation->clock.step;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "bonded/term.h"
+#include "md/halo_timing.h"
 
 /* Ties are far rarer than this by chance, and far commoner on a lattice with a shell at the cutoff.
  */
@@ -252,6 +253,7 @@ static bool compute_in_double(Forces *forces, Demand demand) {
 bool forces_compute_first(Forces *forces, bool per_atom) {
     Simulation *simulation = forces->simulation;
     Demand demand = {TALLY_ENERGY, per_atom};
+    TRY(!simulation->placement.times_halo || halo_timing_report(forces));
     TRY(forces_compute(forces, demand));
     double ties = ((const double *)array_read(&simulation->tally, HOST))[CUTOFF_TIES];
     if (!(ties > TIES_PER_ATOM_OF_A_LATTICE * (double)simulation->system.atoms.total))

@@ -12,6 +12,7 @@ typedef struct {
     KspaceSplit kspace;
     PairRun pair_run;
     bool ghosts_lag; /* whether forces_compute is to move the ghosts, behind the interior's work */
+    bool omits_halo; /* for timing: it neither moves the ghosts nor returns their forces */
 } Forces;
 
 /* Checks the script's styles, and sets `needs`. `forces` must not move afterwards, and is to be

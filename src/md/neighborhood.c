@@ -45,6 +45,7 @@ void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairN
     grid_init(&neighborhood->grid, system, placement->atoms,
               list_column_atoms(neighborhood->list_kind));
     halo_init(&neighborhood->halo, system, simulation->comm, placement->atoms);
+    halo_exchange(&neighborhood->halo)->transport = placement->transport;
     init_links(neighborhood);
     routes_init(&neighborhood->migration, simulation->comm);
 }
@@ -121,6 +122,8 @@ static bool distribute(Neighborhood *neighborhood, double longest_jump) {
     TRY(balancer_update(&neighborhood->balancer, simulation));
     if (escaped || simulation->comm->size > 1)
         migrate_atoms(system, &simulation->decomposition, &neighborhood->migration, side);
+    /* The first migration can take any number of atoms to any rank, which is no job for windows. */
+    neighborhood->migration.exchange.transport = simulation->placement.transport;
     if (escaped) {
         int64_t before = system->atoms.total;
         system->atoms.total = comm_sum_int64(simulation->comm, system->atoms.count);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "accel/device.h"
-#include "comm/comm.h"
+#include "comm/transport.h"
 
 typedef enum { MODE_AUTO, MODE_CPU, MODE_OFFLOAD, MODE_REVERSE_OFFLOAD, MODE_HOMOGENEOUS } Mode;
 
@@ -15,6 +15,8 @@ typedef struct {
     Precision precision;
     bool overlap; /* whether host terms run while device terms do */
     bool tune;    /* whether long runs may time other settings and keep the fastest */
+    Transport transport;
+    bool times_halo; /* whether runs first time the halo with each transport */
     /* The rest is set by placement_open. */
     Side atoms, pair, kspace;
     bool has_device;
@@ -26,5 +28,5 @@ typedef struct {
 bool placement_open(Placement *placement, const DeviceBackend *backend, const Comm *comm);
 /* Moves the work. Arrays follow by themselves, so it may be done between any two kernels. */
 void placement_set_mode(Placement *placement, Mode mode);
-/* Call it after every array has been released. */
+/* Call it after every array has been released. Collective. */
 void placement_close(const Placement *placement);

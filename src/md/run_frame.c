@@ -188,6 +188,8 @@ bool run_observe(Run *run) {
         checked = true;
         TRY(run->plan->observers[k]->observe(run->plan->observers[k], simulation));
     }
+    if (checked)
+        transport_regroup(&simulation->placement.transport);
     return checked || simulation->clock.step < simulation->clock.last_step || check_state(run);
 }
 
@@ -221,6 +223,11 @@ static void describe(Run *run) {
                placement->overlap ? "" : ", without overlap", precision_names[placement->precision],
                placement->pair == DEVICE ? device()->name() : "none", simulation->comm->size,
                grid.x, grid.y, grid.z, omp_get_max_threads(), isa_name(isa_in_use()));
+    if (simulation->comm->size > 1 && neighborhood_has_ghosts(&run->forces.neighborhood)) {
+        char *transport = halo_describe(&run->forces.neighborhood.halo);
+        log_printf(simulation->log, "  Halo          : %s\n", transport);
+        free(transport);
+    }
 }
 
 bool run_set_up(Run *run) {

@@ -75,8 +75,8 @@ struct ForceTerm {
     bool (*refresh)(ForceTerm *term, const ForceStep *step);
     /* Optional. Does the part of `prepare` and `start` that needs no ghost, and they then do only
      * the rest. It may read owned atoms only, and must leave the tally and the halo alone. It is
-     * called only on several ranks, on steps without a rebuild, if the term's side is atom_side and
-     * the term does not act on charge sites. */
+     * called only on several ranks, on steps without a rebuild, if every term's side is atom_side
+     * and this one does not act on charge sites. */
     void (*start_interior)(ForceTerm *term, const ForceStep *step);
     /* On atom_side: packs what the term reads, so that as little as possible crosses sides. */
     void (*prepare)(ForceTerm *term, const ForceStep *step);

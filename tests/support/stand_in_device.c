@@ -5,6 +5,7 @@
 #include "accel/sort.h"
 #include "accel/timer.h"
 #include "base/memory.h"
+#include "support/stand_in_peers.h"
 
 #include <string.h>
 
@@ -198,5 +199,6 @@ const DeviceBackend *stand_in_backend(void) {
                                     .sort = sort,
                                     .scan = scan};
     backend.fft = host_fft_backend();
+    backend.peer = stand_in_peers();
     return &backend;
 }

@@ -1,0 +1,169 @@
+#include "comm/exchange.h"
+
+#include "base/memory.h"
+#include "comm/links.h"
+
+typedef struct Neighbor {
+    int rank;
+    int sent[DIRECTIONS]; /* items; what it sends one way is what this rank sends it the other */
+    Link *link;           /* in the present exchange; NULL if MPI carries the items */
+} Neighbor;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a name
+#define FOR_NEIGHBORS(neighbor, exchange)                                                          \
+    for (Neighbor *neighbor = (exchange)->neighbors;                                               \
+         neighbor < (exchange)->neighbors + (exchange)->neighbor_count; neighbor++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+void exchange_init(Exchange *exchange, const Comm *comm) {
+    *exchange = (Exchange){.comm = comm,
+                           .neighbors = memory_zeroed((size_t)comm->size, sizeof(Neighbor)),
+                           .outbox = ARRAY_OF(uint32_t, "outbox"),
+                           .inbox = ARRAY_OF(uint32_t, "inbox")};
+}
+
+void exchange_release(Exchange *exchange) {
+    free(exchange->neighbors);
+    array_release(&exchange->outbox);
+    array_release(&exchange->inbox);
+}
+
+void exchange_set_counts(Exchange *exchange, const int *send_counts, const int *receive_counts) {
+    exchange->neighbor_count = 0;
+    for (int rank = 0; rank < exchange->comm->size; rank++)
+        if (send_counts[rank] > 0 || receive_counts[rank] > 0)
+            exchange->neighbors[exchange->neighbor_count++] =
+                (Neighbor){.rank = rank, .sent = {send_counts[rank], receive_counts[rank]}};
+}
+
+static Links *links_in_use(const Exchange *exchange) {
+    return exchange->side == DEVICE ? exchange->transport.links : NULL;
+}
+
+/* Where the memory is that MPI is given. */
+static Side side_for_mpi(const Exchange *exchange) {
+    return exchange->transport.kind == TRANSPORT_DIRECT ? exchange->side : HOST;
+}
+
+static int count_in(const Exchange *exchange, const Neighbor *neighbor, const Array *box) {
+    bool is_outward = (exchange->direction == OUTWARD) == (box == &exchange->outbox);
+    return neighbor->sent[is_outward ? OUTWARD : BACK];
+}
+
+static size_t mpi_bytes_in(const Exchange *exchange, const Neighbor *neighbor, const Array *box) {
+    return neighbor->link ? 0 : exchange->item_size * (size_t)count_in(exchange, neighbor, box);
+}
+
+static void *empty_box(Exchange *exchange, Array *box, Side side) {
+    size_t bytes = 0;
+    FOR_NEIGHBORS (neighbor, exchange)
+        bytes += mpi_bytes_in(exchange, neighbor, box);
+    array_reset(box, bytes / box->item_size);
+    return array_overwrite(box, side);
+}
+
+static Mailbag bag_of(const Exchange *exchange, const Array *box, void *rest) {
+    Mailbag bag = {.rest = rest};
+    int first = 0;
+    FOR_NEIGHBORS (neighbor, exchange) {
+        int count = count_in(exchange, neighbor, box);
+        if (neighbor->link) {
+            bag.windows[bag.window_count].first = first;
+            bag.windows[bag.window_count].count = count;
+            bag.windows[bag.window_count++].items =
+                (box == &exchange->outbox ? link_outbox : link_inbox)(neighbor->link);
+        }
+        first += count;
+    }
+    return bag;
+}
+
+static void choose_ways(Exchange *exchange) {
+    Links *links = links_in_use(exchange);
+    if (links) {
+        FOR_NEIGHBORS (neighbor, exchange) {
+            int most = int_max(neighbor->sent[OUTWARD], neighbor->sent[BACK]);
+            links_add(links, neighbor->rank, exchange->item_size * (size_t)most);
+        }
+        links_connect(links);
+    }
+    exchange->has_mpi_items = false;
+    FOR_NEIGHBORS (neighbor, exchange) {
+        neighbor->link = links ? links_find(links, neighbor->rank) : NULL;
+        exchange->has_mpi_items |= !neighbor->link;
+    }
+}
+
+Mailbag exchange_open(Exchange *exchange, Direction direction, Side side, size_t item_size) {
+    exchange->direction = direction;
+    exchange->side = side;
+    exchange->item_size = item_size;
+    choose_ways(exchange);
+    return bag_of(exchange, &exchange->outbox, empty_box(exchange, &exchange->outbox, side));
+}
+
+static void post_items(Exchange *exchange) {
+    Side side = side_for_mpi(exchange);
+    char *in = empty_box(exchange, &exchange->inbox, side);
+    if (side == DEVICE) /* MPI knows nothing of streams */
+        device_wait();
+    FOR_NEIGHBORS (neighbor, exchange) {
+        size_t bytes = mpi_bytes_in(exchange, neighbor, &exchange->inbox);
+        comm_post_receive(exchange->comm, neighbor->rank, in, bytes);
+        in += bytes;
+    }
+    const char *out = array_read(&exchange->outbox, side);
+    FOR_NEIGHBORS (neighbor, exchange) {
+        size_t bytes = mpi_bytes_in(exchange, neighbor, &exchange->outbox);
+        comm_post_send(exchange->comm, neighbor->rank, out, bytes);
+        out += bytes;
+    }
+}
+
+void exchange_send(Exchange *exchange) {
+    if (links_in_use(exchange))
+        links_raise(links_in_use(exchange));
+    if (exchange->has_mpi_items && exchange->side == HOST)
+        post_items(exchange);
+    else if (exchange->has_mpi_items)
+        array_prefetch(&exchange->outbox, side_for_mpi(exchange));
+}
+
+/* Items from the device are posted only now, so that the host queues other work before it waits for
+ * them to be packed. */
+Mailbag exchange_receive(Exchange *exchange) {
+    if (exchange->has_mpi_items && exchange->side == DEVICE)
+        post_items(exchange);
+    comm_await_posted(exchange->comm);
+    const void *rest =
+        exchange->has_mpi_items ? array_read(&exchange->inbox, exchange->side) : NULL;
+    if (links_in_use(exchange))
+        links_await(links_in_use(exchange));
+    return bag_of(exchange, &exchange->inbox, (void *)rest);
+}
+
+static double share_linked(const Exchange *exchange) {
+    double counts[] = {0, exchange->neighbor_count};
+    FOR_NEIGHBORS (neighbor, exchange)
+        counts[0] += links_find(exchange->transport.links, neighbor->rank) != NULL;
+    comm_sum(exchange->comm, counts, COUNT_OF(counts));
+    return counts[0] / fmax(counts[1], 1);
+}
+
+char *exchange_describe(const Exchange *exchange, Side side) {
+    const Transport *transport = &exchange->transport;
+    if (side == HOST)
+        return memory_text("host MPI");
+    if (!transport->links)
+        return memory_text(transport->kind == TRANSPORT_DIRECT ? "direct" : "staging");
+    double share = share_linked(exchange);
+    if (share == 1)
+        return memory_text("put");
+    const char *obstacle = links_obstacle(transport->links);
+    bool is_clear = comm_agree(exchange->comm, !*obstacle || FAIL("%s", obstacle));
+    const char *reason = is_clear ? "no neighbours on one node" : error_message();
+    if (share == 0)
+        return memory_printf("staging (%s)", reason);
+    return memory_printf("put for %.0f%% of neighbours, else staging (%s)", 100 * share,
+                         is_clear ? "between nodes" : reason);
+}
