@@ -101,7 +101,7 @@ class Reports(Scratch):
     def test_the_trace_has_every_lane_and_step_of_each_rank(self) -> None:
         self.succeed("--trace trace --json summary", [*MPIEXEC, "2"])
         spans = read_spans()
-        self.assertEqual(len({(span["pid"], span["tid"]) for span in spans}), 2 * 3)
+        self.assertEqual(len({(span["pid"], span["tid"]) for span in spans}), 2 * 4)
         steps = [span["args"]["step"] for span in spans if span["cat"] == "step"]
         self.assertEqual(steps, 2 * list(range(1, 31)))
         copies = [span["args"] for span in spans if span["cat"] in ("to host", "to GPU")]
@@ -109,6 +109,15 @@ class Reports(Scratch):
             sum(copy["bytes"] for copy in copies if "step" in copy),
             sum(run["bytes_copied"] for run in read_json("summary")["runs"]),
         )
+
+    def test_timing_the_halo_tries_each_transport_and_changes_no_result(self) -> None:
+        plain, timed = (
+            self.succeed(f"--halo put {option}", [*MPIEXEC, "2"]) for option in ("", "--time-halo")
+        )
+        rows = re.findall(r"^(?: +[\d.]+){3}  ([a-z]+)$", timed, re.MULTILINE)
+        self.assertEqual(rows, 2 * ["staging", "put"])
+        last_row = re.compile(r"^ +30 .*", re.MULTILINE)
+        self.assertEqual(last_row.findall(timed), [last_row.findall(plain)[0]])
 
     def test_the_profile_counts_the_calls_of_each_run(self) -> None:
         for launch in [], [*MPIEXEC, "2"]:
