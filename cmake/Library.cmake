@@ -6,7 +6,7 @@
 #   *_kernels.h   as CUDA, as well as by the C files that include it
 
 add_library(duomd_options INTERFACE)
-target_include_directories(duomd_options INTERFACE src)
+target_include_directories(duomd_options INTERFACE src include)
 target_include_directories(duomd_options SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(duomd_options INTERFACE _GNU_SOURCE DUOMD_VERSION="${PROJECT_VERSION}")
 # Contraction is off, since `velocity create loop geom` hashes the bits of coordinates. These options
@@ -44,7 +44,12 @@ if(DUOMD_HAS_CUDA)
   list(APPEND sources ${cuda_sources})
 endif()
 
+# The same objects go into the program and into the shared library. With their symbols hidden, the
+# code is that of a position-independent program.
+set(shareable POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+
 add_library(duomd_core STATIC)
+set_target_properties(duomd_core PROPERTIES ${shareable})
 target_link_libraries(duomd_core PUBLIC duomd_options ${hdf5_library} ZLIB::ZLIB PNG::PNG
   PRIVATE MPI::MPI_C Threads::Threads JPEG::JPEG)
 
@@ -61,6 +66,7 @@ function(duomd_add_variant precision isa)
   endif()
   set(variant duomd_${precision}_${isa})
   add_library(${variant} OBJECT ${ARGN})
+  set_target_properties(${variant} PROPERTIES ${shareable})
   target_link_libraries(${variant} PRIVATE duomd_options)
   if(NOT precision STREQUAL any)
     string(TOUPPER ${precision} name)
