@@ -53,7 +53,7 @@ void convolution_set_frame(Convolution *c, const Frame *frame) {
     vec3 normal = vec3_cross(frame->wave[0], frame->wave[1]);
     double step = vec3_dot(frame->wave[2], normal) / vec3_norm(normal);
     int last = c->modes.points.z / 2;
-    int live = 1 + (int)fmax(fmin(sqrt(NEGLIGIBLE_SQUARE) / step, last), 0);
+    int live = 1 + (int)fmax(fmin(sqrt(c->modes.last_square) / step, last), 0);
     c->live_modes = divide_up(live, COLUMN_BLOCK) * COLUMN_BLOCK;
 }
 
@@ -110,7 +110,7 @@ void convolution_begin_plane(const Convolution *c, const scalar *density, Comple
 
 /* What one pass over a block of modes does besides finding the potential. */
 typedef struct {
-    bool aliases, tally, self_energy;
+    bool aliases, band, tally, self_energy;
 } Duties;
 
 typedef double LaneSums[SUM_COUNT][COLUMN_BLOCK];
@@ -119,7 +119,7 @@ PHYSICS void solve_block(const Modes *modes, const Basis *basis, ivec3 first, Du
                          Block *restrict block, double *restrict sums) {
     for (int lane = 0; lane < COLUMN_BLOCK; lane++) {
         ivec3 index = ivec3_of(first.x, first.y, first.z + lane);
-        Mode mode = mode_at(modes, basis, index, duties.aliases);
+        Mode mode = mode_of_kind(modes, basis, index, duties.aliases, duties.band);
         Complex density = complex_of(block->at[lane].re, block->at[lane].im);
         if (duties.tally)
             mode_tally(modes, &mode, index, density, sums + lane, COLUMN_BLOCK);
@@ -137,7 +137,7 @@ PHYSICS bool is_live(const Convolution *c, ivec3 first) {
     scalar last = kappa.z + (COLUMN_BLOCK - 1) * c->basis.cz;
     kappa.z = kappa.z > 0 ? kappa.z : last < 0 ? last : 0;
     nyquist.z = 0;
-    return triple_dot(kappa, kappa) + triple_dot(nyquist, nyquist) < NEGLIGIBLE_SQUARE;
+    return triple_dot(kappa, kappa) + triple_dot(nyquist, nyquist) < c->modes.last_square;
 }
 
 static bool any_is_live(const Convolution *c, int y, int z) {
@@ -165,6 +165,10 @@ static void solve_columns(const Convolution *c, const ModeRow *row, int z, Block
         solve_blocks(c, row->y, z, (Duties){.tally = true, .self_energy = true}, blocks, sums);
     else if (modes_have_aliases(&c->modes))
         solve_blocks(c, row->y, z, (Duties){.aliases = true, .tally = true}, blocks, sums);
+    else if (c->modes.has_band && row->sums)
+        solve_blocks(c, row->y, z, (Duties){.band = true, .tally = true}, blocks, sums);
+    else if (c->modes.has_band)
+        solve_blocks(c, row->y, z, (Duties){.band = true}, blocks, sums);
     else if (row->sums)
         solve_blocks(c, row->y, z, (Duties){.tally = true}, blocks, sums);
     else

@@ -9,6 +9,12 @@ vec3 problem_lengths(const Problem *problem) {
     return length;
 }
 
+vec3 cell_edge_lengths(const Box *box, double stretch) {
+    return vec3_of(vec3_norm(box_span(box, vec3_of(1, 0, 0))),
+                   vec3_norm(box_span(box, vec3_of(0, 1, 0))),
+                   vec3_norm(box_span(box, vec3_of(0, 0, stretch))));
+}
+
 static double real_space_prefactor(const Problem *problem) {
     return 2 * problem->strength /
            sqrt(problem->atoms * problem->cutoff * box_volume(&problem->box));

@@ -16,6 +16,9 @@ typedef struct {
 /* Of the periodic cell, which for a slab is taller than the box. */
 vec3 problem_lengths(const Problem *problem);
 
+/* Of the same cell's edges, which may be slanted. */
+vec3 cell_edge_lengths(const Box *box, double stretch);
+
 /* Of cutting the real-space sum off (Kolafa and Perram, Mol. Simul. 9, 351). */
 double estimate_real_space(const Problem *problem, double g);
 /* The splitting parameter for which that error is the one asked for. */

@@ -4,10 +4,12 @@
  * U^2(k_m))^2
  *
  * U is the stencil's transform, and k_m the aliases of k. Whatever does not depend on the box is in
- * tables by axis. The rest costs less than reading a stored G, so a barostat costs nothing. */
+ * tables by axis. The rest costs less than reading a stored G, so a barostat costs nothing.
+ * A band's factor (system/band.h) takes the place of the Gaussian, and leaves only m = 0. */
 #pragma once
 
 #include "kspace/reduced.h"
+#include "system/band.h"
 
 /* The tables of an axis, by mesh index. They are 0 beyond the last mode. */
 typedef enum {
@@ -25,6 +27,9 @@ typedef struct {
     const scalar *tables; /* [axis][table][pitch] */
     int pitch, order;
     ivec3 points, aliases;
+    scalar last_square; /* the kappa^2 from which on G is 0 */
+    bool has_band;
+    scalar per_last_square, band_series[BAND_TERMS];
 } Modes;
 
 PHYSICS const scalar *axis_table(const Modes *modes, int table, int axis) {
@@ -75,7 +80,8 @@ PHYSICS scalar gaussian(scalar square) {
 
 typedef struct {
     Triple kappa, nyquist_kappa; /* the wave vector is their sum */
-    scalar inverse_square, influence;
+    scalar inverse_square;       /* -d ln G / d kappa^2 - 1, which a Gaussian makes 1 / kappa^2 */
+    scalar influence;
 } Mode;
 
 /* U^2 of an alias, over U^2 of the mode itself. */
@@ -121,17 +127,41 @@ PHYSICS bool modes_have_aliases(const Modes *modes) {
     return modes->aliases.x || modes->aliases.y || modes->aliases.z;
 }
 
-PHYSICS Mode mode_at(const Modes *modes, const Basis *basis, ivec3 index, bool has_aliases) {
+/* S, and in *decay -d ln S / d kappa^2. */
+PHYSICS scalar band_factor(const Modes *modes, scalar square, scalar *decay) {
+    scalar u = 1 - square * modes->per_last_square;
+    bool counts = u > 0;
+    u = value_if(counts, u);
+    scalar sum = modes->band_series[BAND_TERMS - 1], slope = 0;
+    UNROLL(32)
+    for (int n = BAND_TERMS - 2; n >= 0; n--) {
+        slope = slope * u + sum;
+        sum = sum * u + modes->band_series[n];
+    }
+    *decay = value_if(counts, (sum + u * slope) * modes->per_last_square / (u * sum));
+    return u * sum;
+}
+
+/* A loop that knows the two flags as constants can be vectorised. */
+PHYSICS Mode mode_of_kind(const Modes *modes, const Basis *basis, ivec3 index, bool has_aliases,
+                          bool has_band) {
     Mode mode;
     mode.kappa = wave_vector(basis, axis_values(modes, AXIS_CYCLES, index));
     mode.nyquist_kappa = wave_vector(basis, axis_values(modes, AXIS_NYQUIST_CYCLES, index));
     scalar square =
         triple_dot(mode.kappa, mode.kappa) + triple_dot(mode.nyquist_kappa, mode.nyquist_kappa);
-    mode.inverse_square = value_if(square > 0, 1 / square);
-    scalar damping = gaussian(square) + (has_aliases ? alias_terms(modes, basis, index) : 0);
+    scalar inverse_square = value_if(square > 0, 1 / square), decay = 1;
+    scalar damping = has_band ? band_factor(modes, square, &decay) : gaussian(square);
+    if (has_aliases)
+        damping += alias_terms(modes, basis, index);
     Triple factor = axis_values(modes, AXIS_DECONVOLUTION, index);
-    mode.influence = factor.x * factor.y * factor.z * damping * mode.inverse_square;
+    mode.influence = factor.x * factor.y * factor.z * damping * inverse_square;
+    mode.inverse_square = has_band ? inverse_square + (decay - 1) : inverse_square;
     return mode;
+}
+
+PHYSICS Mode mode_at(const Modes *modes, const Basis *basis, ivec3 index, bool has_aliases) {
+    return mode_of_kind(modes, basis, index, has_aliases, modes->has_band);
 }
 
 /* Adds to the energy and the virial, in sums whose slots are `stride` apart. */

@@ -1,4 +1,5 @@
 /* Setting the long-range term up for a run: checks, parameters, and the lines in the log. */
+#include "kspace/band_choice.h"
 #include "kspace/ewald.h"
 
 /* A net charge below this, in units of e, is rounding. */
@@ -7,6 +8,8 @@ static const double NEUTRAL_CHARGE = 1e-5;
 static const double MIXED_PRECISION_FLOOR = 1e-7;
 /* Below this volume factor, a slab feels its images. */
 static const double LEAST_SAFE_STRETCH = 2;
+/* A mesh for a band serves until an edge of the box has grown by this factor. */
+static const double LARGEST_GROWTH = 1.03;
 
 ChargeTotals kspace_charge_totals(const KspaceRun *run) {
     Atoms *atoms = &run->system->atoms;
@@ -93,6 +96,9 @@ static void log_pppm(const KspaceRun *run, const PppmChoice *choice) {
     log_printf(run->log, "  G vector (1/distance) = %.8g\n", choice->g_ewald);
     log_printf(run->log, "  grid = %d %d %d\n", points.x, points.y, points.z);
     log_printf(run->log, "  stencil order = %d\n", choice->order);
+    if (choice->band.edge > 0)
+        log_printf(run->log, "  band-limited splitting, up to k (1/distance) = %.8g\n",
+                   choice->band.edge);
     log_error(run, choice->error);
     log_printf(run->log, "  using %s precision %s\n",
                run->precision == PRECISION_DOUBLE ? "double" : "single",
@@ -115,14 +121,29 @@ static void log_ewald(const KspaceRun *run, const EwaldChoice *choice) {
                kmax.z);
 }
 
+/* The energy of the background that cancels a net charge depends on the splitting, and is left out
+ * of the virial. So it must be negligible beside the charges' energy with themselves. */
+static bool may_limit_band(const Kspace *kspace, const KspaceRun *run, const Problem *problem,
+                           ChargeTotals totals, double g) {
+    double background = totals.net * totals.net / (pow(g, 3) * box_volume(&problem->box));
+    double accuracy = problem->accuracy / two_charge_force(run->system->units);
+    return run->may_limit_band && kspace_can_coarsen(kspace) && kspace->diff == DIFF_IK &&
+           background < 0.1 * accuracy * totals.squares;
+}
+
 static bool start_pppm(const Kspace *kspace, const KspaceRun *run, const Problem *problem,
-                       Reducer *reducer, ForceTerm **term, KspaceSplit *split) {
+                       ChargeTotals totals, Reducer *reducer, ForceTerm **term,
+                       KspaceSplit *split) {
     PppmChoice choice;
     TRY(pppm_choose(kspace, problem, run->comm->size, &choice));
-    if (run->coarsening > 1) {
-        pppm_coarsen(problem, run->coarsening, &choice);
-        split->cutoff *= run->coarsening;
-    }
+    double scale = fmax(run->coarsening, 1);
+    split->cutoff *= scale;
+    bool is_limited = may_limit_band(kspace, run, problem, totals, choice.g_ewald) &&
+                      band_choose(run, problem, *reducer, split, &choice);
+    if (!is_limited && scale > 1)
+        pppm_coarsen(problem, scale, &choice);
+    split->band = choice.band;
+    split->longest_edges = vec3_scale(LARGEST_GROWTH, cell_edge_lengths(&problem->box, 1));
     split->mesh = choice.points;
     log_pppm(run, &choice);
     reducer->g_ewald = choice.g_ewald;
@@ -162,9 +183,16 @@ bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, Ksp
                        .stretch = problem.stretch};
     *split = (KspaceSplit){.cutoff = run->cutoff};
     TRY(is_ewald ? start_ewald(kspace, run, &problem, &reducer, term)
-                 : start_pppm(kspace, run, &problem, &reducer, term, split));
+                 : start_pppm(kspace, run, &problem, totals, &reducer, term, split));
     split->g_ewald = reducer.g_ewald;
     return true;
+}
+
+bool kspace_is_outgrown(const KspaceSplit *split, System *system) {
+    if (split->band.edge == 0)
+        return false;
+    vec3 room = vec3_sub(split->longest_edges, cell_edge_lengths(system_box(system, HOST), 1));
+    return room.x < 0 || room.y < 0 || room.z < 0;
 }
 
 /* Without the mesh's force along z, what is left of that force depends on g. */

@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "comm/comm.h"
 #include "comm/decomposition.h"
+#include "system/band.h"
 #include "system/force_term.h"
 
 typedef struct Kspace Kspace;
@@ -29,6 +30,18 @@ double kspace_scale_that_fits(ivec3 mesh, double wanted);
 /* How a GPU puts charges on the mesh. The host always uses private tiles. */
 typedef enum { SPREAD_TILES, SPREAD_ATOMIC } Spreading;
 
+/* Where the real-space sum ends and the long-range one takes over. */
+typedef struct {
+    double g_ewald, cutoff;
+    Band band;
+    ivec3 mesh;         /* 0 for an Ewald sum */
+    vec3 longest_edges; /* of a box for which the mesh holds the band */
+    int refinements;    /* of that mesh, after its error was measured */
+} KspaceSplit;
+
+/* Whether the term must be made anew to keep its accuracy. */
+bool kspace_is_outgrown(const KspaceSplit *split, System *system);
+
 /* What is fixed for one run. The pointers outlive the term. */
 typedef struct {
     System *system;
@@ -41,15 +54,11 @@ typedef struct {
     /* If above 1, the cutoff, 1 / g and the mesh's spacing all grow by this factor. Both parts of
      * the error then keep their form, and shrink a little. */
     double coarsening;
+    bool may_limit_band; /* whether the splitting and the stencil need not be LAMMPS's */
     Spreading spreading;
-    bool box_changes; /* on every step, as under a barostat */
+    bool box_changes;    /* on every step, as under a barostat */
+    KspaceSplit earlier; /* of a term that this one replaces within a run; or zeros */
 } KspaceRun;
-
-/* Where the real-space sum ends and the long-range one takes over. */
-typedef struct {
-    double g_ewald, cutoff;
-    ivec3 mesh; /* 0 for an Ewald sum */
-} KspaceSplit;
 
 /* Chooses the parameters for a run, logs them, and returns the term, which the caller destroys, and
  * the split for the pair style. The term's `refresh` is called before it is first

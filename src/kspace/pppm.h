@@ -15,7 +15,7 @@ typedef struct {
     int fields;    /* that atoms gather from */
     Stencil stencil;
     Array axis_tables;
-    ivec3 middle; /* the cell around which this rank's atoms are expected */
+    Modes modes; /* but for its tables */
     double stretch;
     Solver *sharer; /* see pppm_share; NULL until it is needed */
 } Pppm;
@@ -26,6 +26,7 @@ typedef struct {
 #define pppm_fit_brick WITH_PRECISION(pppm_fit_brick)
 #define pppm_gather_arguments WITH_PRECISION(pppm_gather_arguments)
 #define pppm_fill_spline WITH_PRECISION(pppm_fill_spline)
+#define pppm_describe_modes WITH_PRECISION(pppm_describe_modes)
 #define pppm_fill_axis_tables WITH_PRECISION(pppm_fill_axis_tables)
 
 /* Each makes a solver that begins with a copy of `pppm`, and owns it. */
@@ -46,6 +47,8 @@ void pppm_fit_brick(Pppm *pppm, SolverData *data);
 StencilArgs pppm_gather_arguments(Pppm *pppm, SolverData *data, const scalar *fields,
                                   Array *results);
 
-void pppm_fill_spline(Stencil *stencil);
+void pppm_fill_spline(Stencil *stencil, const Window *window);
+/* All but its tables. */
+Modes pppm_describe_modes(const PppmChoice *choice, int pitch);
 /* Fills AXIS_TABLES zeroed tables. Only half of the modes exist along the last axis. */
-void pppm_fill_axis_tables(scalar *tables, int pitch, int order, int points, bool is_halved);
+void pppm_fill_axis_tables(scalar *tables, int pitch, const PppmChoice *choice, int axis);

@@ -10,9 +10,13 @@ static const double AD_FIRST_SPACING = 4, AD_SHRINK = 0.95;
 static const double NEWTON_TOLERANCE = 1e-5, NEWTON_DIFFERENCE = 1e-6, NEWTON_LEAST_FRACTION = 1e-9;
 static const double ALIAS_TOLERANCE = 1e-7;
 
+bool pppm_mesh_fits(vec3 points, int ranks) {
+    return fmax(points.x, fmax(points.y, points.z)) <= MOST_MESH_POINTS_ON_AXIS &&
+           ceil(points.x / ranks) * points.y * points.z <= MOST_MESH_POINTS_PER_RANK;
+}
+
 static bool check_size(vec3 points, int ranks) {
-    if (fmax(points.x, fmax(points.y, points.z)) <= MOST_MESH_POINTS_ON_AXIS &&
-        ceil(points.x / ranks) * points.y * points.z <= MOST_MESH_POINTS_PER_RANK)
+    if (pppm_mesh_fits(points, ranks))
         return true;
     return FAIL(
         "the PPPM mesh of at least %.0f x %.0f x %.0f points is too large (the limits are %d "
@@ -70,8 +74,7 @@ static bool choose_points(const Problem *problem, int ranks, PppmChoice *choice)
     return set_points(choice, points, ranks);
 }
 
-/* The next product of 2, 3 and 5. */
-static int round_up_for_fft(int points) {
+int pppm_round_up_points(int points) {
     for (points = int_max(points, 2);; points++) {
         int rest = points;
         for (int factor = 2; factor <= 5; factor++)
@@ -135,12 +138,14 @@ static ivec3 count_aliases(const Problem *problem, const PppmChoice *choice) {
 }
 
 bool pppm_choose(const Kspace *settings, const Problem *problem, int ranks, PppmChoice *choice) {
-    *choice = (PppmChoice){.order = settings->order, .diff = settings->diff};
+    *choice = (PppmChoice){.order = settings->order,
+                           .window = window_of_spline(settings->order),
+                           .diff = settings->diff};
     choice->g_ewald = settings->g_ewald > 0 ? settings->g_ewald : estimate_g_ewald(problem);
     TRY(settings->mesh.x > 0 ? set_points(choice, vec3_from(settings->mesh), ranks)
                              : choose_points(problem, ranks, choice));
     for (int axis = 0; axis < 3; axis++)
-        choice->points.at[axis] = round_up_for_fft(choice->points.at[axis]);
+        choice->points.at[axis] = pppm_round_up_points(choice->points.at[axis]);
     TRY(check_size(vec3_from(choice->points), ranks));
     if (settings->g_ewald == 0)
         TRY(balance_errors(problem, choice));
@@ -156,7 +161,7 @@ void pppm_coarsen(const Problem *problem, double scale, PppmChoice *choice) {
     choice->g_ewald /= scale;
     for (int axis = 0; axis < 3; axis++)
         choice->points.at[axis] =
-            round_up_for_fft((int)ceil(choice->points.at[axis] / scale - 1e-9));
+            pppm_round_up_points((int)ceil(choice->points.at[axis] / scale - 1e-9));
     choice->aliases = count_aliases(&longer, choice);
     choice->error = hypot(estimate_real_space(&longer, choice->g_ewald),
                           mesh_error(&longer, choice, choice->g_ewald));
@@ -164,7 +169,7 @@ void pppm_coarsen(const Problem *problem, double scale, PppmChoice *choice) {
 
 double kspace_scale_that_fits(ivec3 mesh, double wanted) {
     int longest = int_max(mesh.x, int_max(mesh.y, mesh.z)), points = (int)(longest / wanted);
-    while (points > 2 && round_up_for_fft(points) != points)
+    while (points > 2 && pppm_round_up_points(points) != points)
         points--;
     return (double)longest / int_max(points, 2);
 }

@@ -17,19 +17,15 @@ static Pppm pppm_of(const KspaceRun *run, const PppmChoice *choice, double stret
                  .fields = choice->diff == DIFF_AD ? 1 : 3,
                  .stencil = {.order = choice->order, .points = points, .brick.size = points},
                  .axis_tables = ARRAY_OF(scalar, "influence tables"),
+                 .modes = pppm_describe_modes(choice, table_pitch(points)),
                  .stretch = stretch};
     mesh_init(&pppm.mesh, run->comm, points, SCALAR_PRECISION);
-    pppm_fill_spline(&pppm.stencil);
+    pppm_fill_spline(&pppm.stencil, &choice->window);
     size_t axis_size = (size_t)AXIS_TABLES * table_pitch(points);
     array_reset(&pppm.axis_tables, 3 * axis_size);
     scalar *tables = array_zero(&pppm.axis_tables, HOST);
-    for (int axis = 0; axis < 3; axis++) {
-        pppm_fill_axis_tables(tables + axis * axis_size, table_pitch(points), choice->order,
-                              points.at[axis], axis == 2);
-        double middle = (run->decomposition->place.at[axis] + 0.5) /
-                        run->decomposition->grid.at[axis] / (axis == 2 ? stretch : 1);
-        pppm.middle.at[axis] = (int)(middle * points.at[axis]);
-    }
+    for (int axis = 0; axis < 3; axis++)
+        pppm_fill_axis_tables(tables + axis * axis_size, table_pitch(points), choice, axis);
     return pppm;
 }
 
@@ -57,27 +53,36 @@ void pppm_release(Pppm *pppm) {
 }
 
 Modes pppm_modes(Pppm *pppm) {
-    return (Modes){.tables = array_read(&pppm->axis_tables, pppm->run.side),
-                   .pitch = table_pitch(pppm->choice.points),
-                   .order = pppm->choice.order,
-                   .points = pppm->choice.points,
-                   .aliases = pppm->choice.aliases};
+    Modes modes = pppm->modes;
+    modes.tables = array_read(&pppm->axis_tables, pppm->run.side);
+    return modes;
+}
+
+/* The cell around which this rank's atoms are expected. */
+static ivec3 middle_cell(const Pppm *pppm) {
+    ivec3 cell;
+    for (int axis = 0; axis < 3; axis++) {
+        double middle =
+            decomposition_middle(pppm->run.decomposition, axis) / (axis == 2 ? pppm->stretch : 1);
+        cell.at[axis] = (int)(middle * pppm->choice.points.at[axis]);
+    }
+    return cell;
 }
 
 void pppm_fit_brick(Pppm *pppm, SolverData *data) {
     if (!pppm->is_split)
         return;
     Side side = pppm->run.side;
-    ivec3 points = pppm->choice.points;
+    ivec3 points = pppm->choice.points, middle = middle_cell(pppm);
     cell_extent_launch(side, (int)data->charges.count,
-                       &(CellExtentArgs){array_read(&data->charges, side), points, pppm->middle},
+                       &(CellExtentArgs){array_read(&data->charges, side), points, middle},
                        kernel_mailbox(side));
     double extent[6];
     kernel_collect(side, extent, 6);
     Brick brick = {0};
     for (int axis = 0; axis < 3 && data->charges.count > 0; axis++) {
         int above = (int)extent[axis], below = (int)extent[3 + axis];
-        brick.origin.at[axis] = (pppm->middle.at[axis] - below + points.at[axis]) % points.at[axis];
+        brick.origin.at[axis] = (middle.at[axis] - below + points.at[axis]) % points.at[axis];
         brick.size.at[axis] = below + above + pppm->choice.order;
     }
     pppm->stencil.brick = brick;

@@ -51,6 +51,16 @@ static bool box_changes(const Simulation *simulation) {
     return false;
 }
 
+/* A run too short to gain from another splitting keeps LAMMPS's, and so its ecoul and elong. */
+static bool may_limit_band(const Simulation *simulation) {
+    enum { FEWEST_STEPS = 25, FEWEST_ATOM_STEPS = 250000 };
+    double steps = (double)(simulation->clock.last_step - simulation->clock.first_step);
+    bool is_long = steps >= FEWEST_STEPS &&
+                   steps * (double)simulation->system.atoms.total >= FEWEST_ATOM_STEPS;
+    return simulation->placement.tune && !simulation->statistics.minimization &&
+           (is_long || simulation->tuning.eager || simulation->tuning.settled);
+}
+
 static bool add_bonded_term(Forces *forces, Log *log) {
     Simulation *simulation = forces->simulation;
     BondedRun run = {.system = &simulation->system,
@@ -89,10 +99,13 @@ static bool make_terms(Forces *forces, Log *log) {
                             .precision = placement->precision,
                             .cutoff = pair_coulomb_cutoff(simulation->pair),
                             .coarsening = forces->knobs.coulomb_scale,
+                            .may_limit_band = may_limit_band(simulation),
                             .spreading = forces->knobs.spreading,
-                            .box_changes = box_changes(simulation)};
+                            .box_changes = box_changes(simulation),
+                            .earlier = forces->kspace};
         TRY(kspace_term_new(simulation->kspace, &kspace, &kspace_term, &forces->kspace));
         pair->g_ewald = forces->kspace.g_ewald;
+        pair->band = forces->kspace.band;
         pair->ewald_cutoff = forces->kspace.cutoff;
     }
     /* The pair's terms are first, since they set the forces on the ghosts too. */
@@ -218,6 +231,8 @@ bool forces_change_knobs(Forces *forces, Knobs knobs) {
 bool forces_update(Forces *forces, bool rebuild) {
     RunStatistics *statistics = &forces->simulation->statistics;
     statistics->builds += rebuild;
+    if (rebuild && kspace_is_outgrown(&forces->kspace, &forces->simulation->system))
+        return forces_change_knobs(forces, forces->knobs);
     if (rebuild)
         return neighborhood_rebuild(&forces->neighborhood) && refresh_terms(forces);
     if (!neighborhood_has_ghosts(&forces->neighborhood))

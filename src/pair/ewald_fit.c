@@ -20,18 +20,32 @@ static long double boys(int order, long double z) {
     return M_2_SQRTPIl * expl(-z) * sum;
 }
 
-/* Expands boys(order, z) in the T_k(t), where z runs from 0 to last_z as t runs from -1 to 1. */
-static void expand(int order, double last_z, long double chebyshev[EWALD_MOST_TERMS]) {
-    for (int node = 0; node < NODES; node++) {
-        long double angle = M_PIl * (node + 0.5L) / NODES;
-        long double value = boys(order, (cosl(angle) + 1) / 2 * last_z);
-        for (int k = 0; k < EWALD_MOST_TERMS; k++)
-            chebyshev[k] += value * cosl(k * angle) * (k == 0 ? 1 : 2) / NODES;
+/* The smooth part's energy (order 0) and force over r (order 1), as sums of the T_k(t). */
+typedef struct {
+    long double of_order[2][EWALD_MOST_TERMS];
+} Expansion;
+
+static long double node_t(int node) {
+    return cosl(M_PIl * (node + 0.5L) / NODES);
+}
+
+/* r^2 over the cutoff's square. */
+static long double node_square(int node) {
+    return (node_t(node) + 1) / 2;
+}
+
+static void add_node(long double *chebyshev, int node, long double value) {
+    long double t = node_t(node), present = 1, previous = t;
+    for (int k = 0; k < EWALD_MOST_TERMS; k++) {
+        chebyshev[k] += value * present * (k == 0 ? 1 : 2) / NODES;
+        long double next = 2 * t * present - previous;
+        previous = present;
+        present = next;
     }
 }
 
 /* Collects powers of t, through T_(k+1) = 2 t T_k - T_(k-1). */
-static void to_powers(const long double *chebyshev, int terms, double factor, double *powers) {
+static void to_powers(const long double *chebyshev, int terms, double *powers) {
     long double basis[EWALD_MOST_TERMS][EWALD_MOST_TERMS] = {{1}, {0, 1}};
     for (int k = 2; k < terms; k++)
         for (int power = 0; power <= k; power++)
@@ -40,23 +54,47 @@ static void to_powers(const long double *chebyshev, int terms, double factor, do
         long double sum = 0;
         for (int k = terms - 1; k >= power; k--)
             sum += chebyshev[k] * basis[k][power];
-        powers[power] = (double)(factor * sum);
+        powers[power] = (double)sum;
     }
+}
+
+/* Keeps at least `terms`, and drops those of the force from where they are within `tolerance`. */
+static void keep_terms(PairModel *model, const Expansion *expansion, double cutoff, int terms,
+                       long double tolerance) {
+    const long double *force = expansion->of_order[1];
+    while (terms + 2 < EWALD_MOST_TERMS && hypotl(force[terms], force[terms + 1]) > tolerance)
+        terms = int_max(terms + 2, EWALD_USUAL_TERMS);
+    model->ewald_terms = terms;
+    model->ewald_scale = 2 / (cutoff * cutoff);
+    to_powers(expansion->of_order[0], terms, model->ewald_energy);
+    to_powers(force, terms, model->ewald_force_over_r);
 }
 
 double fit_ewald(PairModel *model, double g_ewald, double cutoff, Precision precision) {
     cutoff = fmin(cutoff, limits[precision].vanishes_at / g_ewald);
-    long double energy[EWALD_MOST_TERMS] = {0}, force[EWALD_MOST_TERMS] = {0};
-    expand(0, pow(g_ewald * cutoff, 2), energy);
-    expand(1, pow(g_ewald * cutoff, 2), force);
-
-    int terms = EWALD_USUAL_TERMS;
-    while (terms + 2 < EWALD_MOST_TERMS &&
-           fabsl(force[terms]) > limits[precision].tolerance * boys(1, 0))
-        terms += 2;
-    model->ewald_terms = terms;
-    model->ewald_scale = 2 / (cutoff * cutoff);
-    to_powers(energy, terms, g_ewald, model->ewald_energy);
-    to_powers(force, terms, 2 * pow(g_ewald, 3), model->ewald_force_over_r);
+    const double factor[] = {g_ewald, 2 * pow(g_ewald, 3)};
+    Expansion expansion = {0};
+    for (int order = 0; order < 2; order++)
+        for (int node = 0; node < NODES; node++)
+            add_node(expansion.of_order[order], node,
+                     factor[order] * boys(order, node_square(node) * pow(g_ewald * cutoff, 2)));
+    keep_terms(model, &expansion, cutoff, EWALD_USUAL_TERMS,
+               limits[precision].tolerance * factor[1] * boys(1, 0));
     return cutoff;
+}
+
+void fit_band(PairModel *model, const Band *band, double cutoff, Precision precision) {
+    long double series[BAND_POTENTIAL_TERMS];
+    band_potential_series(band, series);
+    const double factor[] = {band->edge, pow(band->edge, 3)};
+    Expansion expansion = {0};
+    for (int order = 0; order < 2; order++)
+        for (int node = 0; node < NODES; node++) {
+            long double y = band->edge * cutoff * sqrtl(node_square(node));
+            add_node(expansion.of_order[order], node,
+                     factor[order] * band_potential(series, order, y));
+        }
+    long double rounding = limits[precision].tolerance * factor[1] * band_potential(series, 1, 0);
+    keep_terms(model, &expansion, cutoff, EWALD_FEW_TERMS,
+               fmaxl(band->tolerance / pow(cutoff, 3), rounding));
 }

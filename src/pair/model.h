@@ -36,5 +36,7 @@ void model_add_terms(PairModel *model, const PairRun *run, ForceTerms *terms);
 /* Fits the real-space Ewald term to a precision, in kernel units. Returns the distance out to which
  * it holds: the cutoff, unless the term has vanished in that precision before it. */
 double fit_ewald(PairModel *model, double g_ewald, double cutoff, Precision precision);
+/* The same for a band-limited splitting, to its tolerance. */
+void fit_band(PairModel *model, const Band *band, double cutoff, Precision precision);
 
 typedef ForceTerm *PairTermMaker(const PairModel *model, const PairRun *run);

@@ -107,11 +107,20 @@ static void shape_dsf(double damping, const PairRun *run, PairModel *model, Coul
     model->self_energy = model->self_energy_per_charge_squared * squares;
 }
 
+static void shape_band(const PairRun *run, PairModel *model, CoulombShape *shape) {
+    Band band = run->band;
+    band.edge *= model->units.length;
+    shape->cutoff = run->ewald_cutoff / model->units.length;
+    fit_band(model, &band, shape->cutoff, run->precision);
+}
+
 static CoulombShape shape_coulomb(const Pairwise *self, const PairRun *run, PairModel *model) {
     double length = model->units.length;
     CoulombShape shape = {.cutoff = self->base.coulomb_cutoff / length};
     CoulombKind kind = style_traits(model->style).coulomb;
-    if (kind == COULOMB_LONG)
+    if (kind == COULOMB_LONG && run->band.edge > 0)
+        shape_band(run, model, &shape);
+    else if (kind == COULOMB_LONG)
         shape.cutoff =
             fit_ewald(model, run->g_ewald * length, run->ewald_cutoff / length, run->precision);
     else if (kind == COULOMB_SWITCHED)

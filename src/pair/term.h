@@ -4,6 +4,7 @@
 #include "comm/locator.h"
 #include "neigh/list.h"
 #include "pair/pair.h"
+#include "system/band.h"
 #include "system/force_term.h"
 
 /* What is fixed for one run. The pointers outlive the terms. */
@@ -24,6 +25,7 @@ typedef struct {
     double list_cutoff;  /* the longest cutoff and the skin */
     /* The split with kspace. The cutoff may be longer than the script's. */
     double g_ewald, ewald_cutoff;
+    Band band;
 } PairRun;
 
 /* Water whose oxygen has its charge on a site of its own; see md/charge_sites.h. */

@@ -84,6 +84,63 @@ TEST_ON_TARGETS(a_longer_cutoff_keeps_the_error_within_the_accuracy_or_the_untun
     interpreter_free(salt);
 }
 
+/* Returns the log of a run of no steps. Its tally goes to `sums`: the energy, then the virial. */
+static const char *sum_up(Interpreter *salt, double *sums) {
+    const char *printed = interpreter_say(salt, "run 0\n");
+    const double *tally = array_read(&salt->script.simulation.tally, HOST);
+    sums[0] = tally[ENERGY_COULOMB] + tally[ENERGY_KSPACE];
+    memcpy(sums + 1, tally + VIRIAL, sizeof(double[TENSOR_SIZE]));
+    return printed;
+}
+
+static void check_band(Interpreter *salt, double accuracy) {
+    Simulation *simulation = &salt->script.simulation;
+    Knobs knobs = {.mode = simulation->placement.mode, .skin = 1, .coulomb_scale = 1};
+    double error = accuracy * TWO_CHARGE_FORCE, exact_sums[1 + TENSOR_SIZE], sums[1 + TENSOR_SIZE];
+    vec3 exact[IONS];
+    simulation->placement.tune = false;
+    interpreter_say(salt, "kspace_modify force 1e-5 order 7\n");
+    assert_null(strstr(sum_up(salt, exact_sums), "band-limited"));
+    compute_forces(salt, knobs, exact);
+
+    char *command = memory_printf("kspace_modify force %g order 5\n", error);
+    interpreter_say(salt, command);
+    free(command);
+    sum_up(salt, sums);
+    ivec3 plain = simulation->statistics.mesh;
+    simulation->placement.tune = simulation->tuning.eager = true;
+    simulation->tuning.settled = false;
+    assert_non_null(strstr(sum_up(salt, sums), "band-limited"));
+    assert_true(simulation->statistics.mesh.y < plain.y);
+    /* Each ion may be wrong by the force's error over 0.3 angstrom, as with LAMMPS's mesh. */
+    for (int k = 0; k < COUNT_OF(sums); k++)
+        assert_near(sums[k], exact_sums[k], 0.3 * IONS * error);
+    assert_near(force_error(salt, knobs, exact), 0, error);
+    knobs.coulomb_scale = 1.5;
+    assert_near(force_error(salt, knobs, exact), 0, error);
+}
+
+TEST_ON_TARGETS(a_limited_band_keeps_the_accuracy_on_a_coarser_mesh) {
+    Interpreter *salt = new_salt(side);
+    interpreter_say(salt, "run 40\n");
+    check_band(salt, 1e-3);
+    check_band(salt, 1e-5);
+    interpreter_say(salt, "change_box all boundary p p f\nkspace_modify slab 3\n");
+    check_band(salt, 1e-4);
+    interpreter_free(salt);
+}
+
+TEST(the_mesh_of_a_limited_band_grows_with_the_box) {
+    Interpreter *salt = new_salt(HOST);
+    Simulation *simulation = &salt->script.simulation;
+    simulation->placement.tune = simulation->tuning.eager = true;
+    interpreter_say(salt, "run 0\n");
+    ivec3 before = simulation->statistics.mesh;
+    interpreter_say(salt, "fix pull all deform 1 z scale 2\nrun 40\n");
+    assert_true(simulation->statistics.mesh.z > 1.5 * before.z);
+    interpreter_free(salt);
+}
+
 static vec3 position_after(Side side, bool tune, const char *commands) {
     Interpreter *salt = new_salt(side);
     Simulation *simulation = &salt->script.simulation;
@@ -155,7 +212,9 @@ TEST(a_slab_without_z_force_keeps_its_cutoff) {
 TEST(a_short_run_is_not_tuned) {
     Interpreter *salt = new_salt(HOST);
     salt->script.simulation.placement.tune = true;
-    assert_null(strstr(interpreter_say(salt, "run 50\n"), "Tune"));
+    const char *printed = interpreter_say(salt, "run 50\n");
+    assert_null(strstr(printed, "Tune"));
+    assert_null(strstr(printed, "band-limited"));
     assert_int_equal(salt->script.simulation.statistics.trials, 0);
     interpreter_free(salt);
 }
@@ -163,6 +222,8 @@ TEST(a_short_run_is_not_tuned) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_TARGETS(a_longer_cutoff_keeps_the_error_within_the_accuracy_or_the_untuned_error),
+        ON_TARGETS(a_limited_band_keeps_the_accuracy_on_a_coarser_mesh),
+        cmocka_unit_test(the_mesh_of_a_limited_band_grows_with_the_box),
         ON_TARGETS(tuning_leaves_the_trajectory_alone),
         ON_TARGETS(tuning_leaves_a_shrink_wrapped_box_alone),
         cmocka_unit_test(a_slab_without_z_force_keeps_its_cutoff),
