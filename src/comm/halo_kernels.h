@@ -163,9 +163,17 @@ PHYSICS void export_position(const TransferArgs *a, int e) {
 }
 KERNEL(export_position, TransferArgs)
 
+/* Vectors travel on every step. Unlike the items of a record, they are all aligned. */
+PHYSICS void copy_ghost_item(void *to, const void *from, size_t item_size) {
+    if (item_size == sizeof(vec3))
+        *(vec3 *)to = *(const vec3 *)from;
+    else
+        copy_item(to, from, item_size);
+}
+
 PHYSICS void export_item(const TransferArgs *a, int e) {
-    copy_item(landing_place(a, a->exports[e].slot, a->item_size),
-              item_at(a->column, a->exports[e].atom, a->item_size), a->item_size);
+    copy_ghost_item(landing_place(a, a->exports[e].slot, a->item_size),
+                    item_at(a->column, a->exports[e].atom, a->item_size), a->item_size);
 }
 KERNEL(export_item, TransferArgs)
 
@@ -175,14 +183,15 @@ PHYSICS void export_spare_mark(const TransferArgs *a, int e) {
 KERNEL(export_spare_mark, TransferArgs)
 
 PHYSICS void unpack_ghost(const TransferArgs *a, int arrival) {
-    copy_item(item_at(a->column, a->ghost_of[a->staying + arrival], a->item_size),
-              mailbag_item(&a->mail, arrival, a->item_size), a->item_size);
+    copy_ghost_item(item_at(a->column, a->ghost_of[a->staying + arrival], a->item_size),
+                    mailbag_item(&a->mail, arrival, a->item_size), a->item_size);
 }
 KERNEL(unpack_ghost, TransferArgs)
 
 PHYSICS void pack_ghost(const TransferArgs *a, int arrival) {
-    copy_item(mailbag_item(&a->mail, arrival, a->item_size),
-              item_at(a->column, a->ghost_of[a->staying + arrival], a->item_size), a->item_size);
+    copy_ghost_item(mailbag_item(&a->mail, arrival, a->item_size),
+                    item_at(a->column, a->ghost_of[a->staying + arrival], a->item_size),
+                    a->item_size);
 }
 KERNEL(pack_ghost, TransferArgs)
 
