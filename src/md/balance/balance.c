@@ -5,8 +5,10 @@
 static const double TOLERATED_IMBALANCE = 1.1;
 /* A rough figure for the work that a ghost makes, over that of an owned atom. */
 static const double GHOST_COST = 0.1;
-/* In rebuilds. The interval doubles for as long as shifting the cuts does not help enough. */
-enum { SHORTEST_INTERVAL = 4, LONGEST_INTERVAL = 256 };
+/* Each time that shifting the cuts does not help enough, the wait for the next try doubles. It ends
+ * early if the imbalance grows by this factor. */
+static const double WORSENING = 1.1;
+enum { REBUILDS_PER_LOOK = 2, MOST_DOUBLINGS = 7 };
 
 bool balance_starting_point(Simulation *simulation, Decomposition *decomposition) {
     *decomposition = simulation->script_cuts;
@@ -77,30 +79,35 @@ void balance_choose_grid(Simulation *simulation, Load *load, Decomposition *deco
     free(grids);
 }
 
-/* Returns whether the imbalance is now tolerable. */
-static bool shift_if_needed(Load *load, Decomposition *decomposition) {
-    double most = load_most_held(load);
-    if (load_imbalance(load, most) <= TOLERATED_IMBALANCE)
-        return true;
+/* Returns the imbalance afterwards. */
+static double shift_if_better(Load *load, Decomposition *decomposition, double imbalance) {
     Decomposition trial = shifted(load, decomposition->grid);
-    double most_after = load_most_in_brick(load, &trial);
-    if (most_after < most)
+    double after = load_imbalance(load, load_most_in_brick(load, &trial));
+    if (after < imbalance)
         *decomposition = trial;
-    return load_imbalance(load, most_after) <= TOLERATED_IMBALANCE;
+    return fmin(after, imbalance);
+}
+
+static void review(Balancer *balancer, Load *load, Decomposition *decomposition) {
+    double imbalance = load_imbalance(load, load_most_held(load));
+    bool waits =
+        balancer->rebuilds < balancer->next_try && imbalance < WORSENING * balancer->reached;
+    if (imbalance <= TOLERATED_IMBALANCE || waits)
+        return;
+    balancer->reached = shift_if_better(load, decomposition, imbalance);
+    balancer->failures = balancer->reached > TOLERATED_IMBALANCE ? balancer->failures + 1 : 0;
+    balancer->next_try =
+        balancer->rebuilds + (REBUILDS_PER_LOOK << int_min(balancer->failures, MOST_DOUBLINGS));
 }
 
 static void look(Balancer *balancer, Simulation *simulation) {
     Decomposition *decomposition = &simulation->decomposition;
     Load load = load_of(&simulation->system, simulation->comm, NULL);
-    bool is_patient = false;
     if (balancer->rebuilds > 0)
-        is_patient = !shift_if_needed(&load, decomposition);
+        review(balancer, &load, decomposition);
     else if (load_imbalance(&load, load_most_in_brick(&load, decomposition)) > TOLERATED_IMBALANCE)
         balance_choose_grid(simulation, &load, decomposition);
     load_release(&load);
-    balancer->interval =
-        is_patient ? int_min(2 * balancer->interval, LONGEST_INTERVAL) : SHORTEST_INTERVAL;
-    balancer->next_look = balancer->rebuilds + balancer->interval;
 }
 
 bool balancer_update(Balancer *balancer, Simulation *simulation) {
@@ -113,7 +120,7 @@ bool balancer_update(Balancer *balancer, Simulation *simulation) {
         TRY(fix->methods->place_cuts(fix, &step, is_first) || FAIL_AT("fix %s", fix->id));
     }
     if (simulation->comm->size > 1 && simulation->script_cuts.grid.x == 0 &&
-        balancer->rebuilds == balancer->next_look)
+        balancer->rebuilds % REBUILDS_PER_LOOK == 0)
         look(balancer, simulation);
     balancer->rebuilds++;
     return true;

@@ -6,10 +6,11 @@
 #include "md/balance/load.h"
 #include "md/simulation.h"
 
-/* When to look at the balance next. It is all 0 at first. */
+/* When to shift the cuts next. It is all 0 at first. */
 typedef struct {
-    int64_t rebuilds, next_look;
-    int interval;
+    int64_t rebuilds, next_try;
+    double reached; /* the imbalance after the latest try */
+    int failures;   /* the tries in a row that left it too large */
 } Balancer;
 
 /* Sets simulation->decomposition at a rebuild, after the atoms have been wrapped. Only a balancer's
