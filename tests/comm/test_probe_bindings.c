@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "comm/probe_bindings.h"
+#include "comm/seating.h"
 #include "support/check.h"
 
 #include <stdio.h>
@@ -79,6 +80,34 @@ TEST(sets_are_spelled_as_ranges) {
     free(text);
 }
 
+static Seat seat_on(const char *host, int first_core, int last_core, const char *gpus) {
+    Seat seat = {.cores = on(host, first_core, last_core, 2).cores, .threads = 2};
+    snprintf(seat.host, sizeof seat.host, "%s", host);
+    snprintf(seat.visible_gpus, sizeof seat.visible_gpus, "%s", gpus);
+    return seat;
+}
+
+TEST(threads_line_up_only_among_ranks_that_were_given_the_same_cores) {
+    Seat seats[] = {seat_on("a", 0, 3, ""), seat_on("b", 0, 3, ""), seat_on("a", 0, 3, ""),
+                    seat_on("a", 4, 7, ""), seat_on("b", 2, 5, "")};
+    int first = -1;
+    assert_int_equal(seating_line_up_threads(seats, COUNT_OF(seats), 2, &first), 4);
+    assert_int_equal(first, 2);
+    assert_int_equal(seating_line_up_threads(seats, COUNT_OF(seats), 3, &first), 2);
+    assert_int_equal(first, 0);
+    assert_int_equal(seating_line_up_threads(seats, COUNT_OF(seats), 1, &first), 0);
+}
+
+TEST(ranks_are_placed_among_those_that_see_the_same_gpus) {
+    Seat seats[] = {seat_on("a", 0, 0, "0,1"), seat_on("a", 0, 0, "0,1"),
+                    seat_on("a", 0, 0, "2,3"), seat_on("a", 0, 0, "2,3"),
+                    seat_on("b", 0, 0, "0,1"), seat_on("a", 0, 0, "0,1")};
+    seats[5].open_gpus = 3;
+    const double places[] = {0, 0.5, 0, 0.5, 0, 0};
+    for (int rank = 0; rank < COUNT_OF(seats); rank++)
+        assert_true(seating_place_among_gpu_users(seats, COUNT_OF(seats), rank) == places[rank]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranks_with_cores_of_their_own_get_no_warning),
@@ -87,6 +116,8 @@ int main(void) {
         cmocka_unit_test(ranks_that_fit_alone_can_oversubscribe_together),
         cmocka_unit_test(a_gpu_is_shared_only_within_a_host),
         cmocka_unit_test(a_gpu_on_another_numa_node_is_pointed_out),
-        cmocka_unit_test(sets_are_spelled_as_ranges)};
+        cmocka_unit_test(sets_are_spelled_as_ranges),
+        cmocka_unit_test(threads_line_up_only_among_ranks_that_were_given_the_same_cores),
+        cmocka_unit_test(ranks_are_placed_among_those_that_see_the_same_gpus)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
