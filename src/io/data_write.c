@@ -103,26 +103,35 @@ static void write_coefficients(FILE *stream, Simulation *simulation, WriteDataOp
     free(text);
 }
 
+typedef struct {
+    TextFile *file;
+    const char *title;
+    Layout layout;
+    char *const *labels;
+} AtomSection;
+
+static void write_atom_rows(const Snapshot *part, void *context) {
+    AtomSection *section = context;
+    if (part->first_atom == 0 && part->atom_total > 0)
+        fprintf(section->file->stream, "\n%s\n\n", section->title);
+    text_file_write_atoms(section->file, part, &section->layout, section->labels);
+}
+
 /* `names` ends with NULL, and "element" stands for the type's label. Collective; `file` is open on
  * rank 0 alone. */
 static bool write_atom_section(TextFile *file, Simulation *simulation, const char *title,
                                const char *const *names) {
     Selection selection = selection_of(GROUP_ALL, names);
-    Layout layout = {0};
+    AtomSection section = {file, title,
+                           .labels = simulation->system.topology.labels[ATOM_TYPES].of_type};
     for (int c = 0; c < selection.count; c++)
-        layout_add(&layout, names[c], names[c], selection.properties[c].kind);
-    Snapshot snapshot = {0};
-    bool taken = layout_resolve(&layout, format_of("%d"), format_round_trip()) &&
-                 snapshot_take(&snapshot, simulation, &selection);
-    if (snapshot.atom_count > 0) {
-        fprintf(file->stream, "\n%s\n\n", title);
-        text_file_write_atoms(file, &snapshot, &layout,
-                              simulation->system.topology.labels[ATOM_TYPES].of_type);
-    }
-    snapshot_release(&snapshot);
-    layout_release(&layout);
+        layout_add(&section.layout, names[c], names[c], selection.properties[c].kind);
+    bool resolved = layout_resolve(&section.layout, format_of("%d"), format_round_trip());
+    if (resolved)
+        snapshot_visit(simulation, &selection, write_atom_rows, &section);
+    layout_release(&section.layout);
     selection_release(&selection);
-    return taken;
+    return resolved;
 }
 
 static bool write_atoms(TextFile *file, Simulation *simulation, WriteDataOptions options) {
@@ -153,7 +162,8 @@ static bool write_sections(TextFile *file, Simulation *simulation, WriteDataOpti
     }
     TRY(write_atoms(file, simulation, options));
     TRY(write_atom_section(file, simulation, "Velocities", velocity));
-    return data_write_terms(file->stream, simulation, options);
+    data_write_terms(file->stream, simulation, options);
+    return true;
 }
 
 bool data_file_write(Simulation *simulation, const char *name, WriteDataOptions options) {

@@ -43,20 +43,31 @@ void data_write_bonded_coefficients(FILE *stream, const Simulation *simulation) 
     }
 }
 
+typedef struct {
+    FILE *stream;
+    System *system;
+    int kind;
+    bool is_labelled;
+    int64_t rows; /* so far */
+} TermSection;
+
 /* `holders` has the id and the pattern of each atom. */
-static void write_section(FILE *stream, System *system, int kind, const Snapshot *holders,
-                          bool labelled) {
-    TopologyView view = topology_view(system, HOST);
-    int64_t number = 0;
-    fprintf(stream, "\n%s\n\n", term_section_names[kind]);
+static void write_term_rows(const Snapshot *holders, void *context) {
+    TermSection *section = context;
+    FILE *stream = section->stream;
+    int kind = section->kind;
+    TopologyView view = topology_view(section->system, HOST);
+    if (holders->first_atom == 0)
+        fprintf(stream, "\n%s\n\n", term_section_names[kind]);
     for (int place = 0; place < holders->atom_count; place++) {
         const double *holder = snapshot_atom(holders, place);
         Slice held = view.patterns[(int)holder[1]].terms[kind];
         for (const Term *term = view.terms + held.first; held.count-- > 0; term++) {
-            if (labelled)
-                fprintf(stream, "%" PRId64 " %s", ++number, label_of(system, kind, term->type));
+            fprintf(stream, "%" PRId64 " ", ++section->rows);
+            if (section->is_labelled)
+                fputs(label_of(section->system, kind, term->type), stream);
             else
-                fprintf(stream, "%" PRId64 " %d", ++number, term->type);
+                fprintf(stream, "%d", term->type);
             for (int k = 0; k < term_atom_count(kind); k++)
                 fprintf(stream, " %" PRId64, (int64_t)holder[0] + term->offset[k]);
             fputc('\n', stream);
@@ -64,19 +75,16 @@ static void write_section(FILE *stream, System *system, int kind, const Snapshot
     }
 }
 
-bool data_write_terms(FILE *stream, Simulation *simulation, WriteDataOptions options) {
+void data_write_terms(FILE *stream, Simulation *simulation, WriteDataOptions options) {
     System *system = &simulation->system;
-    if (!topology_has_terms(&system->topology))
-        return true;
     Selection selection = selection_of(GROUP_ALL, (const char *const[]){"id", NULL});
     selection_add(&selection, (AtomProperty){"pattern", VALUE_INTEGER, .quantity = ATOM_PATTERN});
-    Snapshot holders = {0};
-    bool taken = snapshot_take(&holders, simulation, &selection);
-    for (int kind = 0; taken && stream && kind < TERM_KINDS; kind++)
+    for (int kind = 0; kind < TERM_KINDS; kind++) {
+        TermSection section = {stream, system, kind,
+                               .is_labelled =
+                                   options.uses_labels && data_has_all_labels(system, kind)};
         if (system->topology.total[kind] > 0)
-            write_section(stream, system, kind, &holders,
-                          options.uses_labels && data_has_all_labels(system, kind));
-    snapshot_release(&holders);
+            snapshot_visit(simulation, &selection, write_term_rows, &section);
+    }
     selection_release(&selection);
-    return taken;
 }

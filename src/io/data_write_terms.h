@@ -10,4 +10,4 @@ bool data_has_all_labels(const System *system, int kind);
 void data_write_labels(FILE *stream, const System *system);
 void data_write_bonded_coefficients(FILE *stream, const Simulation *simulation);
 /* In the order of the ids of the atoms that hold them. Collective. */
-bool data_write_terms(FILE *stream, Simulation *simulation, WriteDataOptions options);
+void data_write_terms(FILE *stream, Simulation *simulation, WriteDataOptions options);

@@ -1,12 +1,15 @@
 #include "io/snapshot.h"
 
-#include "accel/sort.h"
 #include "base/memory.h"
 #include "comm/gather.h"
+#include "comm/ordering.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
+
+/* A whole number of the blocks in which text is compressed, and of the chunks of an H5MD file. */
+enum { PART_ATOMS = 1 << 16 };
 
 Selection selection_of(GroupMask group, const char *const *names) {
     Selection selection = {.group = group};
@@ -27,97 +30,135 @@ void selection_release(Selection *selection) {
     selection->count = 0;
 }
 
-static uint64_t id_key(double id) {
-    return (uint64_t)id;
-}
-
-/* The bits of a double, changed so that they order as the numbers do. */
-static uint64_t ascending_key(double value) {
-    const uint64_t sign = UINT64_C(1) << 63;
-    uint64_t bits = 0;
-    value += 0.0; /* -0 becomes 0 */
-    memcpy(&bits, &value, sizeof bits);
-    return bits & sign ? ~bits : bits | sign;
-}
-
-static uint64_t descending_key(double value) {
-    return ascending_key(-value);
-}
-
-/* A stable sort by one column: by the low half of its keys, and then by the high half. */
-static void sort_rows(Snapshot *snapshot, int column, uint64_t (*key_of)(double value)) {
-    size_t count = (size_t)snapshot->atom_count;
-    uint32_t *keys = memory_resize(NULL, 2 * count, sizeof *keys);
-    for (int shift = 0; shift < 64; shift += 32) {
-        uint32_t bits_used = 0;
-#pragma omp parallel for reduction(| : bits_used)
-        for (int k = 0; k < snapshot->atom_count; k++) {
-            keys[k] = (uint32_t)(key_of(snapshot_row(snapshot, k)[column]) >> shift);
-            bits_used |= keys[k];
-        }
-        if (bits_used == 0)
-            continue;
-        int *order = memory_resize(NULL, count, sizeof(int));
-        host_sort(keys, keys + count, order, snapshot->atom_count, 32 - __builtin_clz(bits_used));
-        for (size_t k = 0; snapshot->order && k < count; k++)
-            order[k] = snapshot->order[order[k]];
-        free(snapshot->order);
-        snapshot->order = order;
+/* The caller frees their words. */
+static SortKeys keys_of(const Snapshot *snapshot, int sort) {
+    int width = sort == 0 ? 1 : 2, column = snapshot->first_property + abs(sort) - 1;
+    uint64_t *words = memory_resize(NULL, (size_t)snapshot->atom_count, sizeof(uint64_t[width]));
+    uint64_t *word = words;
+    for (int k = 0; k < snapshot->atom_count; k++) {
+        const double *row = snapshot_row(snapshot, k);
+        if (sort != 0)
+            *word++ = ordering_word_of(sort > 0 ? row[column] : -row[column]);
+        *word++ = (uint64_t)row[0];
     }
-    free(keys);
-}
-
-static bool is_in_order_of_id(const Snapshot *snapshot) {
-    for (int k = 1; k < snapshot->atom_count; k++)
-        if (snapshot_row(snapshot, k)[0] < snapshot_row(snapshot, k - 1)[0])
-            return false;
-    return true;
+    return (SortKeys){words, width, snapshot->atom_count};
 }
 
 void snapshot_sort(Snapshot *snapshot, int sort) {
-    if (!is_in_order_of_id(snapshot))
-        sort_rows(snapshot, 0, id_key);
-    if (sort != 0)
-        sort_rows(snapshot, snapshot->first_property + abs(sort) - 1,
-                  sort > 0 ? ascending_key : descending_key);
+    SortKeys keys = keys_of(snapshot, sort);
+    snapshot->order = ordering_indices(keys);
+    free((uint64_t *)keys.words);
 }
 
-bool snapshot_gather(Snapshot *snapshot, Simulation *simulation, const Selection *selection,
-                     Packer *packer) {
-    int count = packer->count;
-    int64_t total = comm_sum_int64(simulation->comm, count);
-    if (total > INT_MAX)
-        return FAIL("cannot write %" PRId64 " atoms at once; the limit is %d", total, INT_MAX);
+static size_t row_bytes(const Snapshot *snapshot) {
+    return (size_t)snapshot->row_size * sizeof(double);
+}
 
+/* Makes it a snapshot of the present step, with room for `count` rows. */
+static void renew(Snapshot *snapshot, const SnapshotFeed *feed, int count) {
+    Simulation *simulation = feed->packer->simulation;
+    const Selection *selection = feed->selection;
     bool begins_with_id = selection->count > 0 && selection->properties[0].quantity == ATOM_ID;
-    int first = begins_with_id ? 0 : 1, row_size = first + selection->count;
-    AtomProperty *columns = memory_zeroed((size_t)row_size, sizeof *columns);
-    for (int c = 0; c < row_size; c++)
-        columns[c] = c < first ? *atom_property_find("id") : selection->properties[c - first];
-    size_t row_bytes = (size_t)row_size * sizeof(double);
-    double *rows = memory_resize(snapshot->rows, (size_t)count + 1, row_bytes);
-    packer_pack(packer, columns, row_size, rows);
-    free(columns);
     free(snapshot->order);
-    snapshot->order = NULL;
-    snapshot->rows = gather_on_first(simulation->comm, rows, row_bytes, &count);
-    snapshot->step = simulation->clock.step;
-    snapshot->time = simulation_time(simulation);
-    snapshot->box = *system_box(&simulation->system, HOST);
-    snapshot->atom_count = count;
-    snapshot->row_size = row_size;
-    snapshot->first_property = first;
+    *snapshot = (Snapshot){.step = simulation->clock.step,
+                           .time = simulation_time(simulation),
+                           .box = *system_box(&simulation->system, HOST),
+                           .atom_total = feed->atom_total,
+                           .atom_count = count,
+                           .row_size = selection->count + !begins_with_id,
+                           .first_property = !begins_with_id,
+                           .rows = snapshot->rows};
+    snapshot->rows = memory_resize(snapshot->rows, (size_t)count + 1, row_bytes(snapshot));
+}
+
+static void pack_own_rows(const SnapshotFeed *feed, Snapshot *snapshot) {
+    renew(snapshot, feed, feed->packer->count);
+    int first = snapshot->first_property;
+    AtomProperty *columns = memory_zeroed((size_t)snapshot->row_size, sizeof *columns);
+    for (int c = 0; c < snapshot->row_size; c++)
+        columns[c] = c < first ? *atom_property_find("id") : feed->selection->properties[c - first];
+    packer_pack(feed->packer, columns, snapshot->row_size, snapshot->rows);
+    free(columns);
+}
+
+bool snapshot_feed_open(SnapshotFeed *feed, const Selection *selection, Packer *packer,
+                        bool one_part) {
+    const Comm *comm = packer->simulation->comm;
+    int64_t total = comm_sum_int64(comm, packer->count);
+    *feed = (SnapshotFeed){selection, packer, total, .part_atoms = total};
+    if (one_part && total > INT_MAX)
+        return FAIL("cannot write %" PRId64 " atoms at once; the limit is %d", total, INT_MAX);
+    if (one_part || comm->size == 1 || total <= PART_ATOMS)
+        return true;
+    feed->part_atoms = PART_ATOMS;
+    pack_own_rows(feed, &feed->own);
+    snapshot_sort(&feed->own, selection->sort);
+    SortKeys keys = keys_of(&feed->own, selection->sort);
+    feed->places = ordering_places(comm, keys);
+    free((uint64_t *)keys.words);
     return true;
+}
+
+static void copy_rows_before(SnapshotFeed *feed, int64_t end_atom, Snapshot *part) {
+    int count = 0, first = feed->rows_sent;
+    while (first + count < feed->own.atom_count && feed->places[first + count] < end_atom)
+        count++;
+    renew(part, feed, count);
+    for (int k = 0; k < count; k++)
+        memcpy(part->rows + (size_t)k * part->row_size, snapshot_row(&feed->own, first + k),
+               row_bytes(part));
+    feed->rows_sent += count;
+}
+
+void snapshot_feed_next(SnapshotFeed *feed, Snapshot *part) {
+    int64_t end = feed->next_atom + feed->part_atoms;
+    if (feed->part_atoms == feed->atom_total)
+        pack_own_rows(feed, part);
+    else
+        copy_rows_before(feed, end, part);
+    part->rows = gather_on_first(feed->packer->simulation->comm, part->rows, row_bytes(part),
+                                 &part->atom_count);
+    part->first_atom = feed->next_atom;
+    part->end_atom = feed->next_atom = end < feed->atom_total ? end : feed->atom_total;
+    if (snapshot_is_last_part(part)) {
+        snapshot_release(&feed->own);
+        free(feed->places);
+        feed->places = NULL;
+    }
+}
+
+static Packer choose_group(Simulation *simulation, const Selection *selection) {
+    Packer packer = packer_empty();
+    packer_choose(&packer, simulation, &(AtomFilter){.group = selection->group});
+    return packer;
 }
 
 bool snapshot_take(Snapshot *snapshot, Simulation *simulation, const Selection *selection) {
     *snapshot = (Snapshot){0};
-    Packer packer = packer_empty();
-    packer_choose(&packer, simulation, &(AtomFilter){.group = selection->group});
-    bool taken = snapshot_gather(snapshot, simulation, selection, &packer);
+    Packer packer = choose_group(simulation, selection);
+    SnapshotFeed feed;
+    bool fits = snapshot_feed_open(&feed, selection, &packer, true);
+    if (fits)
+        snapshot_feed_next(&feed, snapshot);
     packer_release(&packer);
     snapshot_sort(snapshot, selection->sort);
-    return taken;
+    return fits;
+}
+
+void snapshot_visit(Simulation *simulation, const Selection *selection, SnapshotVisitor *visit,
+                    void *context) {
+    Packer packer = choose_group(simulation, selection);
+    SnapshotFeed feed;
+    Snapshot part = {0};
+    snapshot_feed_open(&feed, selection, &packer, false);
+    do {
+        snapshot_feed_next(&feed, &part);
+        snapshot_sort(&part, selection->sort);
+        if (simulation->comm->rank == 0)
+            visit(&part, context);
+    } while (!snapshot_is_last_part(&part));
+    snapshot_release(&part);
+    packer_release(&packer);
 }
 
 int snapshot_find(const Snapshot *snapshot, int64_t id) {
@@ -135,7 +176,7 @@ int snapshot_find(const Snapshot *snapshot, int64_t id) {
 }
 
 size_t snapshot_bytes(const Snapshot *snapshot) {
-    return (size_t)snapshot->atom_count * snapshot->row_size * sizeof(double);
+    return (size_t)snapshot->atom_count * row_bytes(snapshot);
 }
 
 void snapshot_release(Snapshot *snapshot) {

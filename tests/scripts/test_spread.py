@@ -15,6 +15,7 @@ from pathlib import Path
 DUOMD, *MPIEXEC = sys.argv[1:]
 SIDE = 12
 FAR_IDS = 2**33
+PART_ATOMS = 2**16
 
 MOLECULAR = """
 atom_style molecular
@@ -148,6 +149,29 @@ class Spread(unittest.TestCase):
             f"{MOLECULAR}read_data data\nreplicate 3 1 2\nwrite_data data.out nocoeff\n{ENERGY}",
             chains(1, has_network=True),
         )
+
+    def test_files_that_are_written_in_parts_are_alike(self):
+        files = self.compare(
+            f"""{MOLECULAR}
+            read_data data
+            replicate 4 4 4
+            write_data data.out nocoeff
+            write_dump all custom ties.out id type mol modify sort -2
+            write_dump all cfg cfg*.out mass type xs ys zs
+            dump 1 all dcd 1 dcd.out
+            dump 2 all xyz 1 xyz*.out
+            bond_style zero
+            bond_coeff *
+            angle_style zero
+            angle_coeff *
+            dihedral_style zero
+            dihedral_coeff *
+            comm_modify cutoff 5
+            run 1
+            """,
+            chains(1, has_network=False),
+        )
+        self.assertGreater(int(files["xyz1.out"].split()[0]), PART_ATOMS)
 
     def test_atoms_are_created_and_deleted_alike(self):
         self.compare(

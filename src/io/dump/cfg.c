@@ -2,6 +2,7 @@
  * 173 (2003)). */
 #include "io/dump/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { MASS, TYPE, COORDINATES, AUXILIARY = COORDINATES + 3 };
@@ -36,8 +37,8 @@ static void write_title(FILE *stream, const char *title) {
 }
 
 static void write_head(FILE *stream, const Dump *dump, const Frame *frame) {
-    fprintf(stream, "Number of particles = %d\nA = %g Angstrom (basic length-scale)\n",
-            frame->snapshot.atom_count, is_unwrapped(dump) ? unwrapped_cell_factor : 1);
+    fprintf(stream, "Number of particles = %" PRId64 "\nA = %g Angstrom (basic length-scale)\n",
+            frame->snapshot.atom_total, is_unwrapped(dump) ? unwrapped_cell_factor : 1);
     for (int row = 0; row < 3; row++) {
         vec3 edge = box_span(&frame->snapshot.box, vec3_of(row == 0, row == 1, row == 2));
         for (int axis = 0; axis < 3; axis++)

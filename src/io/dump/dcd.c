@@ -19,6 +19,7 @@ typedef struct {
     Dump dump;
     Header header;
     int atom_count;
+    long positions_start; /* in the file, of the frame that is being written */
 } DcdDump;
 
 static bool read_unwrap(Words *words, void *dump) {
@@ -79,47 +80,66 @@ static void write_cell(FILE *stream, const Box *box) {
     write_record(stream, cell, sizeof cell);
 }
 
-static void write_positions(FILE *stream, const Snapshot *snapshot) {
-    size_t count = (size_t)snapshot->atom_count;
-    float *values = memory_resize(NULL, 3 * count + 1, sizeof *values);
-    for (int place = 0; place < snapshot->atom_count; place++)
-        for (int axis = 0; axis < 3; axis++)
-            values[axis * count + place] = (float)snapshot_atom(snapshot, place)[axis];
-    for (int axis = 0; axis < 3; axis++)
-        write_record(stream, values + axis * count, count * sizeof *values);
+static bool seek(const Dump *dump, long place) {
+    return fseek(dump->file.stream, place, SEEK_SET) == 0 ||
+           FAIL("cannot write '%s': %s", dump->file_name, strerror(errno));
+}
+
+/* Each axis is a record of all atoms, of which a part fills a stretch. */
+static bool write_axis(const DcdDump *dcd, const Snapshot *part, int axis) {
+    FILE *stream = dcd->dump.file.stream;
+    const uint32_t marker = (uint32_t)(dcd->atom_count * sizeof(float));
+    long words_before = axis * (part->atom_total + 2) + part->first_atom + (part->first_atom > 0);
+    TRY(seek(&dcd->dump, dcd->positions_start + words_before * (long)sizeof(float)));
+    float *values = memory_resize(NULL, (size_t)part->atom_count + 1, sizeof *values);
+    for (int place = 0; place < part->atom_count; place++)
+        values[place] = (float)snapshot_atom(part, place)[axis];
+    fwrite(&marker, sizeof marker, part->first_atom == 0, stream);
+    fwrite(values, sizeof *values, (size_t)part->atom_count, stream);
+    fwrite(&marker, sizeof marker, snapshot_is_last_part(part), stream);
     free(values);
+    return true;
 }
 
 /* The header counts the frames, so it is rewritten after each. */
 static bool update_header(DcdDump *dcd, FILE *stream) {
     TRY(text_file_check(&dcd->dump.file, true));
-    if (fseek(stream, 0, SEEK_SET) != 0)
-        return FAIL("cannot rewind '%s': %s", dcd->dump.file_name, strerror(errno));
+    TRY(seek(&dcd->dump, 0));
     write_record(stream, &dcd->header, sizeof dcd->header);
     TRY(text_file_check(&dcd->dump.file, true));
     fseek(stream, 0, SEEK_END);
     return true;
 }
 
-static bool write_frame(Dump *dump, const Frame *frame) {
-    DcdDump *dcd = (DcdDump *)dump;
+static bool begin_frame(DcdDump *dcd, const Frame *frame) {
     const Snapshot *snapshot = &frame->snapshot;
-    FILE *stream = dump->file.stream;
-    if (snapshot->atom_count > INT32_MAX / (int)sizeof(float))
+    FILE *stream = dcd->dump.file.stream;
+    if (snapshot->atom_total > INT32_MAX / (int)sizeof(float))
         return FAIL("a DCD file holds at most %d atoms", INT32_MAX / (int)sizeof(float));
     if (frame->number == 0) {
-        dcd->atom_count = snapshot->atom_count;
+        dcd->atom_count = (int)snapshot->atom_total;
         dcd->header.first_step = (int32_t)snapshot->step;
         write_preamble(dcd, stream);
     }
-    if (snapshot->atom_count != dcd->atom_count)
-        return FAIL("every frame of '%s' must have %d atoms, but step %" PRId64 " has %d",
-                    dump->file_name, dcd->atom_count, snapshot->step, snapshot->atom_count);
+    if (snapshot->atom_total != dcd->atom_count)
+        return FAIL("every frame of '%s' must have %d atoms, but step %" PRId64 " has %" PRId64,
+                    dcd->dump.file_name, dcd->atom_count, snapshot->step, snapshot->atom_total);
     write_cell(stream, &snapshot->box);
-    write_positions(stream, snapshot);
+    dcd->positions_start = ftell(stream);
+    return true;
+}
+
+static bool write_frame(Dump *dump, const Frame *frame) {
+    DcdDump *dcd = (DcdDump *)dump;
+    const Snapshot *snapshot = &frame->snapshot;
+    TRY(snapshot->first_atom > 0 || begin_frame(dcd, frame));
+    for (int axis = 0; axis < 3; axis++)
+        TRY(write_axis(dcd, snapshot, axis));
+    if (!snapshot_is_last_part(snapshot))
+        return true;
     dcd->header.frame_count++;
     dcd->header.last_step = (int32_t)snapshot->step;
-    return update_header(dcd, stream);
+    return update_header(dcd, dump->file.stream);
 }
 
 static void carry(Dump *dump, Carrier *carrier) {

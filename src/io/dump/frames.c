@@ -39,9 +39,17 @@ static void keep_file(Dump *dump) {
 }
 
 static bool write_frame(Dump *dump, Frame *frame) {
-    snapshot_sort(&frame->snapshot, dump->selection.sort);
-    TRY(open_file(dump, frame->snapshot.step));
+    Snapshot *part = &frame->snapshot;
+    if (part->first_atom > 0 && part->first_atom != dump->atoms_written)
+        return true; /* an earlier part has failed */
+    dump->atoms_written = 0;
+    snapshot_sort(part, dump->selection.sort);
+    TRY(open_file(dump, part->step));
     bool written = dump->style->write(dump, frame);
+    if (written && !snapshot_is_last_part(part)) {
+        dump->atoms_written = part->end_atom;
+        return true;
+    }
     if (!dump_has_file_per_frame(dump))
         return written && text_file_check(&dump->file, dump->flush);
     keep_file(dump);
@@ -148,16 +156,14 @@ static bool choose_atoms(Dump *dump) {
     return true;
 }
 
-static bool gather(Dump *dump, Frame *frame) {
+static bool open_feed(Dump *dump, SnapshotFeed *feed) {
     Selection *selection = &dump->selection;
     for (int c = 0; c < selection->count; c++)
         if (selection->properties[c].quantity == ATOM_IN_ARRAY)
             TRY(reference_per_atom(dump->gauge, dump->layout.columns[c].name, selection->group,
                                    &dump->storage[c], &selection->properties[c]));
     TRY(choose_atoms(dump));
-    TRY(snapshot_gather(&frame->snapshot, dump->gauge->simulation, selection,
-                        &dump->dumps->packer));
-    return !dump->style->annotate || dump->style->annotate(dump, frame);
+    return snapshot_feed_open(feed, selection, &dump->dumps->packer, dump->style->needs_one_part);
 }
 
 /* The cores that the run leaves idle. If there are none, it is best to take all for a moment: the
@@ -169,8 +175,7 @@ static int threads_for_writing(const Simulation *simulation) {
                                                                                 : cores;
 }
 
-bool dump_take_frame(Dump *dump) {
-    Simulation *simulation = dump->gauge->simulation;
+static Frame *take_part(Dump *dump, SnapshotFeed *feed) {
     Frame *frame = atomic_exchange(&dump->spare, NULL);
     if (!frame)
         frame = NEW(Frame);
@@ -179,17 +184,29 @@ bool dump_take_frame(Dump *dump) {
                      .dump = dump,
                      .snapshot = frame->snapshot,
                      .number = dump->frame_count,
-                     .threads = threads_for_writing(simulation)};
-    if (!gather(dump, frame)) {
-        frame_free(frame);
-        return false;
+                     .threads = threads_for_writing(dump->gauge->simulation)};
+    snapshot_feed_next(feed, &frame->snapshot);
+    frame->job.bytes = snapshot_bytes(&frame->snapshot);
+    return frame;
+}
+
+bool dump_take_frame(Dump *dump) {
+    Simulation *simulation = dump->gauge->simulation;
+    SnapshotFeed feed;
+    TRY(open_feed(dump, &feed));
+    bool ok = true;
+    for (bool is_last = false; !is_last;) {
+        Frame *frame = take_part(dump, &feed);
+        is_last = snapshot_is_last_part(&frame->snapshot);
+        if (frame->snapshot.first_atom == 0 && dump->style->annotate)
+            ok = dump->style->annotate(dump, frame);
+        if (ok && simulation->comm->rank == 0)
+            writer_submit(dump->dumps->writer, &frame->job);
+        else
+            retire(&frame->job);
     }
+    TRY(ok);
     dump->frame_count++;
     dump->latest_step = simulation->clock.step;
-    frame->job.bytes = snapshot_bytes(&frame->snapshot);
-    if (simulation->comm->rank == 0)
-        writer_submit(dump->dumps->writer, &frame->job);
-    else
-        retire(&frame->job);
     return true;
 }

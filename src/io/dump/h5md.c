@@ -148,7 +148,9 @@ static H5mdElement atom_element(const H5mdDump *h5md, const Snapshot *snapshot, 
                          .unit = h5md->units->of[q],
                          .is_integer = quantities[q].is_integer,
                          .rank = width > 1 ? 2 : 1,
-                         .shape = {snapshot->atom_count, (int)width},
+                         .shape = {snapshot->atom_total, (int)width},
+                         .first_row = snapshot->first_atom,
+                         .row_count = snapshot->atom_count,
                          .values = values,
                          .clock_owner = q == IMAGE ? "position" : NULL};
 }
@@ -163,6 +165,7 @@ static H5mdElement box_element(const H5mdDump *h5md, const Box *box) {
                          .unit = h5md->units->of[POSITION],
                          .rank = box->triclinic ? 2 : 1,
                          .shape = {3, 3},
+                         .row_count = 3,
                          .values = (double *)edges,
                          .clock_owner = h5md->every[POSITION] > 0 ? "position" : NULL};
 }
@@ -179,7 +182,8 @@ static bool write_frame(Dump *dump, const Frame *frame) {
             elements[count++] = atom_element(h5md, snapshot, q, column);
         column += quantities[q].width;
     }
-    if (h5md->has_box && frame->number % int_max(h5md->every[POSITION], 1) == 0)
+    if (h5md->has_box && snapshot->first_atom == 0 &&
+        frame->number % int_max(h5md->every[POSITION], 1) == 0)
         elements[count++] = box_element(h5md, &snapshot->box);
     bool written = append(h5md, (H5mdFrame){.step = snapshot->step,
                                             .time = snapshot->time,

@@ -86,6 +86,7 @@ typedef struct {
     int rank;
     hsize_t shape[MOST_RANK];
     const void *values;
+    hsize_t first_row, row_count; /* of the values, within a frame that has rows */
 } Series;
 
 static hid_t create_series(hid_t parent, const Series *series) {
@@ -94,7 +95,7 @@ static hid_t create_series(hid_t parent, const Series *series) {
         value_count *= series->shape[d];
         empty[d] = d == 0 ? 0 : series->shape[d];
         most[d] = empty[d] == 0 ? H5S_UNLIMITED : empty[d];
-        chunk[d] = (hsize_t)int_clamp((int)series->shape[d], 1, MOST_CHUNK_ROWS);
+        chunk[d] = (hsize_t)fmax(1, fmin((double)series->shape[d], MOST_CHUNK_ROWS));
     }
     hid_t space = H5Screate_simple(series->rank, empty, most);
     hid_t settings = H5Pcreate(H5P_DATASET_CREATE);
@@ -129,12 +130,14 @@ static bool count_frames(hid_t dataset, const Series *series, hsize_t extent[H5S
 static bool append_frame(hid_t dataset, const Series *series) {
     hsize_t extent[H5S_MAX_RANK] = {0};
     TRY(count_frames(dataset, series, extent));
-    const hsize_t start[MOST_RANK] = {extent[0]++};
+    extent[0] += series->first_row == 0;
     TRY(H5Dset_extent(dataset, extent) >= 0);
+    const hsize_t start[MOST_RANK] = {extent[0] - 1, series->first_row};
+    const hsize_t shape[MOST_RANK] = {1, series->row_count, series->shape[2]};
     hid_t stored = H5Dget_space(dataset);
-    hid_t given = H5Screate_simple(series->rank, series->shape, NULL);
+    hid_t given = H5Screate_simple(series->rank, shape, NULL);
     bool written =
-        H5Sselect_hyperslab(stored, H5S_SELECT_SET, start, NULL, series->shape, NULL) >= 0 &&
+        H5Sselect_hyperslab(stored, H5S_SELECT_SET, start, NULL, shape, NULL) >= 0 &&
         H5Dwrite(dataset, series->given_type, given, stored, H5P_DEFAULT, series->values) >= 0;
     drop(given);
     drop(stored);
@@ -157,15 +160,20 @@ static bool share_clock(hid_t group, const char *owner_name, hid_t node) {
 }
 
 static bool advance_clock(hid_t node, const H5mdFrame *frame) {
-    return extend(node,
-                  (Series){"step", NULL, H5T_STD_I64LE, H5T_NATIVE_INT64, 1, {1}, &frame->step}) &&
+    return extend(node, (Series){"step",
+                                 NULL,
+                                 H5T_STD_I64LE,
+                                 H5T_NATIVE_INT64,
+                                 1,
+                                 {1},
+                                 .values = &frame->step}) &&
            extend(node, (Series){"time",
                                  frame->time_unit,
                                  H5T_IEEE_F64LE,
                                  H5T_NATIVE_DOUBLE,
                                  1,
                                  {1},
-                                 &frame->time});
+                                 .values = &frame->time});
 }
 
 static bool append_element(hid_t group, const H5mdFrame *frame, const H5mdElement *element) {
@@ -176,10 +184,12 @@ static bool append_element(hid_t group, const H5mdFrame *frame, const H5mdElemen
                      .given_type = H5T_NATIVE_DOUBLE,
                      .rank = element->rank + 1,
                      .shape = {1, (hsize_t)element->shape[0], (hsize_t)element->shape[1]},
-                     .values = element->values};
+                     .values = element->values,
+                     .first_row = (hsize_t)element->first_row,
+                     .row_count = (hsize_t)element->row_count};
     bool written = extend(node, values);
     if (!element->clock_owner)
-        written = written && advance_clock(node, frame);
+        written = written && (element->first_row > 0 || advance_clock(node, frame));
     else if (!has(node, "step"))
         written = written && share_clock(group, element->clock_owner, node);
     drop(node);

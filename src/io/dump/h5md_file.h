@@ -1,5 +1,6 @@
 /* Writing H5MD 1.1 (de Buyl, Colberg and Hoefling, Comput. Phys. Commun. 185, 1546 (2014)). A file
- * is open only while a frame is added, so it is whole between frames and readers may look at it. */
+ * is open only while a frame, or a part of one, is added, so it is whole between frames and readers
+ * may look at it. */
 #pragma once
 
 #include "system/box.h"
@@ -11,7 +12,11 @@ typedef struct {
     const char *name; /* within the group of particles */
     const char *unit; /* may be NULL */
     bool is_integer;
-    int rank, shape[2];
+    int rank;
+    int64_t shape[2];
+    /* The rows that `values` has. The frame is added with its first row, and others follow. */
+    int64_t first_row;
+    int row_count;
     const double *values;
     const char *clock_owner; /* if set, the earlier element whose steps and times it shares */
 } H5mdElement;

@@ -274,6 +274,7 @@ static void release(Dump *dump) {
 const DumpStyle dump_image = {.name = "image",
                               .size = sizeof(ImageDump),
                               .files = FILE_PER_FRAME,
+                              .needs_one_part = true,
                               .keywords = image_keywords,
                               .construct = construct,
                               .prepare = prepare,

@@ -38,8 +38,8 @@ static void write_head(FILE *stream, const Dump *dump, const Frame *frame) {
         fprintf(stream, "ITEM: UNITS\n%s\n", dump->gauge->simulation->system.units->name);
     if (dump->shows_time)
         fprintf(stream, "ITEM: TIME\n%.16g\n", snapshot->time);
-    fprintf(stream, "ITEM: TIMESTEP\n%" PRId64 "\nITEM: NUMBER OF ATOMS\n%d\n", snapshot->step,
-            snapshot->atom_count);
+    fprintf(stream, "ITEM: TIMESTEP\n%" PRId64 "\nITEM: NUMBER OF ATOMS\n%" PRId64 "\n",
+            snapshot->step, snapshot->atom_total);
     write_bounds(stream, &snapshot->box);
     fputs("ITEM: ATOMS", stream);
     for (int c = 0; c < dump->layout.count; c++)

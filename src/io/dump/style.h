@@ -16,13 +16,14 @@
 
 typedef struct Dump Dump;
 
+/* A frame, or one of its parts. */
 typedef struct {
     Job job;
     Dump *dump;
     Snapshot snapshot;
     int64_t number; /* of frames that the dump has had before */
     int threads;    /* that writing it may use */
-    void *notes;    /* what the style has added; released with free() */
+    void *notes;    /* what the style has added to the first part; released with free() */
 } Frame;
 
 /* Any method but `write` may be NULL. */
@@ -32,6 +33,7 @@ typedef struct {
     enum { ONE_FILE_OR_MANY, ONE_FILE, FILE_PER_FRAME } files;
     bool is_text;        /* whether it may be sorted at will, and compressed */
     bool opens_own_file; /* in place of Dump.file */
+    bool needs_one_part; /* so that rank 0 holds all the frame's atoms */
     /* Its own keywords of `dump_modify`, which end with one without a name. */
     const Field *keywords;
 
@@ -39,7 +41,7 @@ typedef struct {
     bool (*construct)(Dump *dump, Words *words);
     bool (*prepare)(Dump *dump); /* as each run begins */
     bool (*annotate)(Dump *dump, Frame *frame);
-    /* On the writer's thread, with Dump.file open and the snapshot sorted. */
+    /* On the writer's thread, part by part, with Dump.file open and the snapshot sorted. */
     bool (*write)(Dump *dump, const Frame *frame);
     /* The style's own state, for a checkpoint. It is collective, and follows that of Dump.file. */
     void (*carry)(Dump *dump, Carrier *carrier);
@@ -95,7 +97,8 @@ struct Dump {
     /* The writer's thread has these, on rank 0. */
     TextFile file;
     Gzip gzip;
-    char **kept_files; /* under `maxfiles`, oldest first */
+    int64_t atoms_written; /* of a frame that has further parts */
+    char **kept_files;     /* under `maxfiles`, oldest first */
     int kept_count;
 };
 

@@ -47,7 +47,7 @@ bool dump_text_write(Dump *dump, const Frame *frame, FramePrinter printer) {
     FILE *stream = open_memstream(&head, &length);
     if (!stream)
         return FAIL("out of memory for a frame's header");
-    if (dump->has_header)
+    if (dump->has_header && frame->snapshot.first_atom == 0)
         printer.head(stream, dump, frame);
     fclose(stream);
     TextRows rows = {head, frame->snapshot.atom_count, printer.atom ? printer.atom : print_columns,

@@ -31,7 +31,8 @@ static bool construct_plain(Dump *dump, Words *words) {
 
 static void write_plain_head(FILE *stream, const Dump *dump, const Frame *frame) {
     const Snapshot *snapshot = &frame->snapshot;
-    fprintf(stream, "%d\n Atoms. Timestep: %" PRId64, snapshot->atom_count, snapshot->step);
+    fprintf(stream, "%" PRId64 "\n Atoms. Timestep: %" PRId64, snapshot->atom_total,
+            snapshot->step);
     if (dump->shows_time)
         fprintf(stream, " Time: %.6f", snapshot->time);
     fputc('\n', stream);
@@ -152,7 +153,7 @@ static void write_extended_head(FILE *stream, const Dump *dump, const Frame *fra
     const Snapshot *snapshot = &frame->snapshot;
     const Box *box = &snapshot->box;
     vec3 length = box_lengths(box);
-    fprintf(stream, "%d\nTimestep=%" PRId64, snapshot->atom_count, snapshot->step);
+    fprintf(stream, "%" PRId64 "\nTimestep=%" PRId64, snapshot->atom_total, snapshot->step);
     if (dump->shows_time)
         fprintf(stream, " Time=%.6f", snapshot->time);
     for (int axis = 0; axis < 3; axis++)
