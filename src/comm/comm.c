@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 /* Two rounds of counts can be under way at once, so they take turns at two tags. */
 enum { TAG_EXCHANGE, TAG_POSTED, TAG_COUNTS };
@@ -116,8 +117,16 @@ Comm *comm_start(int *argc, char ***argv) {
     return comm;
 }
 
-void comm_finish(Comm *comm) {
+/* MPICH 4.0 over TCP hangs in MPI_Finalize if a rank that is still in an earlier call answers
+ * another's farewell, for that one then stops listening. The pause lets all leave the barrier. */
+static void leave_together(const Comm *comm) {
     comm_barrier(comm);
+    if (comm->node_size < comm->size)
+        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+}
+
+void comm_finish(Comm *comm) {
+    leave_together(comm);
     MPI_Comm_free(&comm->state->node);
     MPI_Comm_free(&comm->state->world);
     free(comm->state->exchanged.requests);
