@@ -18,7 +18,7 @@ def draw_splits(axes: Axes, label: str, points: list[Point]) -> None:
     ranks = [point["ranks"] for point in points]
     shares = [100 * point["rate"] / best for point in points]
     axes.plot(ranks, shares, "o-", label=f"{label}, best {best / MILLION:.3g} M atom-steps/s")
-    axes.set(title="Ranks against threads", ylabel="% of the best split", ylim=(0, 110))
+    axes.set(title="Ranks against threads", ylabel="% of the best split")
 
 
 def draw_strong(axes: Axes, label: str, points: list[Point]) -> None:
@@ -37,7 +37,7 @@ def draw_weak(axes: Axes, label: str, points: list[Point]) -> None:
 
     (line,) = axes.plot(*curve([p for p in points if p["copies"] == 1]), "o-", label=label)
     axes.plot(*curve([p for p in points if p["copies"] > 1]), "x", color=line.get_color())
-    axes.set(title="Weak scaling (x: independent copies)", ylabel="% efficiency", ylim=(0, 110))
+    axes.set(title="Weak scaling (x: independent copies)", ylabel="% efficiency")
 
 
 DRAWERS = {"splits": draw_splits, "strong": draw_strong, "weak": draw_weak}
@@ -56,6 +56,8 @@ def draw_study(axes: Axes, study: str, points: list[Point]) -> None:
     axes.set(xscale="log", xlabel="ranks")
     axes.set_xticks(ranks, [str(count) for count in ranks])
     axes.set_xticks([], minor=True)
+    if axes.get_yscale() == "linear":
+        axes.set_ylim(bottom=0)
     axes.grid(alpha=0.3)
     axes.legend()
 
