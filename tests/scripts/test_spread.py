@@ -3,7 +3,7 @@
 Usage: test_spread.py DUOMD MPIEXEC RANKS_FLAG
 """
 
-import os
+import gzip
 import random
 import subprocess
 import sys
@@ -11,6 +11,12 @@ import tempfile
 import unittest
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
+
+try:
+    import h5py
+except ImportError:
+    h5py = None
 
 DUOMD, *MPIEXEC = sys.argv[1:]
 SIDE = 12
@@ -39,11 +45,12 @@ print "$(evdwl:%.9g)" append energy.out
 """
 
 
-def chains(first_id, has_network):
+def chains(first_id: int, has_network: bool) -> str:
     """A data file of coiled chains with shuffled ids and no image flags. A network is a chain that
     closes through the box."""
     chance = random.Random(1)
-    positions, paths = [], []
+    positions: list[list[float]] = []
+    paths = []
     for length in [1, 2, 3, 5, 8, 40, 300] * 3:
         point = [chance.uniform(0, SIDE) for _ in range(3)]
         paths.append(list(range(len(positions), len(positions) + length)))
@@ -55,7 +62,7 @@ def chains(first_id, has_network):
         positions += [[k + 0.5, 1, 1] for k in range(SIDE)]
         paths.append(ring + ring[:1])
     ids = chance.sample(range(first_id, first_id + 4 * len(positions)), len(positions))
-    bonds = [pair for path in paths for pair in pairwise(path)]
+    bonds = [list(pair) for path in paths for pair in pairwise(path)]
     terms = {
         "bond": [pair[:: chance.choice([1, -1])] for pair in bonds],
         "angle": [path[k : k + 3] for path in paths for k in range(0, len(path) - 2, 2)],
@@ -75,29 +82,42 @@ def chains(first_id, has_network):
     return "\n".join(lines) + "\n"
 
 
-def run(script, data, launcher):
-    """The files named *.out that a script writes."""
+def contents(path: Path) -> Any:
+    """What a file says, however it is packed. Without h5py, an H5MD file says nothing."""
+    if path.suffix == ".gz":
+        return gzip.decompress(path.read_bytes())
+    if path.suffix != ".h5md":
+        return path.read_bytes()
+    if not h5py:
+        return None
+    with h5py.File(path) as file:
+        names: list[str] = []
+        file.visit(names.append)
+        return {n: file[n][()].tobytes() for n in names if isinstance(file[n], h5py.Dataset)}
+
+
+def run(script: str, data: str, launcher: list[str]) -> dict[str, Any]:
+    """The files with .out in their names that a script writes."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "script").write_text(script)
         (folder / "data").write_text(data)
-        program = DUOMD if launcher else os.environ.get("DUOMD_SERIAL", DUOMD)
         options = ["-in", "script", "--mode", "cpu", "--precision", "double", "--tune", "off"]
         done = subprocess.run(
-            [*launcher, program, *options], cwd=folder, capture_output=True, text=True, check=False
+            [*launcher, DUOMD, *options], cwd=folder, capture_output=True, text=True, check=False
         )
         assert done.returncode == 0, done.stdout + done.stderr
-        return {path.name: path.read_bytes() for path in folder.glob("*.out")}
+        return {path.name: contents(path) for path in folder.glob("*.out*")}
 
 
 class Spread(unittest.TestCase):
-    def compare(self, script, data=""):
+    def compare(self, script: str, data: str = "") -> dict[str, Any]:
         alone, spread = (run(script, data, launcher) for launcher in ([], [*MPIEXEC, "3"]))
         self.assertEqual(alone.keys(), spread.keys())
         self.assertEqual([name for name in sorted(alone) if alone[name] != spread[name]], [])
         return alone
 
-    def test_ids_beyond_32_bits_pass_through_every_kind_of_file(self):
+    def test_ids_beyond_32_bits_pass_through_every_kind_of_file(self) -> None:
         data = chains(FAR_IDS, has_network=True)
         files = self.compare(
             f"""{MOLECULAR}
@@ -119,7 +139,7 @@ class Spread(unittest.TestCase):
         self.assertEqual(files["read.out"], files["restarted.out"])
         self.assertEqual(*files["energy.out"].split())
 
-    def test_molecules_are_edited_alike(self):
+    def test_molecules_are_edited_alike(self) -> None:
         self.compare(
             f"""{MOLECULAR}
             read_data data
@@ -144,13 +164,13 @@ class Spread(unittest.TestCase):
             chains(1, has_network=False),
         )
 
-    def test_a_network_is_replicated_alike(self):
+    def test_a_network_is_replicated_alike(self) -> None:
         self.compare(
             f"{MOLECULAR}read_data data\nreplicate 3 1 2\nwrite_data data.out nocoeff\n{ENERGY}",
             chains(1, has_network=True),
         )
 
-    def test_files_that_are_written_in_parts_are_alike(self):
+    def test_files_that_are_written_in_parts_are_alike(self) -> None:
         files = self.compare(
             f"""{MOLECULAR}
             read_data data
@@ -160,6 +180,8 @@ class Spread(unittest.TestCase):
             write_dump all cfg cfg*.out mass type xs ys zs
             dump 1 all dcd 1 dcd.out
             dump 2 all xyz 1 xyz*.out
+            dump 3 all atom 1 atom.out.gz
+            dump 4 all h5md 1 frames.out.h5md position image species
             bond_style zero
             bond_coeff *
             angle_style zero
@@ -173,7 +195,7 @@ class Spread(unittest.TestCase):
         )
         self.assertGreater(int(files["xyz1.out"].split()[0]), PART_ATOMS)
 
-    def test_atoms_are_created_and_deleted_alike(self):
+    def test_atoms_are_created_and_deleted_alike(self) -> None:
         self.compare(
             """
             lattice fcc 1
