@@ -122,20 +122,23 @@ bool words_range(Words *words, const char *what, int64_t limit, int64_t *first, 
     return true;
 }
 
-/* Levenshtein distance; `name` has at most LONGEST_NAME letters. */
+/* Levenshtein distance, with a swap of neighbours as one edit; `name` has at most LONGEST_NAME
+ * letters. */
 static int edit_distance(const char *word, const char *name) {
-    int length = (int)strnlen(name, LONGEST_NAME), row[LONGEST_NAME + 1];
+    int length = (int)strnlen(name, LONGEST_NAME), rows[3][LONGEST_NAME + 1] = {{0}}, i = 0;
     for (int j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *word; word++) {
-        int diagonal = row[0]++;
-        for (int j = 1; j <= length; j++) {
-            int replaced = diagonal + (*word != name[j - 1]);
-            diagonal = row[j];
-            row[j] = int_min(replaced, 1 + int_min(row[j], row[j - 1]));
+        rows[0][j] = j;
+    for (; word[i]; i++) {
+        int *before = rows[(i + 2) % 3], *last = rows[i % 3], *row = rows[(i + 1) % 3];
+        row[0] = i + 1;
+        for (int j = 0; j < length; j++) {
+            row[j + 1] = int_min(last[j] + (word[i] != name[j]), 1 + int_min(last[j + 1], row[j]));
+            bool is_swap = i > 0 && j > 0 && word[i] == name[j - 1] && word[i - 1] == name[j];
+            if (is_swap)
+                row[j + 1] = int_min(row[j + 1], before[j - 1] + 1);
         }
     }
-    return row[length];
+    return rows[i % 3][length];
 }
 
 static const char *row_name(const void *rows, size_t row_size, int index) {
