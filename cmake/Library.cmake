@@ -95,6 +95,13 @@ foreach(source ${sources})
 endforeach()
 
 target_sources(duomd_core PRIVATE ${files})
+set(cuda "none")
+if(DUOMD_HAS_CUDA)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+  set(cuda "${CMAKE_CUDA_COMPILER_VERSION} for ${architectures}")
+endif()
+set_property(SOURCE src/cli/version.c PROPERTY COMPILE_DEFINITIONS DUOMD_CUDA="${cuda}"
+  DUOMD_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 foreach(precision mixed double)
   duomd_add_variant(${precision} any ${files_real})
 endforeach()

@@ -18,6 +18,7 @@ foreach(source ${unit_tests})
 endforeach()
 target_compile_definitions(test_io_restart PRIVATE TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_bench_inventory PRIVATE duomd_kernel_models)
+target_link_libraries(test_api_duomd PRIVATE MPI::MPI_C)
 
 add_executable(duomd_stand_in stand_in_main.c)
 target_link_libraries(duomd_stand_in PRIVATE duomd_test_support)

@@ -2,9 +2,9 @@
 #include "models.h"
 
 #include "accel/trace.h"
+#include "api/options.h"
 #include "base/memory.h"
 #include "base/output_file.h"
-#include "cli/options.h"
 #include "comm/probe.h"
 #include "script/running.h"
 

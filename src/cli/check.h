@@ -1,7 +1,7 @@
 /* Looking through a script for what would stop it, without running it. Both are collective. */
 #pragma once
 
-#include "cli/options.h"
+#include "api/options.h"
 
 /* `duomd check`: lists all findings, and fails if one of them is sure to stop the script. */
 bool check_command(Log *log, const Comm *comm, const Options *options);

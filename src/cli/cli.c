@@ -1,16 +1,17 @@
 #include "cli/cli.h"
 
 #include "accel/tools.h"
+#include "api/instance.h"
 #include "cli/check.h"
 #include "cli/compare.h"
 #include "cli/fatal.h"
 #include "cli/help.h"
-#include "cli/options.h"
 #include "cli/probe.h"
 #include "cli/signals.h"
+#include "cli/version.h"
+#include "comm/seating.h"
 #include "script/log_file.h"
 
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sysexits.h>
@@ -20,34 +21,14 @@ static Log program_log;
 /* What a script's `quit` asks for, or EX_TEMPFAIL for a job that has stopped. */
 static int exit_status = EXIT_SUCCESS;
 
-/* A job that goes on has its log file from the checkpoint. */
-static bool open_log(Log *log, const Comm *comm, const Options *options, bool resumes) {
-    if (options->screen)
-        TRY(log_file_open(&log->screen, comm, "screen file", options->screen, resumes));
-    TRY(resumes || log_file_open(&log->file, comm, "log file", options->log, false));
-    if (options->unbuffered && log->screen)
-        setvbuf(log->screen, NULL, _IONBF, 0);
-    if (options->unbuffered && log->file)
-        setvbuf(log->file, NULL, _IONBF, 0);
-    return true;
-}
-
-static bool run_script(Log *log, const Comm *comm, const Options *options,
-                       const DeviceBackend *backend, Reports *reports, Batch *batch) {
-    Placement placement = options->placement;
-    TRY(placement_open(&placement, backend, comm));
-    Script script;
-    script_init(&script, comm, log, placement);
-    script.echo = options->echo;
-    script.reports = reports;
-    fatal_watch(&script);
-    bool ok = options_define_variables(options, &script) &&
-              (batch_run(batch, &script) || batch_has_stopped(batch));
+static bool run_script(Surroundings surroundings, const Options *options) {
+    Duomd *duomd = instance_open(surroundings, options);
+    TRY(duomd);
+    fatal_watch(&duomd->script);
+    bool ok = duomd_run_file(duomd, options->input) || batch_has_stopped(surroundings.batch);
     fatal_watch(NULL);
-    exit_status = batch_has_stopped(batch) ? EX_TEMPFAIL : script.exit_status;
-    script_release(&script);
-    placement_close(&placement);
-    return ok;
+    exit_status = batch_has_stopped(surroundings.batch) ? EX_TEMPFAIL : duomd->script.exit_status;
+    return duomd_close(duomd) && ok;
 }
 
 static bool run_with_reports(Log *log, const Comm *comm, const Options *options,
@@ -56,7 +37,7 @@ static bool run_with_reports(Log *log, const Comm *comm, const Options *options,
     /* No profiler is to see the check, but the reports are to tell of its failure. */
     bool is_sound = resumes || !options->checks_first || check_first(log, comm, options);
     bool ok = comm_agree(comm, tools_attach()) && reports_open(&reports, comm, options->reports) &&
-              is_sound && run_script(log, comm, options, backend, &reports, batch);
+              is_sound && run_script((Surroundings){comm, log, &reports, batch, backend}, options);
     ok = reports_close(&reports, log, ok);
     tools_detach();
     return ok;
@@ -72,7 +53,7 @@ static bool run_job(Log *log, const Comm *comm, const Options *options,
                    options->batch.checkpoint);
         return true;
     }
-    TRY(open_log(log, comm, options, standing == BATCH_UNFINISHED));
+    TRY(instance_open_log(log, comm, options, standing == BATCH_UNFINISHED));
     log_printf(log, "duomd %s\n", DUOMD_VERSION);
     TRY(run_with_reports(log, comm, options, backend, batch, standing == BATCH_UNFINISHED));
     int seconds = (int)(wall_seconds() - started);
@@ -87,8 +68,10 @@ static bool act(Log *log, const Comm *comm, const Options *options, const Device
     if (options->action == ACTION_CHECK)
         return check_command(log, comm, options);
     if (options->action != ACTION_RUN) {
-        log_printf(log, "%s",
-                   options->action == ACTION_HELP ? options_help : "duomd " DUOMD_VERSION "\n");
+        if (options->action == ACTION_HELP)
+            log_printf(log, "%s", options_help);
+        else
+            version_print(log);
         return true;
     }
     BatchInput input = {options->input, options->variables, options->variable_count};
@@ -110,22 +93,15 @@ static bool dispatch(int argc, char **argv, const Comm *comm, const DeviceBacken
     return ok;
 }
 
-static bool close_log(Log *log, const Comm *comm) {
-    bool file_closed = log_file_close(&log->file, comm, "log file");
-    return log_file_close(&log->screen, comm, "screen output") && file_closed;
-}
-
 int cli_main(int argc, char **argv, const DeviceBackend *backend) {
     Comm *comm = comm_start(&argc, &argv);
     fatal_install(comm, &program_log);
     program_log = (Log){.screen = comm->rank == 0 ? stdout : NULL};
-    const char *threads = getenv("OMP_NUM_THREADS");
-    if (!threads || !*threads)
-        omp_set_num_threads(comm->cores);
-    bool ok = dispatch(argc, argv, comm, backend) && close_log(&program_log, comm);
+    seating_take_cores(comm);
+    bool ok = dispatch(argc, argv, comm, backend) && instance_close_log(&program_log, comm);
     if (!ok && comm->rank == 0)
         fatal_print(&program_log, error_message());
-    close_log(&program_log, comm);
+    instance_close_log(&program_log, comm);
     comm_finish(comm);
     return ok ? exit_status : EXIT_FAILURE;
 }

@@ -1,7 +1,7 @@
 /* `duomd compare`: times a script's first run in each mode, and says which to use. */
 #pragma once
 
-#include "cli/options.h"
+#include "api/options.h"
 
 /* Prints to `log`, and writes no file but those that the options name. `backend` may be NULL.
  * Collective; all ranks fail together. */

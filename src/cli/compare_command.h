@@ -1,8 +1,8 @@
 /* The command line that runs a script as one row of a comparison did. */
 #pragma once
 
+#include "api/options.h"
 #include "cli/compare_result.h"
-#include "cli/options.h"
 
 /* It is quoted for a POSIX shell. The caller frees it. */
 char *comparison_command(const Comparison *comparison, const Contender *contender,

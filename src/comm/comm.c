@@ -100,12 +100,22 @@ static void share_cores(Comm *comm) {
                   comm->state->world);
 }
 
-Comm *comm_start(int *argc, char ***argv) {
-    int provided = 0;
-    MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
+static bool check_usable(MPI_Comm ranks) {
+    int has_started = 0, has_finished = 0;
+    MPI_Initialized(&has_started);
+    MPI_Finalized(&has_finished);
+    if (!has_started || has_finished)
+        return FAIL("MPI is not running; call MPI_Init_thread first");
+    return ranks != MPI_COMM_NULL || FAIL("the communicator is MPI_COMM_NULL");
+}
+
+Comm *comm_open(const void *communicator) {
+    MPI_Comm ranks = *(const MPI_Comm *)communicator;
+    if (!check_usable(ranks))
+        return NULL;
     Comm *comm = NEW(Comm);
     comm->state = NEW(struct CommState);
-    MPI_Comm_dup(MPI_COMM_WORLD, &comm->state->world);
+    MPI_Comm_dup(ranks, &comm->state->world);
     MPI_Comm_rank(comm->state->world, &comm->rank);
     MPI_Comm_size(comm->state->world, &comm->size);
 
@@ -117,23 +127,40 @@ Comm *comm_start(int *argc, char ***argv) {
     return comm;
 }
 
-/* MPICH 4.0 over TCP hangs in MPI_Finalize if a rank that is still in an earlier call answers
- * another's farewell, for that one then stops listening. The pause lets all leave the barrier. */
-static void leave_together(const Comm *comm) {
+void comm_close(Comm *comm) {
     comm_barrier(comm);
-    if (comm->node_size < comm->size)
-        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
-}
-
-void comm_finish(Comm *comm) {
-    leave_together(comm);
     MPI_Comm_free(&comm->state->node);
     MPI_Comm_free(&comm->state->world);
     free(comm->state->exchanged.requests);
     free(comm->state->posted.requests);
     free(comm->state);
     free(comm);
+}
+
+Comm *comm_start(int *argc, char ***argv) {
+    int provided = 0;
+    MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
+    return comm_open(&(MPI_Comm){MPI_COMM_WORLD});
+}
+
+/* MPICH 4.0 over TCP hangs in MPI_Finalize if a rank that is still in an earlier call answers
+ * another's farewell, for that one then stops listening. The pause lets all leave the barrier. */
+void comm_finish(Comm *comm) {
+    bool spans_nodes = comm->node_size < comm->size;
+    comm_close(comm);
+    if (spans_nodes)
+        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
     MPI_Finalize();
+}
+
+char *comm_library_name(void) {
+    char name[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    int length = 0;
+    MPI_Get_library_version(name, &length);
+    name[strcspn(name, ",\n")] = '\0';
+    for (char *tab = name; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    return memory_text(name);
 }
 
 const Comm *comm_alone(void) {

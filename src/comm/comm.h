@@ -13,6 +13,11 @@ typedef struct {
 /* Starts MPI and opens all its ranks. Once for a process. */
 Comm *comm_start(int *argc, char ***argv);
 void comm_finish(Comm *comm);
+/* The ranks of an MPI_Comm, in a process that has started MPI itself. NULL on failure. */
+Comm *comm_open(const void *communicator);
+void comm_close(Comm *comm);
+/* As in "MPICH Version: 4.0.2". The caller frees it. */
+char *comm_library_name(void);
 /* This rank as if it were the only one, for work that the others take no part in. */
 const Comm *comm_alone(void);
 /* Ends every rank, from any one of them. For `main` alone. */

@@ -86,12 +86,16 @@ static void truncate_values(AtomValues *values, int count) {
         values->each[i] = trunc(values->each[i]);
 }
 
-static bool set_property(Setting *setting, Words *words, int property) {
-    Atoms *atoms = &setting->system->atoms;
+static bool check_has(const Atoms *atoms, Property property) {
     if (property == CHARGE && !atoms->has_charge)
         return FAIL("these atoms have no charge; begin the script with 'atom_style charge' or "
                     "'atom_style full'");
-    TRY(property != MOLECULE || atom_style_check_molecules(atoms));
+    return property != MOLECULE || atom_style_check_molecules(atoms);
+}
+
+static bool set_property(Setting *setting, Words *words, int property) {
+    Atoms *atoms = &setting->system->atoms;
+    TRY(check_has(atoms, property));
     AtomValues values = {0};
     bool is_variable = text_is_variable(words_peek(words));
     bool ok = read_values(setting, words, property, &values);
@@ -102,6 +106,46 @@ static bool set_property(Setting *setting, Words *words, int property) {
         store(atoms, setting->picked, property, values);
     free(values.each);
     return ok;
+}
+
+static bool read_column(Words *columns, Property *property) {
+    static const char *const names[] = {"x",    "y",   "z",  "vx", "vy", "vz", "q",
+                                        "type", "mol", "ix", "iy", "iz", NULL};
+    return words_choice(columns, "column to set", names, (int *)property);
+}
+
+static bool check_columns(System *system, Words columns, const double *values, const size_t *rows) {
+    for (Property property = X; words_left(&columns) > 0; values++) {
+        TRY(read_column(&columns, &property) && check_has(&system->atoms, property));
+        for (int i = 0; i < system->atoms.count; i++) {
+            if (!isfinite(values[rows[i]]))
+                return FAIL("column '%s' holds %g", columns.word[columns.next - 1],
+                            values[rows[i]]);
+            TRY(check_value(system, property, values[rows[i]]));
+        }
+    }
+    return true;
+}
+
+bool script_set_columns(Script *script, Words columns, const double *values, const size_t *rows) {
+    Simulation *simulation = &script->simulation;
+    Atoms *atoms = &simulation->system.atoms;
+    TRY(comm_agree(simulation->comm, check_columns(&simulation->system, columns, values, rows)));
+    Picked all = {.index = memory_zeroed((size_t)atoms->count, sizeof(int)), .count = atoms->count};
+    AtomValues column = {.each = memory_zeroed((size_t)atoms->count, sizeof(double))};
+    for (Property property = X; words_left(&columns) > 0; values++) {
+        read_column(&columns, &property);
+        for (int i = 0; i < atoms->count; i++) {
+            all.index[i] = i;
+            column.each[i] = values[rows[i]];
+        }
+        store(atoms, all, property, column);
+        if (property < VX || property > VZ)
+            simulation->tally_level = TALLY_FORCES; /* the energies are no longer these atoms' */
+    }
+    free(column.each);
+    free(all.index);
+    return true;
 }
 
 static bool set_image(Setting *setting, Words *words, int first) {

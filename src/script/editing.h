@@ -10,6 +10,10 @@ bool command_displace_atoms(Script *script, Words *words);
 bool command_group(Script *script, Words *words);
 bool command_set(Script *script, Words *words);
 
+/* What `set` does, from a table: column c of owned atom i is values[rows[i] + c]. The columns are
+ * named as in dumps. On failure nothing is changed. Collective. */
+bool script_set_columns(Script *script, Words columns, const double *values, const size_t *rows);
+
 /* Takes a number, or v_name of an equal-style or atom-style variable, which must be finite within
  * the group. Collective. */
 bool script_read_atom_values(Script *script, Words *words, const char *what, GroupMask group,

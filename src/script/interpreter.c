@@ -58,6 +58,12 @@ bool script_run_command(Script *script, const char *text) {
     return ok;
 }
 
+bool script_run_statement(Script *script, const char *text) {
+    echo(script, text);
+    return script_run_command(script, text) &&
+           log_file_flush(script->simulation.log, script->simulation.comm);
+}
+
 char *script_place(Script *script) {
     Statement statement = {0};
     source_statement(&script->frame->source, script->frame->next - 1, &statement);

@@ -82,6 +82,8 @@ void script_clear(Script *script);
 bool script_run_file(Script *script, const char *path);
 /* Runs one command, after replacing the variables in it. Collective. */
 bool script_run_command(Script *script, const char *text);
+/* The same for a command that comes from no file: it is echoed, and the log is flushed. */
+bool script_run_statement(Script *script, const char *text);
 /* Once the present statement is done, goes on in another file, or in this one if `path` is NULL;
  * from a label, or from the top if that is NULL. */
 bool script_jump(Script *script, const char *path, const char *label);

@@ -5,12 +5,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = "base accel system comm neigh pair bonded kspace md measure setup io script cli".split()
+LAYERS = (
+    "base accel system comm neigh pair bonded kspace md measure setup io script api cli".split()
+)
 SOURCES = Path(__file__).resolve().parents[2] / "src"
 
-# What only one folder may use.
+# What only one folder may use. The public interface takes an MPI_Comm, which it hands to comm.
 CONFINED = {
-    "comm": re.compile(r"\bMPI_[A-Z]\w*|<mpi\.h>"),
+    "comm": re.compile(r"\bMPI_(?!Comm\b)[A-Z]\w*|<mpi\.h>"),
     "accel": re.compile(r"\b(?:cuda|cufft)[A-Z]\w*\s*\(|<cuda_runtime\.h>|<cufft\.h>"),
 }
 

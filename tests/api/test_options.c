@@ -1,5 +1,5 @@
+#include "api/options.h"
 #include "base/memory.h"
-#include "cli/options.h"
 #include "script/syntax.h"
 #include "support/check.h"
 

@@ -1,4 +1,4 @@
-#include "cli/options.h"
+#include "api/options.h"
 
 #include "base/memory.h"
 #include "script/variables.h"
@@ -42,7 +42,7 @@ const char options_help[] =
     "  --json FILE              write the summary of each run as JSON\n"
     "  --steps N                compare: the steps to time in each mode (about 2 s of them)\n"
     "  --html FILE              compare: write a page with the table, bars and timelines\n"
-    "  --version                print the version\n"
+    "  --version                print the version, and the compiler, MPI and CUDA\n"
     "  --help, -h               print this text\n"
     "\n"
     "-kokkos (-k), -suffix (-sf), -package (-pk) and -nocite (-nc) are accepted and do nothing.\n"
