@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(duomd VERSION 0.1.0 LANGUAGES C)
+project(duomd VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "molecular dynamics on CPUs and GPUs from LAMMPS input scripts")
 
 option(DUOMD_CUDA "Build the GPU code if nvcc is found" ON)
 option(DUOMD_WERROR "Treat compiler warnings as errors" OFF)
@@ -21,6 +22,21 @@ include(cmake/Library.cmake)
 add_executable(duomd src/cli/main.c)
 target_link_libraries(duomd PRIVATE duomd_core)
 
+# The public functions draw in from duomd_core whatever they need, and none of src/cli.
+add_library(duomd_library SHARED src/api/duomd.c)
+target_include_directories(duomd_library
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(duomd_library PUBLIC MPI::MPI_C PRIVATE duomd_core)
+target_link_options(duomd_library PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_target_properties(duomd_library PROPERTIES OUTPUT_NAME duomd EXPORT_NAME duomd
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(DUOMD_SANITIZE)
+  set_target_properties(duomd_library PROPERTIES EXCLUDE_FROM_ALL ON)
+else()
+  include(cmake/Install.cmake)
+endif()
 add_subdirectory(bench)
 
 if(DUOMD_TESTS)

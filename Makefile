@@ -3,6 +3,8 @@
 #   make            build build/duomd
 #   make run        install missing packages, build, run an example, and compare the modes on it
 #   make test       install missing packages, build, and run every test
+#   make install    install missing packages, build, and install under PREFIX (/usr/local)
+#   make package    install missing packages, build, and make build/duomd_*.deb
 #   make bench      build build/duomd_kernels, the kernel benchmarks
 #   make lint       check the format, and run the linters
 #   make reference  write docs/reference.md from the command tables
@@ -18,6 +20,7 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 TESTS ?= .
+PREFIX ?= /usr/local
 
 MPI_PACKAGES_mpich := mpich libmpich-dev
 MPI_PACKAGES_openmpi := openmpi-bin libopenmpi-dev
@@ -27,12 +30,12 @@ ifndef MPI_PACKAGES_$(MPI)
 $(error MPI must be mpich or openmpi, not '$(MPI)')
 endif
 
-FORMATTED = $(shell find src tests bench -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
-TIDIED = $(shell find src tests bench -name '*.c')
+FORMATTED = $(shell find include src inputs tests bench -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+TIDIED = $(shell find src inputs tests bench -name '*.c')
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all packages configure run test bench reference lint format clean
+.PHONY: all packages configure run test installable install package bench reference lint format clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target duomd
@@ -52,6 +55,16 @@ run: packages all
 test: packages configure
 	cmake --build $(BUILD) --parallel $(JOBS)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error -R '$(TESTS)'
+
+installable: packages configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target duomd duomd_library
+
+install: installable
+	cmake --install $(BUILD) --prefix '$(abspath $(PREFIX))'
+
+package: installable
+	@tools/install-packages file
+	cd $(BUILD) && cpack
 
 bench: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target duomd_kernels

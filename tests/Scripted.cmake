@@ -51,7 +51,8 @@ endforeach()
 # Some of its meshes have fewer planes, and some of its systems fewer atoms, than there are ranks.
 add_test(NAME ranks/kspace COMMAND ${mpiexec} 3 $<TARGET_FILE:test_kspace_placements>)
 add_test(NAME ranks/exchange COMMAND ${mpiexec} 3 $<TARGET_FILE:test_comm_exchange>)
-set_tests_properties(ranks/kspace ranks/exchange PROPERTIES
+add_test(NAME ranks/library COMMAND ${mpiexec} 2 $<TARGET_FILE:test_api_duomd>)
+set_tests_properties(ranks/kspace ranks/exchange ranks/library PROPERTIES
   ENVIRONMENT "OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${open_mpi_consent}")
 
 # The GPU modes, on `program`. Further arguments are options for run_cases.py.
@@ -126,6 +127,15 @@ add_test(NAME readers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/chec
   ${mpiexec} 2 ${stand_in} --mode homogeneous)
 set_tests_properties(readers PROPERTIES SKIP_RETURN_CODE 77
   ENVIRONMENT "OMP_NUM_THREADS=1;${open_mpi_consent}")
+
+if(NOT DUOMD_SANITIZE)
+  # The test builds this itself. The target is here so that the linter knows its flags.
+  add_executable(time_reversal ${PROJECT_SOURCE_DIR}/inputs/time-reversal.c)
+  target_link_libraries(time_reversal PRIVATE duomd_library m)
+  add_test(NAME install COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_install.py
+    ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} ${mpiexec})
+  set_tests_properties(install PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=1;${open_mpi_consent}")
+endif()
 
 add_test(NAME layers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers.py)
 
