@@ -1,5 +1,5 @@
-/* Indivisible changes to whole numbers, for kernels whose items may meet at one place. They impose
- * no order on other memory. */
+/* Indivisible changes to numbers, for kernels whose items may meet at one place. They impose no
+ * order on other memory. */
 #pragma once
 
 #include "base/portable.h"
@@ -30,6 +30,18 @@ PHYSICS void atomic_clear_bits(unsigned *place, unsigned bits) {
     atomicAnd(place, ~bits);
 #else
     __atomic_fetch_and(place, ~bits, __ATOMIC_RELAXED);
+#endif
+}
+
+/* Rounding makes such a sum depend on the order, so only accel/exact_sum.h and its kin call it. */
+PHYSICS void atomic_add(double *place, double value) {
+#ifdef __CUDA_ARCH__
+    atomicAdd(place, value);
+#else
+#ifndef __CUDACC__
+#pragma omp atomic
+#endif
+    *place += value;
 #endif
 }
 

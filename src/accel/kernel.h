@@ -96,12 +96,3 @@ void kernel_collect(Side side, double *results, int width);
 
 #define SUM_KERNEL(name, Args, width) REDUCING_KERNEL(name, Args, width, REDUCE_SUM)
 #define MAX_KERNEL(name, Args, width) REDUCING_KERNEL(name, Args, width, REDUCE_MAX)
-
-/* For items that may add to the same place at once. The order of the sum is not repeatable. */
-#ifdef __CUDA_ARCH__
-#define ATOMIC_ADD(address, value) atomicAdd(address, value)
-#elif defined(__CUDACC__)
-#define ATOMIC_ADD(address, value) (*(address) += (value))
-#else
-#define ATOMIC_ADD(address, value) _Pragma("omp atomic") * (address) += (value)
-#endif

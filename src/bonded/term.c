@@ -10,11 +10,12 @@ typedef struct {
     ForceTerm base;
     BondedRun run;
     TermList list;
-    Array rows[TERM_KINDS]; /* TypeRow */
-    Array one_four;         /* OneFourRow; empty if no dihedral has a weight */
-    Array slots;            /* vec3 */
-    Array sums;             /* BONDED_SUM_SIZE doubles for each kind */
-    Array bond_in_state;    /* int */
+    Array rows[TERM_KINDS];    /* TypeRow */
+    Array one_four;            /* OneFourRow; empty if no dihedral has a weight */
+    Array slots;               /* vec3 */
+    Array sums;                /* BONDED_SUM_SIZE doubles for each kind */
+    Array bond_in_state;       /* int */
+    Array pool, one_four_pool; /* see system/share_pool.h */
     bool was_listed, has_warned;
 } BondedTerm;
 
@@ -86,11 +87,14 @@ static void prepare(ForceTerm *base, const ForceStep *step) {
     (void)step;
 }
 
-static BodyShares shares_of(const ForceStep *step, ForcePart part) {
-    if (!step->shares)
-        return (BodyShares){0};
-    return (BodyShares){array_modify(&step->shares->energy[part], step->atom_side),
-                        array_modify(&step->shares->virial[part], step->atom_side)};
+static SharePool open_pool(Array *pool, const ForceStep *step) {
+    return step->shares ? share_pool_open(pool, step->system, step->atom_side) : (SharePool){0};
+}
+
+static void drain_pool(Array *pool, const ForceStep *step, ForcePart part) {
+    if (step->shares)
+        share_pool_add_to(pool, step->atom_side, &step->shares->energy[part],
+                          &step->shares->virial[part]);
 }
 
 static TermForcesArgs shared_arguments(BondedTerm *term, const ForceStep *step) {
@@ -105,7 +109,7 @@ static TermForcesArgs shared_arguments(BondedTerm *term, const ForceStep *step) 
         arguments.one_four.charge = array_read(&atoms->charge, side);
         arguments.one_four.stride = atoms->type_count + 1;
         arguments.one_four.coulomb_constant = system_coulomb_constant(step->system);
-        arguments.one_four_shares = shares_of(step, PART_PAIR);
+        arguments.one_four_shares = open_pool(&term->one_four_pool, step);
     }
     return arguments;
 }
@@ -132,12 +136,15 @@ static void compute_slots(BondedTerm *term, const ForceStep *step) {
         arguments.terms = terms + layout->first_term[kind];
         arguments.slots = slots + layout->first_slot[kind];
         arguments.rows = array_read(&term->rows[kind], side);
-        arguments.shares = shares_of(step, PART_BOND + kind);
+        arguments.shares = open_pool(&term->pool, step);
         if (step->level == TALLY_FORCES)
             launches[kind].forces(side, count, &arguments);
         else
             launches[kind].forces_and_sums(side, count, &arguments, sums[kind]);
+        drain_pool(&term->pool, step, PART_BOND + kind);
     }
+    if (term->one_four.count > 0)
+        drain_pool(&term->one_four_pool, step, PART_PAIR);
 }
 
 static bool start(ForceTerm *base, const ForceStep *step) {
@@ -176,6 +183,8 @@ static void destroy(ForceTerm *base) {
     array_release(&term->slots);
     array_release(&term->sums);
     array_release(&term->bond_in_state);
+    array_release(&term->pool);
+    array_release(&term->one_four_pool);
     free(term);
 }
 
@@ -224,6 +233,8 @@ static BondedTerm *term_new(const BondedRun *run) {
                          .one_four = ARRAY_OF(OneFourRow, "1-4 parameters"),
                          .slots = ARRAY_OF(vec3, "bonded forces"),
                          .sums = ARRAY_OF(double[BONDED_SUM_SIZE], "bonded sums"),
+                         .pool = ARRAY_OF(ExactSum, "bonded shares"),
+                         .one_four_pool = ARRAY_OF(ExactSum, "bonded shares"),
                          .bond_in_state = ARRAY_OF(int, "bond states")};
     for (int kind = 0; kind < TERM_KINDS; kind++)
         term->rows[kind] = ARRAY_OF(TypeRow, "bonded coefficients");

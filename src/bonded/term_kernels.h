@@ -6,13 +6,10 @@
 #include "bonded/one_four.h"
 #include "bonded/styles.h"
 #include "system/force_term.h"
+#include "system/share_pool.h"
 
 /* What the terms of one kind sum, after the TENSOR_SIZE components of the virial. */
 enum { SUM_ENERGY = TENSOR_SIZE, SUM_VDW, SUM_COULOMB, BONDED_SUM_SIZE };
-
-typedef struct {
-    double *energy, *virial; /* by atom; NULL unless they are wanted */
-} BodyShares;
 
 /* For one kind. */
 typedef struct {
@@ -29,7 +26,7 @@ typedef struct {
         int stride;
         double coulomb_constant;
     } one_four;
-    BodyShares shares, one_four_shares;
+    SharePool shares, one_four_shares;
 } TermForcesArgs;
 
 PHYSICS Body body_of(const TermForcesArgs *a, int kind, const ListedTerm *term) {
@@ -45,7 +42,7 @@ PHYSICS Body body_of(const TermForcesArgs *a, int kind, const ListedTerm *term) 
 }
 
 /* Adds the body's virial to the totals. Its atoms share that and the energy equally. */
-PHYSICS void tally_body(BodyShares shares, const Body *body, const int *atoms, int count,
+PHYSICS void tally_body(SharePool shares, const Body *body, const int *atoms, int count,
                         double energy, double *totals) {
     double virial[TENSOR_SIZE] = {0};
     UNROLL(4)
@@ -55,11 +52,8 @@ PHYSICS void tally_body(BodyShares shares, const Body *body, const int *atoms, i
     for (int c = 0; c < TENSOR_SIZE; c++)
         totals[c] += virial[c];
     for (int k = 0; shares.energy && k < count; k++) {
-        ATOMIC_ADD(&shares.energy[atoms[k]], energy / count);
-        UNROLL(6)
-        for (int c = 0; c < TENSOR_SIZE; c++) {
-            ATOMIC_ADD(&shares.virial[(size_t)atoms[k] * TENSOR_SIZE + c], virial[c] / count);
-        }
+        share_pool_add_energy(&shares, atoms[k], energy / count);
+        share_pool_add_virial(&shares, atoms[k], 1.0 / count, virial);
     }
 }
 

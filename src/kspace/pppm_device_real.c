@@ -24,7 +24,7 @@ typedef struct {
     Pppm pppm;
     Side side;
     int line; /* modes along z */
-    Array stages[STAGE_COUNT];
+    Array density_sums, stages[STAGE_COUNT];
     Fft planes_forward, columns_forward, columns_backward, planes_backward;
 } DevicePppm;
 
@@ -48,14 +48,18 @@ static void transform(DevicePppm *self, const Fft *fft, Stage from, Stage to) {
 
 static void spread(DevicePppm *self, SolverData *data) {
     Pppm *pppm = &self->pppm;
-    array_reset(stage(self, DENSITY_BRICK), brick_points(&pppm->stencil.brick));
-    StencilArgs arguments = {.stencil = pppm->stencil,
-                             .charges = array_read(&data->charges, self->side),
-                             .mesh = array_zero(stage(self, DENSITY_BRICK), self->side)};
+    size_t points = brick_points(&pppm->stencil.brick);
+    array_reset(stage(self, DENSITY_BRICK), points);
+    StencilArgs arguments = {
+        .stencil = pppm->stencil,
+        .charges = array_read(&data->charges, self->side),
+        .density = WITH_PRECISION(scalar_sums_open)(&self->density_sums, points, self->side)};
     if (pppm->run.spreading == SPREAD_TILES && side_runs_cuda(self->side))
         WITH_PRECISION(pppm_spread_in_tiles)(&arguments, (int)data->charges.count);
     else
         pppm_spread_launch(self->side, (int)data->charges.count * pppm->choice.order, &arguments);
+    WITH_PRECISION(scalar_sums_take)
+    (&self->density_sums, self->side, array_overwrite(stage(self, DENSITY_BRICK), self->side));
 }
 
 static void transform_density(DevicePppm *self) {
@@ -151,6 +155,7 @@ static void destroy(Solver *solver) {
     fft_release(&self->planes_backward);
     for (int i = 0; i < STAGE_COUNT; i++)
         array_release(&self->stages[i]);
+    array_release(&self->density_sums);
     pppm_release(&self->pppm);
     free(self);
 }
@@ -183,6 +188,7 @@ static void size_stages(DevicePppm *self) {
     size_t fields = self->pppm.fields, lines = (size_t)span_length(mesh->planes) * mesh->points.y;
     size_t planes = lines * mesh->points.z, plane_modes = lines * 2 * self->line;
     size_t row_modes = (size_t)mesh->points.x * span_length(mesh->rows) * 2 * self->line;
+    self->density_sums = ARRAY_OF(ScalarSum, "PPPM density");
     for (int i = 0; i < STAGE_COUNT; i++)
         self->stages[i] = ARRAY_OF(scalar, "PPPM mesh");
     array_reset(stage(self, DENSITY_PLANES), planes);

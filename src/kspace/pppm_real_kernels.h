@@ -33,13 +33,12 @@ PHYSICS void spread_layer(const StencilArgs *a, int order, int item) {
     Layer layer = layer_of(a, order, &charge, item % order);
     UNROLL(8)
     for (int i = 0, x = layer.footing.first[0]; i < order; i++, x = next_point(x, size.x)) {
-        scalar *plane = layer.line + (size_t)size.y * size.z * x;
+        ScalarSum *plane = a->density + layer.z + (size_t)size.y * size.z * x;
         scalar share = charge.q * layer.z_weight *
                        spline_at(&a->stencil.weight, order, i, layer.footing.offset[0]);
         UNROLL(8)
-        for (int j = 0; j < order; j++) {
-            ATOMIC_ADD(plane + layer.row[j], share * layer.y_weight[j]);
-        }
+        for (int j = 0; j < order; j++)
+            scalar_sum_add(plane + layer.row[j], share * layer.y_weight[j], 1);
     }
 }
 

@@ -68,7 +68,7 @@ static __device__ void flush_tile(const StencilArgs &a, scalar *tile, const Batc
             scalar *place = &tile[(i * TILE_Y + j) * TILE_Z + k], density = *place;
             *place = 0;
             if (density != 0)
-                atomicAdd(&a.mesh[((size_t)x * size.y + y) * size.z + z], density);
+                scalar_sum_add(&a.density[((size_t)x * size.y + y) * size.z + z], density, 1);
         }
     __syncwarp();
 }

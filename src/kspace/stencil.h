@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "accel/scalar_sum.h"
 #include "comm/mesh.h"
 #include "kspace/reduced.h"
 
@@ -102,6 +103,7 @@ typedef struct {
     Stencil stencil;
     const Charge *charges;
     scalar *mesh;
+    ScalarSum *density; /* what per-item kernels and a GPU spread to, in place of the mesh */
     Triple *slopes;
     const double *self_energy; /* NULL for ik */
 } StencilArgs;

@@ -6,7 +6,7 @@
 
 typedef struct {
     Footing footing;
-    scalar *line; /* the layer's place in the brick's first line */
+    int z; /* the layer's place in the brick's lines */
     scalar y_weight[STENCIL_LANES], z_weight;
     int row[STENCIL_LANES]; /* where each of its lines begins within a field's plane */
 } Layer;
@@ -16,7 +16,7 @@ PHYSICS Layer layer_of(const StencilArgs *a, int order, const Charge *charge, in
     ivec3 size = stencil->brick.size;
     Layer layer;
     layer.footing = stencil_footing(stencil, charge);
-    layer.line = a->mesh + (layer.footing.first[2] + k) % size.z;
+    layer.z = (layer.footing.first[2] + k) % size.z;
     layer.z_weight = spline_at(&stencil->weight, order, k, layer.footing.offset[2]);
     UNROLL(8)
     for (int j = 0, y = layer.footing.first[1]; j < order; j++, y = next_point(y, size.y)) {
@@ -41,7 +41,7 @@ PHYSICS Triple gather_layer_ik(const StencilArgs *a, int order, const Layer *lay
     UNROLL(8)
     for (int i = 0, x = layer->footing.first[0]; i < order; i++, x = next_point(x, size.x)) {
         scalar weight = spline_at(&a->stencil.weight, order, i, layer->footing.offset[0]);
-        const scalar *plane = layer->line + 3 * field * x;
+        const scalar *plane = a->mesh + layer->z + 3 * field * x;
         sum.x += weight * layer_sum(layer, order, plane, layer->y_weight);
         sum.y += weight * layer_sum(layer, order, plane + field, layer->y_weight);
         sum.z += weight * layer_sum(layer, order, plane + 2 * field, layer->y_weight);
@@ -60,7 +60,7 @@ PHYSICS Triple gather_layer_ad(const StencilArgs *a, int order, const Layer *lay
     Triple sum = triple_of(0, 0, 0);
     UNROLL(8)
     for (int i = 0, x = layer->footing.first[0]; i < order; i++, x = next_point(x, size.x)) {
-        const scalar *plane = layer->line + (size_t)size.y * size.z * x;
+        const scalar *plane = a->mesh + layer->z + (size_t)size.y * size.z * x;
         scalar weight = spline_at(&stencil->weight, order, i, offset[0]);
         scalar potential = layer_sum(layer, order, plane, layer->y_weight);
         sum.x += spline_at(&stencil->slope, order - 1, i, offset[0]) * potential;

@@ -1,6 +1,7 @@
 /* What the pair loops share: their arguments, and the interaction of one pair. */
 #pragma once
 
+#include "accel/scalar_sum.h"
 #include "neigh/list.h"
 #include "neigh/split.h"
 #include "pair/styles.h"
@@ -50,9 +51,9 @@ typedef struct {
     const scalar *splines;
     scalar longest_cutoff_squared; /* a shade more, so that ties are seen */
     EwaldFit ewald;
-    /* Results, in kernel units but with distances in quanta. Loops set them, but the loop over
-     * LIST_WIDE_TILES adds to the forces. */
-    scalar *forces; /* x, y and z for each atom, padded */
+    /* Results, in kernel units but with distances in quanta. */
+    scalar *forces;        /* x, y and z for each atom, padded */
+    ScalarSum *force_sums; /* what the loop over LIST_WIDE_TILES adds to instead */
     double *tally;
 } PairLoopArgs;
 

@@ -7,9 +7,8 @@ DECLARE_PER_PRECISION(PairTermMaker, make_pair_term);
 
 /* Powers of two, so that changing units rounds nothing. The list cutoff is 4 to 8 lengths. */
 static KernelUnits choose_units(const Units *units, double list_cutoff) {
-    double two_charges = units->coulomb * units->unit_charge * units->unit_charge / units->angstrom;
     return (KernelUnits){.length = exp2(ceil(log2(list_cutoff)) - 3),
-                         .energy = exp2(round(log2(two_charges)))};
+                         .energy = units_atomic_energy(units)};
 }
 
 void model_init(PairModel *model, PairStyle style, const PairRun *run) {

@@ -8,8 +8,8 @@
 typedef struct {
     PairStyle style;
     PairLoopArgs loop;
-    scalar *sums[SUM_KINDS]; /* all but the forces */
-    int layer_size;          /* with LIST_TILES, which has a layer of its team for each of those */
+    ScalarSum *sums[SUM_KINDS]; /* with a GPU's lists: all but the forces */
+    int layer_size; /* with LIST_TILES, which has a layer of its team for each of those */
 } PairShareArgs;
 
 typedef struct {

@@ -28,11 +28,12 @@ PHYSICS void add_pair_shares(const PairShareArgs *a, int i, int j, PairShares *s
 PHYSICS void give_pair_shares(const PairShareArgs *a, int i, const PairShares *shares) {
     UNROLL(4)
     for (int sum = SUM_ENERGY; sum < SUM_KINDS; sum++) {
-        scalar *to = a->sums[sum] + 3 * (size_t)i;
-        ATOMIC_ADD(to, shares->of[sum].x);
+        ScalarSum *to = a->sums[sum] + 3 * (size_t)i;
+        double unit = sum == SUM_ENERGY ? 1 : 1 / (QUANTUM * QUANTUM);
+        scalar_sum_add(to, shares->of[sum].x, unit);
         if (sum != SUM_ENERGY) {
-            ATOMIC_ADD(to + 1, shares->of[sum].y);
-            ATOMIC_ADD(to + 2, shares->of[sum].z);
+            scalar_sum_add(to + 1, shares->of[sum].y, unit);
+            scalar_sum_add(to + 2, shares->of[sum].z, unit);
         }
     }
 }

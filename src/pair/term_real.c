@@ -19,6 +19,7 @@ typedef struct {
     TileTypes tile_types;
     Array pieces, splines, forces, tally;
     Array shares[SUM_KINDS];
+    Array sums[SUM_KINDS]; /* ScalarSum: what the loops of a GPU add to */
 } PairForces;
 
 static bool refresh(ForceTerm *term, const ForceStep *step) {
@@ -64,28 +65,47 @@ static void run_tiles(PairForces *pair, TallyLevel level, ListPart part) {
     run_team(pair, &job);
 }
 
-static void run_share_loop(PairForces *pair) {
+static ScalarSum *open_sums(PairForces *pair, AtomSum sum) {
+    return WITH_PRECISION(scalar_sums_open)(&pair->sums[sum], pair->forces.count, pair->base.side);
+}
+
+static void take_sums(PairForces *pair, AtomSum sum, scalar *values) {
+    WITH_PRECISION(scalar_sums_take)(&pair->sums[sum], pair->base.side, values);
+}
+
+static void share_on_device(PairForces *pair, PairShareArgs *a, scalar *const *shares) {
     Side side = pair->base.side;
+    for (AtomSum sum = SUM_ENERGY; sum < SUM_KINDS; sum++)
+        a->sums[sum] = open_sums(pair, sum);
+    if (pair->sites.list.kind == LIST_ATOMS) {
+        share_atom_row_launch(side, a->loop.list.rows, a);
+    } else {
+        share_wide_row_launch(side, a->loop.list.rows * WIDE_TILE_ATOMS, a);
+        share_wide_tiles_launch(side, a->loop.list.rows * WIDE_TILE_ATOMS, a);
+    }
+    for (AtomSum sum = SUM_ENERGY; sum < SUM_KINDS; sum++)
+        take_sums(pair, sum, shares[sum]);
+}
+
+static void run_share_loop(PairForces *pair) {
     PairShareArgs a = {.style = pair->model.style, .loop = pair->loop};
+    scalar *shares[SUM_KINDS] = {0};
     for (AtomSum sum = SUM_ENERGY; sum < SUM_KINDS; sum++) {
         array_reset(&pair->shares[sum], pair->forces.count);
-        a.sums[sum] = array_zero(&pair->shares[sum], side);
+        shares[sum] = array_zero(&pair->shares[sum], pair->base.side);
     }
-    if (pair->sites.list.kind == LIST_ATOMS) {
-        share_atom_row_launch(side, a.loop.list.rows, &a);
-    } else if (pair->sites.list.kind == LIST_WIDE_TILES) {
-        share_wide_row_launch(side, a.loop.list.rows * WIDE_TILE_ATOMS, &a);
-        share_wide_tiles_launch(side, a.loop.list.rows * WIDE_TILE_ATOMS, &a);
-    } else {
-        a.layer_size = WITH_PRECISION(tile_team_layer_size)(pair->sites.team);
-        run_team(pair, &(TileJob){.work = FOR_THIS_ISA(share_tile_pairs),
-                                  .arguments = &a,
-                                  .forces = a.sums[SUM_ENERGY],
-                                  .atom_count = a.loop.atom_count,
-                                  .name = "pair_shares",
-                                  .extra_layers = SUM_KINDS - SUM_NORMAL_VIRIAL,
-                                  .extra_sums = a.sums + SUM_NORMAL_VIRIAL});
+    if (pair->sites.list.kind != LIST_TILES) {
+        share_on_device(pair, &a, shares);
+        return;
     }
+    a.layer_size = WITH_PRECISION(tile_team_layer_size)(pair->sites.team);
+    run_team(pair, &(TileJob){.work = FOR_THIS_ISA(share_tile_pairs),
+                              .arguments = &a,
+                              .forces = shares[SUM_ENERGY],
+                              .atom_count = a.loop.atom_count,
+                              .name = "pair_shares",
+                              .extra_layers = SUM_KINDS - SUM_NORMAL_VIRIAL,
+                              .extra_sums = shares + SUM_NORMAL_VIRIAL});
 }
 
 static void run_loop(PairForces *pair, TallyLevel level, ListPart part) {
@@ -104,28 +124,23 @@ static void run_loop(PairForces *pair, TallyLevel level, ListPart part) {
     if (pair->sites.list.kind == LIST_ATOMS) {
         WITH_PRECISION(run_atom_loop)(style, level, side, loop);
     } else if (pair->sites.list.kind == LIST_WIDE_TILES) {
+        loop->force_sums = open_sums(pair, SUM_FORCE);
         WITH_PRECISION(run_wide_tile_loop)(style, level, loop);
+        if (part != INTERIOR_ROWS)
+            take_sums(pair, SUM_FORCE, loop->forces);
     } else {
         run_tiles(pair, level, part);
     }
 }
 
-static void clear_forces(PairForces *pair) {
-    if (pair->sites.list.kind == LIST_WIDE_TILES)
-        array_zero(&pair->forces, pair->base.side);
-}
-
 static void start_interior(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
     WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, INTERIOR_ROWS);
-    clear_forces(pair);
     run_loop(pair, step->level, INTERIOR_ROWS);
 }
 
 static bool start(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
-    if (!step->interior_is_started)
-        clear_forces(pair);
     run_loop(pair, step->level, remaining_rows(step));
     array_prefetch(&pair->forces, step->atom_side);
     if (step->level > TALLY_FORCES)
@@ -181,8 +196,10 @@ static void destroy(ForceTerm *term) {
     Array *arrays[] = {&pair->pieces, &pair->splines, &pair->forces, &pair->tally};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
-    for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++)
+    for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++) {
         array_release(&pair->shares[sum]);
+        array_release(&pair->sums[sum]);
+    }
     WITH_PRECISION(site_list_release)(&pair->sites);
     free(pair);
 }
@@ -260,8 +277,10 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
                          .splines = ARRAY_OF(scalar, "pair tables"),
                          .forces = ARRAY_OF(scalar, "pair forces"),
                          .tally = ARRAY_OF(double, "pair tally")};
-    for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++)
+    for (AtomSum sum = SUM_FORCE; sum < SUM_KINDS; sum++) {
         pair->shares[sum] = ARRAY_OF(scalar, "pair shares");
+        pair->sums[sum] = ARRAY_OF(ScalarSum, "pair sums");
+    }
     pair->model.rows = pair->model.splines = NULL;
     if (run->comm->rank != 0)
         pair->model.self_energy = pair->model.tail_energy = pair->model.tail_virial = 0;

@@ -73,7 +73,7 @@ static __device__ __forceinline__ void run_tiles(const PairLoopArgs &a, int ewal
         real total = fold_axes(run_tile<style, level>(a, ewald_terms, atoms, j, tally), lane, 1, 2);
         total += __shfl_xor_sync(WHOLE_WARP, total, 4);
         if (own < 3)
-            atomicAdd(&a.forces[3 * j.index + own], -total);
+            scalar_sum_add(&a.force_sums[3 * j.index + own], -total, 1 / QUANTUM);
     }
 }
 
@@ -102,7 +102,8 @@ static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MU
     for (int pass = 0; pass < PASSES; pass++) {
         real total = fold_axes(atoms[pass].force, lane, PASS_ATOMS, 2 * PASS_ATOMS);
         if (member < 3)
-            atomicAdd(&a.forces[3 * (first_atom + pass * PASS_ATOMS) + member], total);
+            scalar_sum_add(&a.force_sums[3 * (first_atom + pass * PASS_ATOMS) + member], total,
+                           1 / QUANTUM);
     }
     if constexpr (level != TALLY_FORCES) {
         double totals[PAIR_TALLY_SIZE];

@@ -2,6 +2,8 @@
  * only be compared digit by digit if both programs use the same ones. */
 #include "system/units.h"
 
+#include <math.h>
+
 #define REAL_TIME_UNIT 48.88821291 /* sqrt(g/mol Angstrom^2 / (kcal/mol)), in fs */
 #define AVOGADRO_E24 0.602214129   /* Avogadro's number / 1e24 */
 
@@ -112,3 +114,8 @@ const Units unit_styles[UNIT_STYLE_COUNT] = {
      .default_timestep = 0.00045,
      .default_skin = 0.1},
 };
+
+double units_atomic_energy(const Units *units) {
+    return exp2(
+        round(log2(units->coulomb * units->unit_charge * units->unit_charge / units->angstrom)));
+}

@@ -22,3 +22,6 @@ typedef struct {
 enum { UNIT_STYLE_COUNT = 8 };
 /* The first is the default, lj. */
 extern const Units unit_styles[UNIT_STYLE_COUNT];
+
+/* A power of two near the energy of two unit charges an Angstrom apart. */
+double units_atomic_energy(const Units *units);

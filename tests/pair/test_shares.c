@@ -47,7 +47,7 @@ static vec3 expected_shares(const Site *sites, int i) {
 TEST(wide_tiles_give_each_atom_and_ghost_half_of_its_pairs) {
     static Site sites[SITES];
     static WideTile tiles[ROWS][CLUSTERS];
-    static double sums[SUM_KINDS][3 * SITES];
+    static ExactSum sums[SUM_KINDS][3 * SITES];
     const ScalarQuad pieces[MOST_PIECES] = {{{CUTOFF * CUTOFF, 0, 1, 1}}};
     place_sites(sites);
     list_all_pairs(tiles);
@@ -62,9 +62,11 @@ TEST(wide_tiles_give_each_atom_and_ghost_half_of_its_pairs) {
     share_wide_tiles_launch(HOST, ROWS * WIDE_TILE_ATOMS, &a);
     for (size_t i = 0; i < SITES; i++) {
         vec3 expected = expected_shares(sites, (int)i);
-        assert_near(sums[SUM_ENERGY][3 * i], expected.x, 1e-9);
-        assert_near(sums[SUM_NORMAL_VIRIAL][3 * i] * QUANTUM * QUANTUM, expected.y, 1e-9);
-        assert_near(sums[SUM_SHEAR_VIRIAL][3 * i + 2] * QUANTUM * QUANTUM, expected.z, 1e-9);
+        assert_near(exact_sum_value(sums[SUM_ENERGY][3 * i]), expected.x, 1e-9);
+        assert_near(exact_sum_value(sums[SUM_NORMAL_VIRIAL][3 * i]) * QUANTUM * QUANTUM, expected.y,
+                    1e-9);
+        assert_near(exact_sum_value(sums[SUM_SHEAR_VIRIAL][3 * i + 2]) * QUANTUM * QUANTUM,
+                    expected.z, 1e-9);
     }
 }
 

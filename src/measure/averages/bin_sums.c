@@ -13,12 +13,16 @@ enum {
 
 BinSums bin_sums_new(void) {
     return (BinSums){.totals = ARRAY_OF(double, "bin totals"),
-                     .partial = ARRAY_OF(double, "bin sums")};
+                     .partial = ARRAY_OF(double, "bin sums"),
+                     .sample = ARRAY_OF(ExactSum, "bin sample"),
+                     .largest = ARRAY_OF(double, "bin unit")};
 }
 
 void bin_sums_release(BinSums *sums) {
     array_release(&sums->totals);
     array_release(&sums->partial);
+    array_release(&sums->sample);
+    array_release(&sums->largest);
 }
 
 bool bin_sums_reset(BinSums *sums, const Simulation *simulation, int bins, int columns) {
@@ -37,26 +41,35 @@ bool bin_sums_reset(BinSums *sums, const Simulation *simulation, int bins, int c
     return true;
 }
 
-static void add_on_threads(const BinAddArgs *a, int count) {
-#pragma omp parallel for schedule(static, 1) if (a->copies > 1)
-    for (int copy = 0; copy < a->copies; copy++) {
-        const BinTerm term = a->term;
-        double *sums = a->partial + copy * a->stride;
-        Span span = span_of_part(count, copy, a->copies);
+static void add_on_threads(const BinSums *sums, int count, BinTerm term, double *partial) {
+#pragma omp parallel for schedule(static, 1) firstprivate(term) if (sums->copies > 1)
+    for (int copy = 0; copy < sums->copies; copy++) {
+        double *own = partial + copy * sums->stride;
+        Span span = span_of_part(count, copy, sums->copies);
         for (int i = span.first; i < span.end; i++)
             if (bin_term_counts(&term, i))
-                sums[term.bins[i] - 1] += bin_term_value(&term, i);
+                own[term.bins[i] - 1] += bin_term_value(&term, i);
     }
+}
+
+static void add_on_device(BinSums *sums, int count, const BinTerm *term, double *partial) {
+    array_reset(&sums->largest, 1);
+    array_reset(&sums->sample, sums->stride * (size_t)sums->copies);
+    double *largest = array_overwrite(&sums->largest, DEVICE);
+    ExactSum *sample = array_zero(&sums->sample, DEVICE);
+    largest_bin_term_launch(DEVICE, count, term, largest);
+    add_atom_to_bin_launch(DEVICE, count,
+                           &(BinAddArgs){*term, largest, sample, sums->copies, sums->stride});
+    exact_sums_add_to(DEVICE, (int)sums->sample.count, sample, partial);
 }
 
 void bin_sums_add(BinSums *sums, int column, Side side, int count, const BinTerm *term) {
     double *partial = array_modify(&sums->partial, side);
-    BinAddArgs arguments = {*term, partial + sums->stride * sums->copies * column, sums->copies,
-                            sums->stride};
+    partial += sums->stride * sums->copies * column;
     if (side == DEVICE)
-        add_atom_to_bin_launch(side, count, &arguments);
+        add_on_device(sums, count, term, partial);
     else
-        add_on_threads(&arguments, count);
+        add_on_threads(sums, count, *term, partial);
 }
 
 void bin_sums_total(BinSums *sums, const Simulation *simulation) {

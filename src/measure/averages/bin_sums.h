@@ -21,8 +21,9 @@ typedef struct {
     Array totals; /* doubles: a row of `columns` for each bin, once bin_sums_total has run */
     /* The rest is private. */
     int copies;
-    size_t stride; /* from one copy to the next */
-    Array partial; /* by column, copy and bin */
+    size_t stride;         /* from one copy to the next */
+    Array partial;         /* by column, copy and bin */
+    Array sample, largest; /* on a device: the ExactSums of one column, and their unit */
 } BinSums;
 
 #ifndef __CUDACC__

@@ -1,6 +1,7 @@
 /* The passes behind measure/averages/bin_sums.h. */
 #pragma once
 
+#include "accel/exact_sum.h"
 #include "accel/kernel.h"
 #include "measure/averages/bin_sums.h"
 
@@ -15,19 +16,24 @@ PHYSICS double bin_term_value(const BinTerm *term, int i) {
     return product;
 }
 
+PHYSICS void largest_bin_term(const BinTerm *term, int i, double *largest) {
+    if (bin_term_counts(term, i))
+        raise_to(largest, fabs(bin_term_value(term, i)));
+}
+MAX_KERNEL(largest_bin_term, BinTerm, 1)
+
 typedef struct {
     BinTerm term;
-    double *partial; /* of one column */
+    const double *largest;
+    ExactSum *sums;
     int copies;
     size_t stride;
 } BinAddArgs;
 
 PHYSICS void add_atom_to_bin(const BinAddArgs *a, int i) {
-    if (!bin_term_counts(&a->term, i))
-        return;
-    double *sum = a->partial + (size_t)(i % a->copies) * a->stride + (a->term.bins[i] - 1);
-    double value = bin_term_value(&a->term, i);
-    ATOMIC_ADD(sum, value);
+    if (bin_term_counts(&a->term, i))
+        exact_sum_add(a->sums + (size_t)(i % a->copies) * a->stride + (a->term.bins[i] - 1),
+                      bin_term_value(&a->term, i), *a->largest);
 }
 KERNEL(add_atom_to_bin, BinAddArgs)
 

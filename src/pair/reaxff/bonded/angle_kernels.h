@@ -106,7 +106,7 @@ PHYSICS double add_angle(const Network *n, int j, const AngleCentre *centre, con
         n->end_slopes[end[k]].by_order.whole += e.by_order[k];
         n->end_slopes[end[k]].by_partner_total += e.by_outer_total[k];
         add_turning_slope(n, end[k], by_direction);
-        if (n->atom_virial)
+        if (n->shares.virial)
             share_turning_virial(n, atoms, end[k], by_direction);
     }
     n->by_total[j] += e.by_total;

@@ -68,15 +68,13 @@ SUM_KERNEL(gather_bond_forces, Network, BONDED_SUM_COUNT)
 typedef struct {
     const double *from;
     double *to;
-    int width; /* of an atom's values */
-    int rows;  /* of sums, for the tally */
+    int rows; /* of sums, for the tally */
 } AddBondedArgs;
 
-PHYSICS void add_bonded_values(const AddBondedArgs *a, int atom) {
-    for (size_t k = (size_t)atom * a->width; k < ((size_t)atom + 1) * a->width; k++)
-        a->to[k] += a->from[k];
+PHYSICS void add_bonded_component(const AddBondedArgs *a, int k) {
+    a->to[k] += a->from[k];
 }
-KERNEL(add_bonded_values, AddBondedArgs)
+KERNEL(add_bonded_component, AddBondedArgs)
 
 PHYSICS void add_reax_bonded_tally(const AddBondedArgs *a, int only_item) {
     (void)only_item;

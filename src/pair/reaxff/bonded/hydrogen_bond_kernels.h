@@ -39,9 +39,8 @@ PHYSICS void note_hydrogen_bond(const Network *n, const Bridge *b, HydrogenBondE
     add_turning_slope(n, b->end, by_direction);
 
     Sharers atoms = {3, {n->ends[b->end].partner, b->h, b->z, 0}};
-    if (n->atom_energy)
-        share_value(atoms, n->atom_energy, 1, e.energy);
-    if (n->atom_virial) {
+    if (n->shares.energy) {
+        share_energy(n, atoms, e.energy);
         share_virial(n, atoms, arm, by_arm);
         share_turning_virial(n, atoms, b->end, by_direction);
     }

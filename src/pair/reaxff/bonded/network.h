@@ -11,6 +11,7 @@
 #include "pair/reaxff/bonded/bond_order.h"
 #include "pair/reaxff/bonded/torsion.h"
 #include "pair/reaxff/terms.h"
+#include "system/share_pool.h"
 
 typedef struct {
     int atom[2], end[2]; /* atom[0] < atom[1] */
@@ -67,8 +68,8 @@ typedef struct {
     double *by_total, *by_raw_total; /* by atom: the slopes of the energy by S and S' */
     vec3 *force;
 
-    double *atom_energy, *atom_virial; /* NULL unless they are wanted */
-    vec3 *raw_total_moment;            /* for atom_virial; see share_kernels.h */
+    SharePool shares;
+    vec3 *raw_total_moment; /* for the shares; see share_kernels.h */
 } Network;
 
 PHYSICS int type_index(const Network *n, int atom) {
@@ -138,8 +139,8 @@ PHYSICS void add_turning_slope(const Network *n, int end, vec3 by_direction) {
 
 PHYSICS void add_energy(const Network *n, int atom, int term, double energy, double *sums) {
     sums[BONDED_ENERGIES + term] += energy;
-    if (n->atom_energy)
-        n->atom_energy[atom] += energy;
+    if (n->shares.energy)
+        share_pool_add_energy(&n->shares, atom, energy);
 }
 
 /* Adds the virial of a slope of the energy by the vector between two atoms. */

@@ -22,7 +22,7 @@ KERNEL(gather_raw_total_moment, Network)
 
 PHYSICS void add_bond_order_virial(const Network *n, int item) {
     int i = n->first_atom + item;
-    double *virial = n->atom_virial + (size_t)i * TENSOR_SIZE;
+    double virial[TENSOR_SIZE] = {0};
     Span ends = ends_of(n, i);
     for (int end = ends.first; end < ends.end; end++) {
         const Bond *bond = bond_at(n, end);
@@ -36,5 +36,6 @@ PHYSICS void add_bond_order_virial(const Network *n, int item) {
             add_virial(virial, vec3_add_scaled(n->raw_total_moment[j], n->by_raw_total[j], arm),
                        raw_by_arm);
     }
+    share_pool_add_virial(&n->shares, i, 1, virial);
 }
 KERNEL(add_bond_order_virial, Network)

@@ -1,5 +1,5 @@
 /* Splitting the virial of an angle, a torsion or a hydrogen bond equally among its atoms, on steps
- * that want per-atom values. These are the only atomic adds, and no force depends on them. */
+ * that want per-atom values. */
 #pragma once
 
 #include "pair/reaxff/bonded/network.h"
@@ -8,18 +8,18 @@ typedef struct {
     int count, atom[4];
 } Sharers;
 
-PHYSICS void share_value(Sharers sharers, double *by_atom, int stride, double value) {
+PHYSICS void share_energy(const Network *n, Sharers sharers, double energy) {
     UNROLL(4)
-    for (int k = 0; k < sharers.count; k++) {
-        ATOMIC_ADD(&by_atom[(size_t)sharers.atom[k] * stride], value / sharers.count);
-    }
+    for (int k = 0; k < sharers.count; k++)
+        share_pool_add_energy(&n->shares, sharers.atom[k], energy / sharers.count);
 }
 
 PHYSICS void share_virial(const Network *n, Sharers sharers, vec3 arm, vec3 by_arm) {
     double virial[TENSOR_SIZE] = {0};
     add_virial(virial, arm, by_arm);
-    for (int k = 0; k < TENSOR_SIZE; k++)
-        share_value(sharers, n->atom_virial + k, TENSOR_SIZE, virial[k]);
+    UNROLL(4)
+    for (int k = 0; k < sharers.count; k++)
+        share_pool_add_virial(&n->shares, sharers.atom[k], 1.0 / sharers.count, virial);
 }
 
 /* For the slope that add_turning_slope notes. */

@@ -25,7 +25,7 @@ typedef struct {
     ReaxRun run;
     NetworkStorage storage;
     bool may_miss_bonds; /* some pair of types has no bond entry */
-    Array sums, atom_energy, atom_virial, raw_total_moment;
+    Array sums, pool, raw_total_moment;
 } BondedTerm;
 
 typedef void Launch(Side side, int count, const Network *network);
@@ -52,9 +52,7 @@ static void sum_over_all(BondedTerm *term, SummingLaunch *launch, Network networ
 static Network fetch(BondedTerm *term, const ForceStep *step) {
     Network network = network_storage_fetch(&term->storage);
     if (step->atom_energy)
-        network.atom_energy = array_modify(&term->atom_energy, term->base.side);
-    if (step->atom_virial)
-        network.atom_virial = array_modify(&term->atom_virial, term->base.side);
+        network.shares = share_pool_fetch(&term->pool, step->system, term->base.side);
     return network;
 }
 
@@ -117,18 +115,11 @@ static void share_bond_order_virial(BondedTerm *term, const ForceStep *step) {
     launch_on_all(term, add_bond_order_virial_launch, network);
 }
 
-static void clear_if_wanted(BondedTerm *term, Array *values, const Array *wanted) {
-    if (!wanted)
-        return;
-    array_reset(values, term->storage.force.count);
-    array_zero(values, term->base.side);
-}
-
 static bool start(ForceTerm *base, const ForceStep *step) {
     BondedTerm *term = (BondedTerm *)base;
     NetworkStorage *storage = &term->storage;
-    clear_if_wanted(term, &term->atom_energy, step->atom_energy);
-    clear_if_wanted(term, &term->atom_virial, step->atom_virial);
+    if (step->atom_energy)
+        share_pool_open(&term->pool, step->system, base->side);
     TRY(find_bonds(term, step));
     halo_forward(term->run.halo, base->side, &storage->raw_totals);
 
@@ -149,24 +140,17 @@ static void prepare(ForceTerm *base, const ForceStep *step) {
     array_prefetch(&step->system->atoms.position, base->side);
 }
 
-/* Both arrays are made of doubles. */
-static void add_values(Side side, Array *from, Array *to) {
-    if (!to)
-        return;
-    AddBondedArgs arguments = {.from = array_read(from, side),
-                               .to = array_modify(to, side),
-                               .width = (int)(from->item_size / sizeof(double))};
-    add_bonded_values_launch(side, (int)from->count, &arguments);
-}
-
 static void finish(ForceTerm *base, const ForceStep *step) {
     BondedTerm *term = (BondedTerm *)base;
     Side side = step->atom_side;
     if (step->forces_unset)
         array_zero(&step->system->atoms.force, side);
-    add_values(side, &term->storage.force, &step->system->atoms.force);
-    add_values(side, &term->atom_energy, step->atom_energy);
-    add_values(side, &term->atom_virial, step->atom_virial);
+    add_bonded_component_launch(
+        side, 3 * (int)term->storage.force.count,
+        &(AddBondedArgs){.from = array_read(&term->storage.force, side),
+                         .to = array_modify(&step->system->atoms.force, side)});
+    if (step->atom_energy)
+        share_pool_add_to(&term->pool, side, step->atom_energy, step->atom_virial);
     if (step->level > TALLY_FORCES)
         add_reax_bonded_tally_launch(side, 1,
                                      &(AddBondedArgs){.from = array_read(&term->sums, side),
@@ -184,8 +168,7 @@ static void destroy(ForceTerm *base) {
     BondedTerm *term = (BondedTerm *)base;
     network_storage_release(&term->storage);
     array_release(&term->sums);
-    array_release(&term->atom_energy);
-    array_release(&term->atom_virial);
+    array_release(&term->pool);
     array_release(&term->raw_total_moment);
     free(term);
 }
@@ -201,8 +184,7 @@ ForceTerm *reax_bonded_term_new(const ReaxRun *run) {
                                   .destroy = destroy},
                          .run = *run,
                          .sums = ARRAY_OF(double[BONDED_SUM_COUNT], "bond order sums"),
-                         .atom_energy = ARRAY_OF(double, "bond order atom energies"),
-                         .atom_virial = ARRAY_OF(double[TENSOR_SIZE], "bond order atom virials"),
+                         .pool = ARRAY_OF(ExactSum, "bond order shares"),
                          .raw_total_moment = ARRAY_OF(vec3, "moments of bond order slopes")};
     network_storage_init(&term->storage, run);
     array_reset(&term->sums, SUM_ROWS);

@@ -95,7 +95,7 @@ PHYSICS FanSums sum_fan(const Network *n, const TorsionFan *fan) {
             continue;
         Wing wing = wing_of(direction_from(far, end), fan->axis);
         vec3 by_wing = add_torsion(fan, &n->model.torsions[entry], far, wing, &sums);
-        if (n->atom_virial)
+        if (n->shares.virial)
             share_torsion_virial(n, fan, l, by_wing);
     }
     return sums;
