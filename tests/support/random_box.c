@@ -42,7 +42,7 @@ static void scatter_atoms(System *system, RandomBoxShape shape) {
 
 RandomBox *random_box_new(RandomBoxShape shape, Side side, Precision precision) {
     RandomBox *box = NEW(RandomBox);
-    box->comm = (Comm){.size = 1, .node_size = 1, .cores = 1};
+    box->comm = *comm_alone();
     Placement placement = {.mode = side == HOST ? MODE_CPU : MODE_HOMOGENEOUS,
                            .precision = precision,
                            .overlap = true,

@@ -20,7 +20,7 @@ static Demand demand(void *context, const char *name) {
 
 TwoIons *two_ions_new_empty(void) {
     TwoIons *ions = NEW(TwoIons);
-    ions->comm = (Comm){.size = 1};
+    ions->comm = *comm_alone();
     ions->log.screen = open_memstream(&ions->logged, &ions->logged_size);
     ions->folder = memory_printf("%s/duomd-XXXXXX", P_tmpdir);
     assert_non_null(mkdtemp(ions->folder));
