@@ -3,32 +3,67 @@
 
 #include "accel/profile.h"
 
+#include <algorithm>
 #include <cuda_runtime.h>
+#include <type_traits>
 
 enum { WARP_SIZE = 32 };
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
 
-/* That of device_stream(). */
+/* That of device_stream(), after any launches that were held back have been handed over. */
 cudaStream_t cuda_stream();
 /* Any status but success is fatal. */
 void cuda_check(cudaError_t status, const char *what);
 int cuda_multiprocessor_count();
+/* The most dynamic shared memory that a block can have, and how many blocks with so much fit a
+ * multiprocessor. Both leave some room for static shared memory. */
+size_t cuda_most_shared_bytes();
+int cuda_blocks_that_fit(size_t shared_bytes);
 /* Device memory that one launch at a time may use. It is good until the next call. */
 void *cuda_scratch(size_t bytes);
+/* A counter that one launch at a time may use. It is 0, and must be left so. */
+unsigned *cuda_counter();
 
-template <typename... Parameters, typename... Arguments>
-void cuda_launch(const char *name, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
-                 size_t shared_bytes, Arguments... arguments) {
-    if (blocks.x == 0)
-        return;
-    profile_begin(ACTIVITY_KERNEL, DEVICE, name);
-    kernel<<<blocks, threads, shared_bytes, cuda_stream()>>>(arguments...);
-    cuda_check(cudaGetLastError(), name);
-    profile_end();
+enum { MOST_KERNEL_PARAMETERS = 16 };
+
+struct CudaLaunch {
+    const char *name;
+    const void *kernel;
+    dim3 blocks, threads;
+    size_t shared_bytes;
+    int parameter_count;
+    void *values[MOST_KERNEL_PARAMETERS];
+    size_t sizes[MOST_KERNEL_PARAMETERS];
+};
+void cuda_submit(const CudaLaunch &launch);
+
+/* Static, as is every template over arguments: the two precisions give one name to two types. */
+template <typename... Parameters>
+static void cuda_launch(const char *name, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+                        size_t shared_bytes, std::decay_t<Parameters>... arguments) {
+    if (blocks.x > 0)
+        cuda_submit({name,
+                     reinterpret_cast<const void *>(kernel),
+                     blocks,
+                     threads,
+                     shared_bytes,
+                     sizeof...(arguments),
+                     {&arguments...},
+                     {sizeof arguments...}});
 }
 
 template <typename T> __device__ __forceinline__ T warp_sum(T value) {
     for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2)
         value += __shfl_xor_sync(WHOLE_WARP, value, distance);
     return value;
+}
+
+__device__ __forceinline__ int warp_max(int value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(WHOLE_WARP, value);
+#else
+    for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2)
+        value = max(value, __shfl_xor_sync(WHOLE_WARP, value, distance));
+    return value;
+#endif
 }

@@ -1,4 +1,5 @@
 /* The DeviceBackend for NVIDIA GPUs. */
+#include "accel/cuda_queue.cuh"
 #include "accel/cuda_sort.cuh"
 #include "accel/fft.h"
 #include "accel/kernel.h"
@@ -15,7 +16,7 @@ struct Scratch {
 
 static struct {
     cudaDeviceProp properties;
-    cudaStream_t streams[STREAM_COUNT];
+    unsigned *counters; /* for each stream */
     double *mailbox;
     Scratch scratch[STREAM_COUNT];
 } gpu;
@@ -29,12 +30,24 @@ void cuda_check(cudaError_t status, const char *what) {
 
 #define CHECK(function, ...) cuda_check(function(__VA_ARGS__), #function)
 
-cudaStream_t cuda_stream() {
-    return gpu.streams[device_stream()];
-}
-
 int cuda_multiprocessor_count() {
     return gpu.properties.multiProcessorCount;
+}
+
+/* Static shared memory, and what the driver keeps for each block. */
+enum { SPARE_SHARED_BYTES = 4096 };
+
+size_t cuda_most_shared_bytes() {
+    return gpu.properties.sharedMemPerBlockOptin - SPARE_SHARED_BYTES;
+}
+
+int cuda_blocks_that_fit(size_t shared_bytes) {
+    return std::max(
+        (int)(gpu.properties.sharedMemPerMultiprocessor / (shared_bytes + SPARE_SHARED_BYTES)), 1);
+}
+
+unsigned *cuda_counter() {
+    return &gpu.counters[device_stream()];
 }
 
 static __global__ void probe() {}
@@ -49,19 +62,18 @@ static bool open_gpu(int node_rank) {
         (status = cudaFuncGetAttributes(&attributes, probe)) != cudaSuccess)
         return FAIL("GPU %d cannot be used (%s)", node_rank % count, cudaGetErrorString(status));
     CHECK(cudaGetDeviceProperties, &gpu.properties, node_rank % count);
-    int least = 0, greatest = 0;
-    CHECK(cudaDeviceGetStreamPriorityRange, &least, &greatest);
-    for (int stream = 0; stream < STREAM_COUNT; stream++)
-        CHECK(cudaStreamCreateWithPriority, &gpu.streams[stream], cudaStreamNonBlocking,
-              stream == COMPUTE_STREAM ? least : greatest);
+    cuda_queue_open();
+    CHECK(cudaMalloc, &gpu.counters, sizeof(unsigned) * STREAM_COUNT);
+    CHECK(cudaMemset, gpu.counters, 0, sizeof(unsigned) * STREAM_COUNT);
+    CHECK(cudaDeviceSynchronize);
     /* With unified addressing, kernels reach pinned memory through the host's own pointer. */
-    CHECK(cudaMallocHost, &gpu.mailbox, sizeof(double) * MOST_REDUCED_VALUES);
+    CHECK(cudaMallocHost, &gpu.mailbox, sizeof(double) * MAILBOX_VALUES);
     return true;
 }
 
 static void release(void *memory) {
-    for (cudaStream_t stream : gpu.streams)
-        CHECK(cudaStreamSynchronize, stream);
+    for (int stream = 0; stream < STREAM_COUNT; stream++)
+        CHECK(cudaStreamSynchronize, cuda_queue_stream((Stream)stream));
     CHECK(cudaFree, memory);
 }
 
@@ -75,8 +87,8 @@ static void close_gpu() {
     for (const Scratch &scratch : gpu.scratch)
         release_scratch(scratch);
     CHECK(cudaFreeHost, gpu.mailbox);
-    for (cudaStream_t stream : gpu.streams)
-        CHECK(cudaStreamDestroy, stream);
+    CHECK(cudaFree, gpu.counters);
+    cuda_queue_close();
     gpu = {};
 }
 
@@ -126,7 +138,28 @@ static double seconds_between(Event *start, Event *stop) {
 }
 
 static void copy(void *to, const void *from, size_t bytes, Stream stream) {
-    CHECK(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, gpu.streams[stream]);
+    CHECK(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, cuda_queue_stream(stream));
+}
+
+/* A kernel, since only those can be held back. Memory that is filled is aligned to words. */
+static __global__ void fill_bytes(char *memory, int byte, size_t bytes) {
+    size_t first = ((size_t)blockIdx.x * blockDim.x + threadIdx.x) * sizeof(unsigned);
+    if (first + sizeof(unsigned) <= bytes)
+        *reinterpret_cast<unsigned *>(memory + first) = 0x01010101U * byte;
+    else
+        for (size_t k = first; k < bytes; k++)
+            memory[k] = (char)byte;
+}
+
+static void fill(void *memory, int byte, size_t bytes) {
+    enum { THREADS = 512, BLOCK_BYTES = THREADS * sizeof(unsigned) };
+    cuda_launch("fill", fill_bytes, (unsigned)((bytes + BLOCK_BYTES - 1) / BLOCK_BYTES), THREADS, 0,
+                static_cast<char *>(memory), byte, bytes);
+}
+
+static void host_wait(Event *event) {
+    cuda_stream(); /* so that the device has work meanwhile */
+    CHECK(cudaEventSynchronize, handle(event));
 }
 
 const DeviceBackend *cuda_backend(void) {
@@ -145,17 +178,18 @@ const DeviceBackend *cuda_backend(void) {
             },
         .unpin = [](void *memory) { CHECK(cudaHostUnregister, memory); },
         .copy = copy,
-        .fill = [](void *memory, int byte,
-                   size_t bytes) { CHECK(cudaMemsetAsync, memory, byte, bytes, cuda_stream()); },
+        .fill = fill,
         .event_new = event_new,
         .event_free = [](Event *event) { CHECK(cudaEventDestroy, handle(event)); },
-        .record = [](Event *event,
-                     Stream stream) { CHECK(cudaEventRecord, handle(event), gpu.streams[stream]); },
+        .record =
+            [](Event *event, Stream stream) {
+                CHECK(cudaEventRecord, handle(event), cuda_queue_stream(stream));
+            },
         .stream_wait =
             [](Stream stream, Event *event) {
-                CHECK(cudaStreamWaitEvent, gpu.streams[stream], handle(event));
+                CHECK(cudaStreamWaitEvent, cuda_queue_stream(stream), handle(event));
             },
-        .host_wait = [](Event *event) { CHECK(cudaEventSynchronize, handle(event)); },
+        .host_wait = host_wait,
         .seconds_between = seconds_between,
         .launch = [](const Kernel *kernel, int count, const void *arguments,
                      double *result) { kernel->launch_cuda(arguments, count, result); },
@@ -163,6 +197,8 @@ const DeviceBackend *cuda_backend(void) {
         .scan = cuda_scan,
         .fft = cuda_fft_backend(),
         .peer = cuda_peer_backend(),
+        .hold_launches = cuda_queue_hold,
+        .follow = cuda_queue_follow,
     };
     return &backend;
 }

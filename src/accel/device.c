@@ -9,7 +9,7 @@ static struct {
     const DeviceBackend *backend;
     int users;
     uint64_t epoch;
-    Event *mark, *now;
+    Event *mark, *now, *post;
     Stream stream;
     bool has_branch, holds_launches;
 } state = {.epoch = 1};
@@ -28,6 +28,7 @@ bool device_open(const DeviceBackend *backend, int node_rank) {
         state.backend = backend;
         state.mark = backend->event_new(false);
         state.now = backend->event_new(false);
+        state.post = backend->event_new(false);
         backend->record(state.mark, COMPUTE_STREAM);
     }
     state.users++;
@@ -42,6 +43,7 @@ void device_close(void) {
     listeners_note_device_closing();
     state.backend->event_free(state.mark);
     state.backend->event_free(state.now);
+    state.backend->event_free(state.post);
     state.backend->close();
     state.backend = NULL;
 }
@@ -73,12 +75,26 @@ void device_wait(void) {
     profile_end();
 }
 
+void device_post(void) {
+    state.backend->record(state.post, state.stream);
+}
+
+void device_wait_for_post(void) {
+    profile_begin(ACTIVITY_WAIT, HOST, "device_wait");
+    state.backend->host_wait(state.post);
+    profile_end();
+}
+
 void device_fence(void) {
     for (Stream stream = COMPUTE_STREAM; stream < STREAM_COUNT; stream++)
         wait_for(stream);
 }
 
 static void hold_back(Stream follower, Stream leader) {
+    if (state.backend->follow) {
+        state.backend->follow(follower, leader);
+        return;
+    }
     state.backend->record(state.now, leader);
     state.backend->stream_wait(follower, state.now);
 }

@@ -9,6 +9,7 @@
 #include "base/portable.h"
 
 typedef enum { COMPUTE_STREAM, BRANCH_STREAM, COPY_STREAM, STREAM_COUNT } Stream;
+enum { MAILBOX_VALUES = 32 };
 typedef struct Event Event;
 typedef struct Kernel Kernel;
 typedef struct FftBackend FftBackend;
@@ -26,7 +27,7 @@ typedef struct {
     void *(*allocate)(size_t bytes, const char *name);
     size_t (*free_bytes)(void);
     void (*release)(void *memory); /* waits for the work queued so far */
-    /* Host memory that kernels can write: room for one reduction's results. */
+    /* Host memory that kernels can write: MAILBOX_VALUES doubles. */
     double *(*mailbox)(void);
     void (*pin)(void *host_memory, size_t bytes);
     void (*unpin)(void *host_memory);
@@ -46,9 +47,9 @@ typedef struct {
     const FftBackend *fft;
     const struct PeerBackend *peer; /* NULL if ranks cannot reach each other's memory */
 
-    /* These two may be NULL. See device_hold_launches(). */
+    /* Both or neither may be NULL. See device_hold_launches(). */
     void (*hold_launches)(bool holds);
-    bool (*is_idle)(void); /* the present stream; it does not wait */
+    void (*follow)(Stream follower, Stream leader); /* as `record` and `stream_wait` would */
 } DeviceBackend;
 
 /* The CUDA back end; NULL in a build without CUDA. */
@@ -64,6 +65,9 @@ bool side_runs_cuda(Side side);
 size_t side_free_bytes(Side side);
 /* Blocks until the kernels queued on the present stream have run. Does nothing without a device. */
 void device_wait(void);
+/* Notes this point of the present stream, and later blocks until it has been reached. */
+void device_post(void);
+void device_wait_for_post(void);
 /* Blocks until all streams are empty, unseen by the profiling hooks. It is for their listeners. */
 void device_fence(void);
 

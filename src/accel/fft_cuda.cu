@@ -1,6 +1,6 @@
 /* cuFFT behind accel/fft.h. It is loaded on first use, so the program starts on nodes without it.
  */
-#include "accel/cuda.cuh"
+#include "accel/cuda_queue.cuh"
 
 #include <cstdio>
 #include <cufft.h>
@@ -53,23 +53,30 @@ static cufftType type_of(const FftShape *shape) {
     return is_double ? CUFFT_Z2Z : CUFFT_C2C;
 }
 
+struct Plan {
+    cufftHandle handle;
+    FftShape shape;
+};
+
 static void *plan_cufft(const FftShape *shape) {
     /* cuFFT ignores strides and distances unless it is given the extents of both arrays. */
     int half = shape->length / 2 + 1, rank = shape->rows ? 2 : 1, first = 2 - rank;
     int plane[] = {shape->rows, shape->length};
     int in[] = {shape->rows, shape->kind == FFT_TO_REAL ? half : shape->length};
     int out[] = {shape->rows, shape->kind == FFT_FROM_REAL ? half : shape->length};
-    auto *handle = new cufftHandle;
-    CALL_CUFFT(cufftPlanMany, handle, rank, plane + first, in + first, shape->in.stride,
+    auto *plan = new Plan{0, *shape};
+    CALL_CUFFT(cufftPlanMany, &plan->handle, rank, plane + first, in + first, shape->in.stride,
                shape->in.distance, out + first, shape->out.stride, shape->out.distance,
                type_of(shape), shape->count);
-    return handle;
+    return plan;
 }
 
-static void run_cufft(void *plan, const FftShape *shape, void *in, void *out) {
-    cufftHandle handle = *static_cast<cufftHandle *>(plan);
+static void execute(const LibraryCall &call, cudaStream_t stream) {
+    cufftHandle handle = static_cast<Plan *>(call.plan)->handle;
+    const FftShape *shape = &static_cast<Plan *>(call.plan)->shape;
+    void *in = call.in, *out = call.out;
     int direction = shape->kind == FFT_FORWARD ? CUFFT_FORWARD : CUFFT_INVERSE;
-    CALL_CUFFT(cufftSetStream, handle, cuda_stream());
+    CALL_CUFFT(cufftSetStream, handle, stream);
     switch (type_of(shape)) {
     case CUFFT_R2C:
         CALL_CUFFT(cufftExecR2C, handle, (float *)in, (float2 *)out);
@@ -92,11 +99,15 @@ static void run_cufft(void *plan, const FftShape *shape, void *in, void *out) {
     }
 }
 
+static void run_cufft(void *plan, const FftShape *, void *in, void *out) {
+    cuda_queue_call({execute, plan, in, out});
+}
+
 static void destroy_cufft(void *plan, const FftShape *) {
-    auto *handle = static_cast<cufftHandle *>(plan);
     cuda_check(cudaStreamSynchronize(cuda_stream()), "the last Fourier transform");
-    CALL_CUFFT(cufftDestroy, *handle);
-    delete handle;
+    cuda_queue_forget();
+    CALL_CUFFT(cufftDestroy, static_cast<Plan *>(plan)->handle);
+    delete static_cast<Plan *>(plan);
 }
 
 const FftBackend *cuda_fft_backend(void) {

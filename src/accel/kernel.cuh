@@ -3,14 +3,13 @@
 
 #include "accel/cuda.cuh"
 
-enum { KERNEL_BLOCK_SIZE = 256, KERNEL_BLOCK_WARPS = KERNEL_BLOCK_SIZE / WARP_SIZE };
+enum { KERNEL_BLOCK_SIZE = 256, MOST_BLOCK_WARPS = 32 };
 enum { REDUCING_BLOCKS_PER_MULTIPROCESSOR = 8 };
 
-/* Combines the threads' totals, and stores the block's. It has at most KERNEL_BLOCK_SIZE threads.
- */
+/* Combines the threads' totals, and stores the block's. */
 template <int width, Reduction reduction>
 __device__ void reduce_block(const double *totals, double *block_totals) {
-    __shared__ double warp_totals[KERNEL_BLOCK_WARPS][width];
+    __shared__ double warp_totals[MOST_BLOCK_WARPS][width];
 #pragma unroll
     for (int k = 0; k < width; k++) {
         double total = totals[k];
@@ -29,29 +28,47 @@ __device__ void reduce_block(const double *totals, double *block_totals) {
     }
 }
 
-/* One block combines the totals of all the others, in a fixed order. */
-template <int width, Reduction reduction>
-static __global__ void reduce_blocks(const double *block_totals, int blocks, double *result) {
-    double totals[width];
-    for (int k = 0; k < width; k++)
-        totals[k] = reduction_identity(reduction);
-    for (int block = (int)threadIdx.x; block < blocks; block += KERNEL_BLOCK_SIZE)
-        for (int k = 0; k < width; k++)
-            totals[k] = reduction_combine(reduction, totals[k], block_totals[block * width + k]);
-    reduce_block<width, reduction>(totals, result);
+struct ReductionSpace {
+    double *block_totals, *result;
+    unsigned *blocks_done;
+};
+
+static inline ReductionSpace reduction_space(int blocks, int width, double *result) {
+    return {static_cast<double *>(cuda_scratch(sizeof(double) * width * blocks)), result,
+            cuda_counter()};
 }
 
-template <int width, Reduction reduction, typename Args>
-void launch_reduction(const char *name, void (*kernel)(Args, int, double *), const Args &arguments,
-                      int count, double *result) {
+/* For all threads of a launch. The last block to finish combines the totals of all, in a fixed
+ * order. */
+template <int width, Reduction reduction>
+__device__ void reduce_grid(double *totals, const ReductionSpace &space) {
+    reduce_block<width, reduction>(
+        totals, gridDim.x == 1 ? space.result : space.block_totals + (size_t)blockIdx.x * width);
+    if (gridDim.x == 1)
+        return;
+    if (threadIdx.x < width)
+        __threadfence();
+    __syncthreads();
+    if (!__syncthreads_or(threadIdx.x == 0 &&
+                          atomicInc(space.blocks_done, gridDim.x - 1) == gridDim.x - 1))
+        return;
+    __threadfence();
+    for (int k = 0; k < width; k++)
+        totals[k] = reduction_identity(reduction);
+    for (size_t block = threadIdx.x; block < gridDim.x; block += blockDim.x)
+        for (int k = 0; k < width; k++)
+            totals[k] = reduction_combine(reduction, totals[k],
+                                          __ldcg(&space.block_totals[block * width + k]));
+    reduce_block<width, reduction>(totals, space.result);
+}
+
+template <typename Args>
+static void launch_reduction(const char *name, void (*kernel)(Args, int, ReductionSpace), int width,
+                             const Args &arguments, int count, double *result) {
     int blocks = int_clamp(divide_up(count, KERNEL_BLOCK_SIZE), 1,
                            REDUCING_BLOCKS_PER_MULTIPROCESSOR * cuda_multiprocessor_count());
-    double *block_totals =
-        blocks == 1 ? result : static_cast<double *>(cuda_scratch(sizeof(double) * width * blocks));
-    cuda_launch(name, kernel, blocks, KERNEL_BLOCK_SIZE, 0, arguments, count, block_totals);
-    if (blocks > 1)
-        cuda_launch(name, reduce_blocks<width, reduction>, 1, KERNEL_BLOCK_SIZE, 0, block_totals,
-                    blocks, result);
+    cuda_launch(name, kernel, blocks, KERNEL_BLOCK_SIZE, 0, arguments, count,
+                reduction_space(blocks, width, result));
 }
 
 #define KERNEL(name, Args)                                                                         \
@@ -66,16 +83,17 @@ void launch_reduction(const char *name, void (*kernel)(Args, int, double *), con
     }
 
 #define REDUCING_KERNEL(name, Args, width, reduction)                                              \
-    static __global__ void name##_kernel(const __grid_constant__ Args a, int count, double *out) { \
+    static __global__ void name##_kernel(const __grid_constant__ Args a, int count,                \
+                                         ReductionSpace space) {                                   \
         double totals[width];                                                                      \
         for (int k = 0; k < (width); k++)                                                          \
             totals[k] = reduction_identity(reduction);                                             \
         for (int i = (int)(blockIdx.x * KERNEL_BLOCK_SIZE + threadIdx.x); i < count;               \
              i += (int)gridDim.x * KERNEL_BLOCK_SIZE)                                              \
             name(&a, i, totals);                                                                   \
-        reduce_block<width, reduction>(totals, out + (size_t)blockIdx.x * (width));                \
+        reduce_grid<width, reduction>(totals, space);                                              \
     }                                                                                              \
     C_LINKAGE void WITH_PRECISION(name##_cuda)(const void *arguments, int count, double *result) { \
-        launch_reduction<width, reduction>(#name, name##_kernel,                                   \
-                                           *static_cast<const Args *>(arguments), count, result);  \
+        launch_reduction(#name, name##_kernel, width, *static_cast<const Args *>(arguments),       \
+                         count, result);                                                           \
     }

@@ -12,11 +12,25 @@ double wall_seconds(void) {
     return omp_get_wtime();
 }
 
+static void share_out(Timer *timer, double seconds) {
+    double sampled = 0;
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        sampled += timer->sampled[phase];
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        timer->seconds[phase] +=
+            seconds * (sampled > 0 ? timer->sampled[phase] / sampled : phase == PHASE_OTHER);
+}
+
 static void read_oldest_interval(Timer *timer) {
     int start = (int)(timer->read % TIMER_EVENTS), stop = (start + 1) % TIMER_EVENTS;
     device()->host_wait(timer->events[stop]);
-    timer->seconds[timer->event_phase[start]] +=
-        device()->seconds_between(timer->events[start], timer->events[stop]);
+    double seconds = device()->seconds_between(timer->events[start], timer->events[stop]);
+    if (timer->event_detail[start] == DETAIL_NONE)
+        share_out(timer, seconds);
+    else
+        timer->seconds[timer->event_phase[start]] += seconds;
+    if (timer->event_detail[start] == DETAIL_SAMPLE)
+        timer->sampled[timer->event_phase[start]] += seconds;
     timer->read++;
 }
 
@@ -30,6 +44,7 @@ static void begin_phase(Timer *timer, Phase phase) {
             read_oldest_interval(timer);
         int slot = (int)(timer->recorded++ % TIMER_EVENTS);
         timer->event_phase[slot] = phase;
+        timer->event_detail[slot] = timer->detail;
         device()->record(timer->events[slot], COMPUTE_STREAM);
     }
     timer->phase = phase;
@@ -47,8 +62,17 @@ void timer_enter(Timer *timer, Phase phase) {
         return;
     profile_enter_phase(phase_names[phase]);
     copy_ledger_blame(phase_names[phase], NULL);
-    if (phase != timer->phase)
+    if (timer->side == DEVICE && timer->detail == DETAIL_NONE)
+        timer->phase = phase;
+    else if (phase != timer->phase)
         begin_phase(timer, phase);
+}
+
+void timer_set_detail(Timer *timer, Detail detail) {
+    if (timer->since == 0 || timer->side == HOST || detail == timer->detail)
+        return;
+    timer->detail = detail;
+    begin_phase(timer, timer->phase);
 }
 
 void timer_stop(Timer *timer) {

@@ -48,10 +48,6 @@ void mesh_fill_bricks(Mesh *mesh, PlaneLayout layout, const void *planes, void *
 void mesh_planes_to_rows(Mesh *mesh, const void *planes, int pitch, void *rows);
 void mesh_rows_to_planes(Mesh *mesh, int fields, const void *rows, int pitch, void *planes);
 
-PHYSICS int span_length(Span span) {
-    return span.end - span.first;
-}
-
 PHYSICS size_t brick_points(const Brick *brick) {
     return (size_t)brick->size.x * brick->size.y * brick->size.z;
 }

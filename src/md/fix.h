@@ -39,6 +39,9 @@ typedef struct {
     struct AtomShares *shares;
     /* The rest is set only during a run. */
     bool minimizing;
+    /* Whether only one fix ends this step and begins the next, and nothing reads the atoms in
+     * between. It may then leave its FIX_END_STEP to its next FIX_BEGIN_STEP. */
+    bool joins_next_step;
     TallyLevel level; /* what this step tallies; TALLY_ENERGY in `setup` */
     /* The halo's functions work even where there are no ghosts. After the forces, the ghosts' items
      * of atoms.force have been returned, but not cleared. */

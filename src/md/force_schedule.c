@@ -33,6 +33,8 @@ static ForceStep step_of_term(Forces *forces, int index, const ForceStep *step) 
     const ForceTerms *terms = &forces->simulation->terms;
     ForceStep own = *step;
     own.interior_is_started = starts_with_interior(forces, index);
+    own.may_write_early =
+        index == 0 && terms->at[0]->side == step->atom_side && !terms->on_charge_sites[0];
     if (!step->shares)
         return own;
     AtomShares *shares = terms->on_charge_sites[index] ? &forces->sites.shares : step->shares;
@@ -42,16 +44,34 @@ static ForceStep step_of_term(Forces *forces, int index, const ForceStep *step) 
     return own;
 }
 
+/* A GPU runs kspace beside the other terms, since its many small kernels leave much of it idle. */
+static bool runs_on_branch(const Forces *forces, const ForceTerm *term) {
+    return term->phase == PHASE_KSPACE && term->side == DEVICE &&
+           forces->simulation->placement.overlap && !forces->is_being_tuned;
+}
+
+static void fork_branch(const Forces *forces) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    for (int t = 0; t < terms->count; t++)
+        if (runs_on_branch(forces, terms->at[t])) {
+            device_branch();
+            device_resume();
+        }
+}
+
 static bool start_term(Forces *forces, int index, const ForceStep *step) {
     RunStatistics *statistics = &forces->simulation->statistics;
     ForceTerm *term = forces->simulation->terms.at[index];
     timer_enter(&statistics->timer, term->phase);
     double started = wall_seconds();
     ForceStep own = step_of_term(forces, index, step);
-    TRY(term->start(term, &own));
+    if (runs_on_branch(forces, term))
+        device_branch();
+    bool ok = term->start(term, &own);
+    device_resume();
     if (term->side == HOST && term->phase == PHASE_KSPACE)
         statistics->host_kspace_seconds += wall_seconds() - started;
-    return true;
+    return ok;
 }
 
 static bool start_terms(Forces *forces, Side side, const ForceStep *step) {
@@ -97,9 +117,12 @@ static bool run_terms(Forces *forces, ForceStep step) {
         array_zero(step.tally, step.atom_side);
 
     /* What the host's terms fetch is ready here, and travels while the device's terms run. */
-    if (simulation->placement.pair == DEVICE)
+    if (simulation->placement.pair == DEVICE && simulation->placement.kspace == HOST)
         device_mark();
-    TRY(start_terms(forces, DEVICE, &step));
+    fork_branch(forces);
+    bool started = start_terms(forces, DEVICE, &step);
+    device_merge();
+    TRY(started);
     if (!simulation->placement.overlap)
         device_wait();
     TRY(start_terms(forces, HOST, &step));

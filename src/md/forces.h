@@ -13,6 +13,7 @@ typedef struct {
     PairRun pair_run;
     bool ghosts_lag; /* whether forces_compute is to move the ghosts, behind the interior's work */
     bool omits_halo; /* for timing: it neither moves the ghosts nor returns their forces */
+    bool is_being_tuned; /* then a GPU runs its terms in turn, so that each has a time of its own */
 } Forces;
 
 /* Checks the script's styles, and sets `needs`. `forces` must not move afterwards, and is to be

@@ -79,20 +79,33 @@ bool neighborhood_has_ghost_forces(const Neighborhood *neighborhood) {
     return (neighborhood->cutoff > 0 && lists_need) || neighborhood_has_bonded_ghosts(neighborhood);
 }
 
-static bool skin_is_used_up(Neighborhood *neighborhood) {
+static bool finish_check(Neighborhood *neighborhood) {
     Simulation *simulation = neighborhood->simulation;
-    double skin = neighborhood->skin;
-    double drift = drift_since_build(&neighborhood->grid, &neighborhood->built_in,
-                                     neighborhood->cutoff + skin);
+    double drift = drift_collect(&neighborhood->grid, neighborhood->cutoff + neighborhood->skin);
     comm_max(simulation->comm, &drift, 1);
+    neighborhood->check_is_pending = false;
     neighborhood->age = simulation->clock.step - neighborhood->built_step;
+    neighborhood->drift_rise = drift - (neighborhood->age > 1 ? neighborhood->drift : 0);
     neighborhood->drift = drift;
-    return drift > skin;
+    return drift > neighborhood->skin;
+}
+
+static bool skin_is_used_up(Neighborhood *neighborhood, int64_t age, bool may_presume) {
+    static const double RISE_MARGIN = 1.25;
+    drift_measure(&neighborhood->grid, &neighborhood->built_in);
+    double expected =
+        (age > 1 ? neighborhood->drift : 0) + RISE_MARGIN * fmax(neighborhood->drift_rise, 0);
+    neighborhood->check_is_pending = may_presume && expected < neighborhood->skin;
+    return !neighborhood->check_is_pending && finish_check(neighborhood);
+}
+
+bool neighborhood_was_stale(Neighborhood *neighborhood) {
+    return neighborhood->check_is_pending && finish_check(neighborhood);
 }
 
 /* With `check yes`, LAMMPS looks only as often as `every` and `delay` allow, and can miss pairs.
  * Here that check is made on every step. */
-bool neighborhood_is_stale(Neighborhood *neighborhood) {
+bool neighborhood_is_stale(Neighborhood *neighborhood, bool may_presume) {
     Simulation *simulation = neighborhood->simulation;
     const NeighborSettings *settings = &simulation->neighbor;
     int64_t age = simulation->clock.step - neighborhood->built_step;
@@ -100,8 +113,8 @@ bool neighborhood_is_stale(Neighborhood *neighborhood) {
         return false;
     timer_enter(&simulation->statistics.timer, PHASE_NEIGH);
     if (settings->check)
-        return skin_is_used_up(neighborhood);
-    simulation->statistics.dangerous_builds += age > 1 && skin_is_used_up(neighborhood);
+        return skin_is_used_up(neighborhood, age, may_presume);
+    simulation->statistics.dangerous_builds += age > 1 && skin_is_used_up(neighborhood, age, false);
     return true;
 }
 

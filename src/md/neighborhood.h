@@ -28,6 +28,8 @@ typedef struct {
     Array is_spare;
     Box built_in;
     int64_t built_step;
+    double drift_rise; /* between the latest two checks */
+    bool check_is_pending;
 } Neighborhood;
 
 /* How many atoms are within `reach` of one, if they fill the box evenly. */
@@ -38,8 +40,11 @@ void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairN
 /* Leaves the atoms without ghosts. */
 void neighborhood_release(Neighborhood *neighborhood);
 
-/* Whether the atoms, as they are now, need a rebuild. Collective. */
-bool neighborhood_is_stale(Neighborhood *neighborhood);
+/* Whether the atoms, as they are now, need a rebuild. Collective. If it `may_presume`, and the
+ * drift so far makes that unlikely, it says no without waiting for the check. */
+bool neighborhood_is_stale(Neighborhood *neighborhood, bool may_presume);
+/* Completes such a check, and returns whether it presumed wrongly. */
+bool neighborhood_was_stale(Neighborhood *neighborhood);
 /* Wraps, balances, migrates and sorts the atoms, and finds their ghosts. Collective. */
 bool neighborhood_rebuild(Neighborhood *neighborhood);
 /* NULL unless the system is bonded. */

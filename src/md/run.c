@@ -6,8 +6,7 @@ static bool take_step(Run *run) {
     Demand demand = run_begin_step(run);
     TRY(run_fixes(run, FIX_BEGIN_STEP));
     TRY(run_fixes(run, FIX_AFTER_DRIFT));
-    TRY(run_update_lists(run));
-    TRY(forces_compute(&run->forces, demand));
+    TRY(run_update_forces(run, demand));
     TRY(run_fixes(run, FIX_AFTER_FORCES));
     TRY(run_fixes(run, FIX_END_STEP));
     TRY(run_fixes(run, FIX_AFTER_STEP));

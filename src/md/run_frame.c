@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "md/footprint.h"
 #include "md/progress.h"
+#include "md/run_ahead.h"
 #include "md/sanity.h"
 
 #include <inttypes.h>
@@ -93,11 +94,16 @@ static bool start_afresh(Run *run) {
            forces_change_knobs(&run->forces, run->forces.knobs);
 }
 
-bool run_update_lists(Run *run) {
-    Simulation *simulation = run->simulation;
-    bool stale = simulation->starts_afresh || neighborhood_is_stale(&run->forces.neighborhood);
+static bool lists_are_stale(Run *run, bool may_presume) {
+    bool is_wanted = false;
     FOR_ACTIVE_FIXES (fix, run)
-        stale |= fix->needs_rebuild;
+        is_wanted |= fix->needs_rebuild;
+    return run->simulation->starts_afresh ||
+           neighborhood_is_stale(&run->forces.neighborhood, may_presume && !is_wanted) || is_wanted;
+}
+
+static bool update_lists(Run *run, bool stale) {
+    Simulation *simulation = run->simulation;
     FOR_ACTIVE_FIXES (fix, run)
         if (stale && fix->methods->before_rebuild)
             fix->methods->before_rebuild(fix, &run->fix_step);
@@ -110,6 +116,27 @@ bool run_update_lists(Run *run) {
     run->steady_step = simulation->clock.step;
     run->steady_since = wall_seconds();
     return true;
+}
+
+bool run_update_lists(Run *run) {
+    return update_lists(run, lists_are_stale(run, false));
+}
+
+static bool rebuild_lists(Run *run) {
+    run_ahead_pause(run);
+    TRY(update_lists(run, true));
+    run_ahead_resume(run);
+    return true;
+}
+
+bool run_update_forces(Run *run, Demand demand) {
+    bool stale = lists_are_stale(run, run_ahead_may_presume(run, demand));
+    TRY(stale ? rebuild_lists(run) : update_lists(run, false));
+    run->forces.is_being_tuned = run->tuner.active;
+    TRY(forces_compute(&run->forces, demand));
+    if (!neighborhood_was_stale(&run->forces.neighborhood))
+        return true;
+    return rebuild_lists(run) && forces_compute(&run->forces, demand);
 }
 
 static bool is_past_deadline(const Run *run) {
@@ -133,6 +160,17 @@ Demand run_output_demand(const Run *run) {
     return demand;
 }
 
+/* Whether a lone fix ends this step and begins the next, with nothing in between. */
+static bool steps_are_joined(const Run *run) {
+    int users = 0;
+    for (int k = 0; k < run->plan->observer_count; k++)
+        users += 2 * run->due[k];
+    FOR_ACTIVE_FIXES (fix, run)
+        users += fix->methods->stage[FIX_BEGIN_STEP] || fix->methods->stage[FIX_END_STEP] ||
+                 fix->methods->stage[FIX_AFTER_STEP];
+    return users == 1 && run->simulation->clock.step < run->simulation->clock.last_step;
+}
+
 Demand run_begin_step(Run *run) {
     Clock *clock = &run->simulation->clock;
     clock->step++;
@@ -150,6 +188,8 @@ Demand run_begin_step(Run *run) {
             demand = demand_join(demand, fix->methods->demand(fix, &run->fix_step));
     }
     run->fix_step.level = demand.level;
+    run->fix_step.joins_next_step = steps_are_joined(run);
+    run_ahead_begin_step(run);
     return demand;
 }
 
@@ -183,6 +223,7 @@ bool run_observe(Run *run) {
     for (int k = 0; k < run->plan->observer_count; k++) {
         if (!run->due[k])
             continue;
+        run_ahead_pause(run);
         timer_enter(&simulation->statistics.timer, PHASE_OUTPUT);
         TRY(checked || check_state(run));
         checked = true;
@@ -295,6 +336,7 @@ bool run_loop(Run *run, bool (*take_step)(Run *run)) {
         profile_end();
         progress_update(&progress, &simulation->clock);
     }
+    run_ahead_pause(run);
     progress_end(&progress);
     copy_ledger_close();
 

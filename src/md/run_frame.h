@@ -33,6 +33,8 @@ Demand run_begin_step(Run *run);
 bool run_fixes(Run *run, FixStage stage);
 /* Rebuilds the lists if the atoms have moved too far, or else moves the ghosts. */
 bool run_update_lists(Run *run);
+/* The same, and then computes the forces. */
+bool run_update_forces(Run *run, Demand demand);
 /* If a fix asks for it, makes this step the last. */
 bool run_heed_halts(Run *run);
 /* Makes this step the last, and has thermo, dumps and restart files show it. */

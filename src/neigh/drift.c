@@ -2,10 +2,10 @@
 
 #include "neigh/drift_kernels.h"
 
-double drift_since_build(Grid *grid, const Box *built_in, double distance) {
+void drift_measure(Grid *grid, const Box *built_in) {
     Atoms *atoms = &grid->system->atoms;
     Side side = grid->side;
-    double unit = grid->shape.unit, drift[DRIFT_SIZE];
+    double unit = grid->shape.unit;
     DriftArgs arguments = {.box = system_box(grid->system, side),
                            .origin = box_to_fractional(built_in, grid->shape.origin),
                            .unit = {box_unspan(built_in, vec3_of(unit, 0, 0)),
@@ -14,7 +14,12 @@ double drift_since_build(Grid *grid, const Box *built_in, double distance) {
                            .unit_length = unit,
                            .spots = array_read(&grid->spots, side),
                            .position = array_read(&atoms->position, side)};
-    measure_drift_launch(side, atoms->count, &arguments, kernel_mailbox(side));
-    kernel_collect(side, drift, DRIFT_SIZE);
+    measure_drift_launch(side, atoms->count, &arguments, kernel_second_mailbox(side));
+    kernel_post(side);
+}
+
+double drift_collect(const Grid *grid, double distance) {
+    double drift[DRIFT_SIZE];
+    kernel_collect_posted(grid->side, drift, DRIFT_SIZE);
     return 2 * sqrt(fmax(drift[DRIFT_SQUARED], 0)) + distance * fmax(drift[DRIFT_COMPRESSION], 0);
 }

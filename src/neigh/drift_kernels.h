@@ -1,4 +1,4 @@
-/* The pass over the atoms behind drift_since_build. */
+/* The pass over the atoms behind drift_measure. */
 #pragma once
 
 #include "accel/kernel.h"

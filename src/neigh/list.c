@@ -2,12 +2,14 @@
 
 #include "accel/profile.h"
 #include "neigh/list_kernels.h"
+#include "neigh/patches.h"
 #include "neigh/unlist_kernels.h"
 
 DECLARE_PER_ISA(TileBuild, build_tiles);
 
-/* On a GPU, tiles win over per-atom rows beyond about this many neighbours. */
-static const double MOST_NEIGHBORS_FOR_ATOM_ROWS = 180;
+/* Per-atom rows, in patches, beat a GPU's tiles as long as they fit. The bound is on their memory.
+ * A device without CUDA has no patches. */
+static const double MOST_NEIGHBORS_IN_PATCHES = 2200, MOST_NEIGHBORS_IN_PLAIN_ROWS = 180;
 
 static const struct {
     const char *name;
@@ -20,9 +22,11 @@ static const struct {
 };
 
 ListKind list_kind_for(Side side, double neighbors) {
-    if (side == DEVICE && neighbors < MOST_NEIGHBORS_FOR_ATOM_ROWS)
-        return LIST_ATOMS;
-    return side_runs_cuda(side) ? LIST_WIDE_TILES : LIST_TILES;
+    if (side_runs_cuda(side))
+        return neighbors < fmin(MOST_NEIGHBORS_IN_PATCHES, patches_most_neighbors())
+                   ? LIST_ATOMS
+                   : LIST_WIDE_TILES;
+    return side == DEVICE && neighbors < MOST_NEIGHBORS_IN_PLAIN_ROWS ? LIST_ATOMS : LIST_TILES;
 }
 
 const char *list_kind_name(ListKind kind) {

@@ -13,8 +13,8 @@ typedef enum {
     LIST_TILES,
     /* For GPU warps. A row is WIDE_TILE_ATOMS atoms, an entry a WideTile; each pair once. */
     LIST_WIDE_TILES,
-    /* For GPU threads, when rows are short. A row is an atom, an entry a NeighborQuad, and a pair
-     * is in both its atoms' rows, so that forces need no atomic adds. */
+    /* For GPU threads. A row is an atom, an entry a NeighborQuad, and a pair is in both its atoms'
+     * rows, so that forces need no atomic adds. A loop may use neigh/patches.h in its place. */
     LIST_ATOMS,
 } ListKind;
 

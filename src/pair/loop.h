@@ -104,9 +104,12 @@ PHYSICS RealVector real_vector_scale(real factor, RealVector v) {
 }
 
 /* In double it is rounded as LAMMPS rounds it, which decides for a pair that is at the cutoff. */
+PHYSICS real square_of(RealVector v) {
+    return real_square(v.x) + real_square(v.y) + real_square(v.z);
+}
+
 PHYSICS real length_squared(RealVector quanta) {
-    return (real_square(quanta.x) + real_square(quanta.y) + real_square(quanta.z)) *
-           R(QUANTUM * QUANTUM);
+    return square_of(quanta) * R(QUANTUM * QUANTUM);
 }
 
 PHYSICS real count_ties(Mask listed, real squared, real cutoff_squared) {
@@ -134,13 +137,13 @@ PHYSICS void tally_virial(RealVector apart, RealVector force, real *tally) {
     tally[VIRIAL + YZ] += apart.y * force.z;
 }
 
-/* The force on atom i from atom j, where `apart` is i minus j. Style and level must be constants.
- * The pair counts in the tally with `weight`.
- */
-PHYSICS RealVector interact(PairStyle style, TallyLevel level, const PairLoopArgs *a,
-                            int ewald_terms, Mask listed, RealVector apart, real charges,
-                            const real *row, real weight, real *tally) {
-    Distance distance = distance_of(style, length_squared(apart));
+/* The force on atom i from atom j, where `apart` is i minus j in any unit, and `squared` is its
+ * square in kernel lengths. Style and level must be constants. The pair counts in the tally with
+ * `weight`. */
+PHYSICS RealVector interact_at(PairStyle style, TallyLevel level, const PairLoopArgs *a,
+                               int ewald_terms, Mask listed, RealVector apart, real squared,
+                               real charges, const real *row, real weight, real *tally) {
+    Distance distance = distance_of(style, squared);
     Mask in_vdw = mask_below(listed, distance.squared, row[ROW_VDW_CUTOFF]);
     PairTerm vdw = style_potential(style, distance, row + ROW_PARAMETERS, a->splines);
     real force_over_r = real_keep(in_vdw, vdw.force_over_r);
@@ -165,6 +168,14 @@ PHYSICS RealVector interact(PairStyle style, TallyLevel level, const PairLoopArg
     if (level >= TALLY_VIRIAL)
         tally_virial(apart, real_vector_scale(weight, force), tally);
     return force;
+}
+
+/* The same for `apart` in quanta. */
+PHYSICS RealVector interact(PairStyle style, TallyLevel level, const PairLoopArgs *a,
+                            int ewald_terms, Mask listed, RealVector apart, real charges,
+                            const real *row, real weight, real *tally) {
+    return interact_at(style, level, a, ewald_terms, listed, apart, length_squared(apart), charges,
+                       row, weight, tally);
 }
 
 /* How many leading slots of the tally a level fills. */

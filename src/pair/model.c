@@ -47,6 +47,17 @@ bool model_has_one_value(const PairModel *model, int index) {
     return true;
 }
 
+bool model_is_light(const PairModel *model, int type, double cutoff_squared) {
+    bool is_light = style_traits(model->style).coulomb == COULOMB_LONG;
+    for (int other = 0; other < model->type_count; other++) {
+        const double *row = model_row(model, type, other);
+        is_light &= row[ROW_COULOMB_CUTOFF] == cutoff_squared;
+        for (int k = ROW_PARAMETERS; k < row_shared_index(model->style); k++)
+            is_light &= row[k] == 0;
+    }
+    return is_light;
+}
+
 void model_add_terms(PairModel *model, const PairRun *run, ForceTerms *terms) {
     for (int i = 0; i < model->type_count; i++)
         for (int j = 0; j <= i; j++) {

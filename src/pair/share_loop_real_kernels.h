@@ -2,6 +2,7 @@
 #pragma once
 
 #include "accel/kernel.h"
+#include "neigh/patches.h"
 #include "pair/share_loop.h"
 #include "pair/site.h"
 
@@ -47,6 +48,28 @@ PHYSICS void share_atom_row(const PairShareArgs *a, int i) {
     give_pair_shares(a, i, &shares);
 }
 KERNEL(share_atom_row, PairShareArgs)
+
+typedef struct {
+    PairShareArgs shares;
+    PatchView view;
+} PatchShareArgs;
+
+PHYSICS void share_patch_row(const PatchShareArgs *a, int item) {
+    int index = item / PATCH_ROW_ATOMS, row_atom = item % PATCH_ROW_ATOMS;
+    const PatchRow *row = &a->view.rows[index];
+    int i = patch_staged_atom(&a->view, row, row->place[row_atom]);
+    if (i == NO_ATOM)
+        return;
+    PairShares shares = {{{0, 0, 0}}};
+    UNROLL(1)
+    for (int slot = 0; slot < patch_row_slots(row); slot++) {
+        int j = patch_neighbor(&a->view, index, row_atom, slot);
+        if (j != NO_ATOM)
+            add_pair_shares(&a->shares, i, j, &shares);
+    }
+    give_pair_shares(&a->shares, i, &shares);
+}
+KERNEL(share_patch_row, PatchShareArgs)
 
 PHYSICS const WideTile *wide_row_tiles(const ListView *list, int row) {
     return (const WideTile *)list->entries + (size_t)row * list->room;

@@ -2,6 +2,7 @@
  * threads that share it. In the including file's precision. */
 #pragma once
 
+#include "neigh/patches.h"
 #include "pair/tile_team.h"
 
 typedef struct {
@@ -11,6 +12,11 @@ typedef struct {
     Array types;    /* scalar_int, from 0, padded */
     Array kinds;    /* int: if the owner fills it, what stands for each type, both from 0 */
     bool is_split;  /* set by an owner that runs the interior and the boundary apart */
+    /* An owner that can run over patches makes them. They then stand in for a list of LIST_ATOMS
+     * whenever they suit the atoms. */
+    Patches *patches;
+    Array light_types; /* if the owner fills it; see patches_build() */
+    bool is_in_patches;
     /* The rest is private. */
     BandSplit bands;
     Grid *grid;

@@ -7,6 +7,7 @@ void WITH_PRECISION(site_list_init)(SiteList *sites, Grid *grid, ListKind kind, 
     *sites = (SiteList){.sites = ARRAY_OF(Site, "pair sites"),
                         .types = ARRAY_OF(scalar_int, "pair types"),
                         .kinds = ARRAY_OF(int, "pair kinds"),
+                        .light_types = ARRAY_OF(int, "light types"),
                         .grid = grid,
                         .quanta_per_length = 1 / (length * QUANTUM),
                         .charge_scale = charge_scale};
@@ -18,6 +19,8 @@ void WITH_PRECISION(site_list_release)(SiteList *sites) {
     array_release(&sites->sites);
     array_release(&sites->types);
     array_release(&sites->kinds);
+    array_release(&sites->light_types);
+    patches_free(sites->patches);
     list_release(&sites->list);
     band_split_release(&sites->bands);
     WITH_PRECISION(tile_team_free)(sites->team);
@@ -37,6 +40,11 @@ void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side) {
                                       .type = array_read(&atoms->type, atom_side),
                                       .kinds = kinds_of(sites, atom_side),
                                       .types = array_overwrite(&sites->types, atom_side)});
+    Array *light_types = sites->light_types.count > 0 ? &sites->light_types : NULL;
+    sites->is_in_patches =
+        sites->patches && patches_build(sites->patches, sites->grid, light_types);
+    if (sites->is_in_patches)
+        return;
     list_build(&sites->list, sites->grid);
     if (sites->list.kind == LIST_TILES) {
         ListView list = list_view(&sites->list, sites->list.side);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "pair/loops.h"
 #include "pair/model.h"
+#include "pair/patch_loop.h"
 #include "pair/share_loop_real_kernels.h"
 #include "pair/site_list.h"
 #include "pair/term_real_kernels.h"
@@ -17,6 +18,7 @@ typedef struct {
     bool has_full_shell; /* then each rank has all the forces on its own atoms */
     PairLoopArgs loop;   /* the parts that are fixed for the run or until the next rebuild */
     TileTypes tile_types;
+    scalar light_cutoff_squared;
     Array pieces, splines, forces, tally;
     Array shares[SUM_KINDS];
     Array sums[SUM_KINDS]; /* ScalarSum: what the loops of a GPU add to */
@@ -77,7 +79,10 @@ static void share_on_device(PairForces *pair, PairShareArgs *a, scalar *const *s
     Side side = pair->base.side;
     for (AtomSum sum = SUM_ENERGY; sum < SUM_KINDS; sum++)
         a->sums[sum] = open_sums(pair, sum);
-    if (pair->sites.list.kind == LIST_ATOMS) {
+    if (pair->sites.is_in_patches) {
+        PatchShareArgs in_patches = {*a, patches_view(pair->sites.patches, side)};
+        share_patch_row_launch(side, in_patches.view.row_count * PATCH_ROW_ATOMS, &in_patches);
+    } else if (pair->sites.list.kind == LIST_ATOMS) {
         share_atom_row_launch(side, a->loop.list.rows, a);
     } else {
         share_wide_row_launch(side, a->loop.list.rows * WIDE_TILE_ATOMS, a);
@@ -108,19 +113,37 @@ static void run_share_loop(PairForces *pair) {
                               .extra_sums = shares + SUM_NORMAL_VIRIAL});
 }
 
-static void run_loop(PairForces *pair, TallyLevel level, ListPart part) {
+static double force_unit(const PairForces *pair) {
+    return pair->model.units.energy / pair->model.units.length;
+}
+
+static bool writes_early(const PairForces *pair, const ForceStep *step) {
+    return pair->sites.is_in_patches && step->may_write_early;
+}
+
+static vec3 *fetch_atom_forces(const ForceStep *step) {
+    return (step->forces_unset ? array_overwrite : array_modify)(&step->system->atoms.force,
+                                                                 step->atom_side);
+}
+
+static void run_patches(PairForces *pair, const ForceStep *step, ListPart part) {
+    PatchLoopArgs arguments = {.loop = pair->loop,
+                               .view = patches_view(pair->sites.patches, DEVICE),
+                               .part = part,
+                               .light_cutoff_squared = pair->light_cutoff_squared,
+                               .atom_force =
+                                   writes_early(pair, step) ? fetch_atom_forces(step) : NULL,
+                               .force_unit = force_unit(pair),
+                               .forces_unset = step->forces_unset};
+    WITH_PRECISION(run_patch_loop)(pair->model.style, step->level, &arguments);
+}
+
+static void run_list(PairForces *pair, TallyLevel level, ListPart part) {
     Side side = pair->base.side;
     PairStyle style = pair->model.style;
     PairLoopArgs *loop = &pair->loop;
     loop->list = list_view(&pair->sites.list, side);
     loop->selection = WITH_PRECISION(site_list_select)(&pair->sites, part);
-    loop->sites = array_read(&pair->sites.sites, side);
-    loop->types = array_read(&pair->sites.types, side);
-    loop->pieces = array_read(&pair->pieces, side);
-    loop->splines = array_read(&pair->splines, side);
-    loop->forces = array_overwrite(&pair->forces, side);
-    loop->tally = array_overwrite(&pair->tally, side);
-    loop->tally += part == BOUNDARY_ROWS ? PAIR_TALLY_SIZE : 0;
     if (pair->sites.list.kind == LIST_ATOMS) {
         WITH_PRECISION(run_atom_loop)(style, level, side, loop);
     } else if (pair->sites.list.kind == LIST_WIDE_TILES) {
@@ -133,16 +156,33 @@ static void run_loop(PairForces *pair, TallyLevel level, ListPart part) {
     }
 }
 
+static void run_loop(PairForces *pair, const ForceStep *step, ListPart part) {
+    Side side = pair->base.side;
+    PairLoopArgs *loop = &pair->loop;
+    loop->sites = array_read(&pair->sites.sites, side);
+    loop->types = array_read(&pair->sites.types, side);
+    loop->pieces = array_read(&pair->pieces, side);
+    loop->splines = array_read(&pair->splines, side);
+    loop->forces = writes_early(pair, step) ? NULL : array_overwrite(&pair->forces, side);
+    loop->tally = array_overwrite(&pair->tally, side);
+    loop->tally += part == BOUNDARY_ROWS ? PAIR_TALLY_SIZE : 0;
+    if (pair->sites.is_in_patches)
+        run_patches(pair, step, part);
+    else
+        run_list(pair, step->level, part);
+}
+
 static void start_interior(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
     WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, INTERIOR_ROWS);
-    run_loop(pair, step->level, INTERIOR_ROWS);
+    run_loop(pair, step, INTERIOR_ROWS);
 }
 
 static bool start(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
-    run_loop(pair, step->level, remaining_rows(step));
-    array_prefetch(&pair->forces, step->atom_side);
+    run_loop(pair, step, remaining_rows(step));
+    if (!writes_early(pair, step))
+        array_prefetch(&pair->forces, step->atom_side);
     if (step->level > TALLY_FORCES)
         array_prefetch(&pair->tally, step->atom_side);
     if (step->atom_energy)
@@ -166,15 +206,13 @@ static void add_shares(PairForces *pair, const ForceStep *step) {
 static void finish(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
     const PairModel *model = &pair->model;
-    Array *force = &step->system->atoms.force;
     Side side = step->atom_side;
-    add_pair_force_launch(
-        side, pair->loop.atom_count,
-        &(AddPairForceArgs){.from = array_read(&pair->forces, side),
-                            .force = step->forces_unset ? array_overwrite(force, side)
-                                                        : array_modify(force, side),
-                            .scale = model->units.energy / model->units.length * QUANTUM,
-                            .unset = step->forces_unset});
+    if (!writes_early(pair, step))
+        add_pair_force_launch(side, pair->loop.atom_count,
+                              &(AddPairForceArgs){.from = array_read(&pair->forces, side),
+                                                  .force = fetch_atom_forces(step),
+                                                  .scale = force_unit(pair) * QUANTUM,
+                                                  .unset = step->forces_unset});
     if (step->level > TALLY_FORCES)
         add_pair_tally_launch(
             side, 1,
@@ -259,6 +297,19 @@ static void load_model(PairForces *pair, const PairModel *model) {
     }
 }
 
+static void allow_patches(PairForces *pair, const PairModel *model) {
+    SiteList *sites = &pair->sites;
+    double cutoff_squared = model_shared_value(model, ROW_COULOMB_CUTOFF);
+    sites->patches = patches_new(STAGED_SITE_BYTES);
+    pair->light_cutoff_squared = (scalar)cutoff_squared;
+    array_reset(&sites->light_types, (size_t)model->type_count);
+    int *is_light = array_overwrite(&sites->light_types, HOST), light_types = 0;
+    for (int type = 0; type < model->type_count; type++)
+        light_types += is_light[type] = model_is_light(model, type, cutoff_squared);
+    if (light_types == 0)
+        array_release(&sites->light_types);
+}
+
 PairTermMaker VARIANT(make_pair_term);
 ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     PairForces *pair = NEW(PairForces);
@@ -290,5 +341,7 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     WITH_PRECISION(site_list_init)(sites, run->grid, run->list_kind, run->side, length, scale);
     array_reset(&pair->tally, (size_t)LIST_PARTS * PAIR_TALLY_SIZE);
     load_model(pair, model);
+    if (run->list_kind == LIST_ATOMS && side_runs_cuda(run->side))
+        allow_patches(pair, model);
     return &pair->base;
 }

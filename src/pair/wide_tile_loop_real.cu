@@ -4,19 +4,11 @@
 #include "accel/kernel.h"
 #include "pair/loops.h"
 #include "pair/site.h"
+#include "pair/warp_fold.cuh"
 
 enum { PASS_ATOMS = 8, PASSES = WIDE_TILE_ATOMS / PASS_ATOMS, WARPS_PER_ROW = 4 };
 /* Asking for no more leaves each thread the registers to keep its part of the row. */
 enum { BLOCKS_PER_MULTIPROCESSOR = SCALAR_IS_FLOAT ? 6 : 3 };
-
-/* Sums a vector over four lanes, which differ in the two bits given. The lanes where those bits
- * spell 0, 1 and 2 return x, y and z. */
-static __device__ real fold_axes(RealVector v, unsigned lane, unsigned low_bit, unsigned high_bit) {
-    bool low = lane & low_bit, high = lane & high_bit;
-    real xy = (low ? v.y : v.x) + __shfl_xor_sync(WHOLE_WARP, low ? v.x : v.y, low_bit);
-    real z = v.z + __shfl_xor_sync(WHOLE_WARP, v.z, low_bit);
-    return (high ? z : xy) + __shfl_xor_sync(WHOLE_WARP, high ? xy : z, high_bit);
-}
 
 /* A lane's atoms of the row, one for each pass. */
 struct RowAtom {
@@ -79,7 +71,7 @@ static __device__ __forceinline__ void run_tiles(const PairLoopArgs &a, int ewal
 
 template <PairStyle style, TallyLevel level>
 static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MULTIPROCESSOR)
-    run_wide_row(const __grid_constant__ PairLoopArgs a, double *row_tallies) {
+    run_wide_row(const __grid_constant__ PairLoopArgs a, ReductionSpace space) {
     unsigned lane = threadIdx.x % WARP_SIZE, member = lane / PASS_ATOMS;
     int row = selected(&a.selection, (int)blockIdx.x);
     unsigned first_atom = row * WIDE_TILE_ATOMS + lane % PASS_ATOMS;
@@ -109,8 +101,7 @@ static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MU
         double totals[PAIR_TALLY_SIZE];
         for (int k = 0; k < PAIR_TALLY_SIZE; k++)
             totals[k] = tally[k];
-        reduce_block<PAIR_TALLY_SIZE, REDUCE_SUM>(totals,
-                                                  row_tallies + blockIdx.x * PAIR_TALLY_SIZE);
+        reduce_grid<PAIR_TALLY_SIZE, REDUCE_SUM>(totals, space);
     }
 }
 
@@ -123,13 +114,10 @@ static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MU
 void WITH_PRECISION(run_wide_tile_loop)(PairStyle style, TallyLevel level,
                                         const PairLoopArgs *arguments) {
     static void (*const kernels[][TALLY_ENERGY + 1])(PairLoopArgs,
-                                                     double *) = {PAIR_LOOPS(KERNELS_OF)};
+                                                     ReductionSpace) = {PAIR_LOOPS(KERNELS_OF)};
     int rows = divide_up(arguments->selection.atom_count, WIDE_TILE_ATOMS);
-    auto *row_tallies =
-        static_cast<double *>(cuda_scratch(sizeof(double) * PAIR_TALLY_SIZE * rows));
+    if (rows == 0)
+        device()->fill(arguments->tally, 0, sizeof(double) * PAIR_TALLY_SIZE);
     cuda_launch("pair_tiles", kernels[style][level], rows, WARPS_PER_ROW * WARP_SIZE, 0, *arguments,
-                row_tallies);
-    if (level != TALLY_FORCES)
-        cuda_launch("pair_tally", reduce_blocks<PAIR_TALLY_SIZE, REDUCE_SUM>, 1, KERNEL_BLOCK_SIZE,
-                    0, row_tallies, rows, arguments->tally);
+                reduction_space(rows, PAIR_TALLY_SIZE, arguments->tally));
 }

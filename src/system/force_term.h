@@ -56,6 +56,8 @@ typedef struct {
     Array *tally;
     /* Whether atoms.force holds nothing yet, so that `finish` sets it instead of adding to it. */
     bool forces_unset;
+    /* For one term on atom_side at most: it may set or add to atoms.force before its `finish`. */
+    bool may_write_early;
     int64_t step;
     bool first;               /* whether this is the evaluation that sets a run up */
     bool interior_is_started; /* whether this term has had its `start_interior` on this step */

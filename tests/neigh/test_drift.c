@@ -23,7 +23,8 @@ static double drift_after(Side side, double scale, double step) {
         position[i] = vec3_scale(scale, position[i]);
     position[321].y += step;
 
-    double drift = drift_since_build(&neighborhood.grid, &built_in, 3);
+    drift_measure(&neighborhood.grid, &built_in);
+    double drift = drift_collect(&neighborhood.grid, 3);
     neighborhood_release(&neighborhood);
     random_box_free(box);
     return drift;

@@ -1,6 +1,7 @@
 /* Lists, with the grid and the halo under them, against a brute-force search. */
 #include "base/memory.h"
 #include "md/neighborhood.h"
+#include "neigh/patches.h"
 #include "neigh/split.h"
 #include "support/random_box.h"
 #include "support/target.h"
@@ -94,7 +95,29 @@ static void walk_entry(Walk *walk, ListKind kind, const ListView *list, int row,
     }
 }
 
-static void compare_with_brute_force(Neighborhood *neighborhood, List *list, double reach) {
+static void walk_list(Walk *walk, List *list) {
+    ListView view = list_view(list, HOST);
+    for (int row = 0; row < view.rows; row++)
+        for (int k = 0; k < view.lengths[row]; k++)
+            walk_entry(walk, list->kind, &view, row, k);
+}
+
+static void walk_patches(Walk *walk, Patches *patches) {
+    PatchView view = patches_view(patches, HOST);
+    for (int item = 0; item < view.row_count * PATCH_ROW_ATOMS; item++) {
+        int index = item / PATCH_ROW_ATOMS, row_atom = item % PATCH_ROW_ATOMS;
+        const PatchRow *row = &view.rows[index];
+        for (int slot = 0; slot < patch_row_slots(row); slot++) {
+            int j = patch_neighbor(&view, index, row_atom, slot);
+            if (j != NO_ATOM)
+                walk_pair(walk, patch_staged_atom(&view, row, row->place[row_atom]), j, false);
+        }
+    }
+}
+
+/* It takes the patches if there are any, and else the list. */
+static void compare_with_brute_force(Neighborhood *neighborhood, List *list, Patches *patches,
+                                     double reach) {
     System *system = &neighborhood->simulation->system;
     Atoms *atoms = &system->atoms;
     Array owner = ARRAY_OF(int, "owner");
@@ -105,10 +128,10 @@ static void compare_with_brute_force(Neighborhood *neighborhood, List *list, dou
 
     Walk walk = {census_new(atoms, reach), array_read(&owner, HOST),
                  array_read(&atoms->position, HOST), 0};
-    ListView view = list_view(list, HOST);
-    for (int row = 0; row < view.rows; row++)
-        for (int k = 0; k < view.lengths[row]; k++)
-            walk_entry(&walk, list->kind, &view, row, k);
+    if (patches)
+        walk_patches(&walk, patches);
+    else
+        walk_list(&walk, list);
     assert_true(walk.longest < reach * 1.001);
 
     Census expected = census_new(atoms, reach);
@@ -123,6 +146,21 @@ static void compare_with_brute_force(Neighborhood *neighborhood, List *list, dou
     array_release(&owner);
 }
 
+static int patched_boxes;
+
+static void check_patches(Neighborhood *neighborhood, double reach) {
+    Array light_types = ARRAY_OF(int, "light types");
+    array_reset(&light_types, (size_t)neighborhood->simulation->system.atoms.type_count);
+    ((int *)array_zero(&light_types, HOST))[light_types.count / 2] = true;
+    Patches *patches = patches_new(sizeof(float[4]));
+    if (patches_build(patches, &neighborhood->grid, &light_types)) {
+        compare_with_brute_force(neighborhood, NULL, patches, reach);
+        patched_boxes++;
+    }
+    patches_free(patches);
+    array_release(&light_types);
+}
+
 static void check_list(RandomBox *box, ListKind kind, double cutoff) {
     Simulation *simulation = &box->simulation;
     Neighborhood neighborhood;
@@ -133,7 +171,9 @@ static void check_list(RandomBox *box, ListKind kind, double cutoff) {
     List list;
     list_init(&list, kind, simulation->placement.pair);
     list_build(&list, &neighborhood.grid);
-    compare_with_brute_force(&neighborhood, &list, cutoff + simulation->neighbor.skin);
+    compare_with_brute_force(&neighborhood, &list, NULL, cutoff + simulation->neighbor.skin);
+    if (kind == LIST_ATOMS && side_runs_cuda(list.side))
+        check_patches(&neighborhood, cutoff + simulation->neighbor.skin);
     list_release(&list);
     neighborhood_release(&neighborhood);
 }
@@ -159,6 +199,7 @@ TEST_ON_TARGETS(lists_hold_every_pair_once_in_random_boxes) {
         check_both_kinds(random_box_new(shape, side, PRECISION_MIXED), side,
                          0.5 + 3 * erand48(random));
     }
+    assert_true(!side_runs_cuda(side) || patched_boxes >= 10);
 }
 
 TEST_ON_TARGETS(lists_hold_every_pair_of_two_droplets_in_a_vast_box) {

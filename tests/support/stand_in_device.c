@@ -108,7 +108,7 @@ static void release(void *memory) {
 }
 
 static double *mailbox(void) {
-    static double results[MOST_REDUCED_VALUES];
+    static double results[MAILBOX_VALUES];
     return results;
 }
 

@@ -1,0 +1,149 @@
+#include "neigh/patch_build.h"
+
+#include "accel/kernel.h"
+#include "base/memory.h"
+
+/* The sizes of a patch, from the one that stages the fewest atoms for each of its own. */
+static const struct {
+    int columns, cells; /* across and along z; a cell has two atoms on average */
+} sizes[] = {{3, 14}, {3, 9}, {2, 14}, {2, 8}, {1, 8}, {1, 2}};
+
+/* With fewer patches than this, some of a GPU's multiprocessors would idle. */
+enum { FEWEST_PATCHES = 256, SMALLEST_SIZE_FOR_FILLING = 3 };
+/* In reaches. Wider columns mean under 20 neighbours an atom, which leave most lanes idle. This
+ * also keeps a patch small enough for coordinates in float. */
+static const double WIDEST_COLUMN = 1.2;
+/* The smallest patches that still pay stage this many atoms for each neighbour of one. */
+static const double STAGED_PER_NEIGHBOR = 3;
+enum { LARGEST_STAGED_BYTES = 34 };
+
+struct Patches {
+    Array patches, rows, staged, words, needs;
+    PatchView counts; /* of the latest build, without its pointers */
+    int size, group_limit;
+    int patch_group_room, group_room, room;
+};
+
+double patches_most_neighbors(void) {
+    int groups = 0;
+    limit_patch_groups(LARGEST_STAGED_BYTES, &groups);
+    return groups * GROUP_ATOMS / STAGED_PER_NEIGHBOR;
+}
+
+Patches *patches_new(int staged_bytes) {
+    Patches *patches = NEW(Patches);
+    *patches = (Patches){.patches = ARRAY_OF(Patch, "patches"),
+                         .rows = ARRAY_OF(PatchRow, "patch rows"),
+                         .staged = ARRAY_OF(int[GROUP_ATOMS], "staged atoms"),
+                         .words = ARRAY_OF(uint32_t[PATCH_ROW_LANES], "neighbour list"),
+                         .needs = ARRAY_OF(int, "patch needs")};
+    limit_patch_groups(staged_bytes, &patches->group_limit);
+    array_reset(&patches->needs, NEED_COUNT);
+    array_zero(&patches->needs, DEVICE);
+    return patches;
+}
+
+void patches_free(Patches *patches) {
+    if (!patches)
+        return;
+    Array *arrays[] = {&patches->patches, &patches->rows, &patches->staged, &patches->words,
+                       &patches->needs};
+    for (int i = 0; i < COUNT_OF(arrays); i++)
+        array_release(arrays[i]);
+    free(patches);
+}
+
+PatchView patches_view(Patches *patches, Side side) {
+    PatchView view = patches->counts;
+    view.patches = (Patch *)array_read(&patches->patches, side);
+    view.rows = (PatchRow *)array_read(&patches->rows, side);
+    view.staged = (int *)array_read(&patches->staged, side);
+    view.words = (uint32_t *)array_read(&patches->words, side);
+    return view;
+}
+
+static ivec3 cuts_for(const GridShape *shape, int size) {
+    ivec3 cuts;
+    for (int axis = 0; axis < 3; axis++)
+        cuts.at[axis] = divide_up(shape->cells.at[axis] - 2 * shape->padding.at[axis],
+                                  axis < 2 ? sizes[size].columns : sizes[size].cells);
+    return cuts;
+}
+
+static int count_of(ivec3 cuts) {
+    return cuts.x * cuts.y * cuts.z;
+}
+
+static bool suits_grid(const GridShape *shape, int size) {
+    int columns = sizes[size].columns;
+    return fmaxf(shape->cell_size[0], shape->cell_size[1]) <= WIDEST_COLUMN &&
+           (columns + 2 * shape->padding.x + 2) * (columns + 2 * shape->padding.y + 2) <=
+               MOST_SEARCHED_COLUMNS;
+}
+
+static void add_exclusions(PatchBuildArgs *arguments, Exclusions *exclusions) {
+    arguments->rules = exclusions_rules_view(exclusions, DEVICE);
+    if (!exclusions->has_special_pairs)
+        return;
+    arguments->first_special = array_read(&exclusions->first_special, DEVICE);
+    arguments->special_pairs = array_read(&exclusions->special_pairs, DEVICE);
+}
+
+static void try_build(Patches *patches, PatchBuildArgs *arguments, double *needs) {
+    arguments->cuts = cuts_for(&arguments->grid.shape, patches->size);
+    int count = count_of(arguments->cuts);
+    int most_rows = arguments->grid.owned / PATCH_ROW_ATOMS + count;
+    patches->counts = (PatchView){
+        .patch_count = count, .room = patches->room, .most_groups = patches->patch_group_room};
+    array_reset(&patches->patches, (size_t)count);
+    array_reset(&patches->rows, (size_t)most_rows);
+    array_reset(&patches->staged, (size_t)patches->group_room);
+    array_reset(&patches->words, (size_t)most_rows * (size_t)patches->room);
+    Array *results[] = {&patches->patches, &patches->rows, &patches->staged, &patches->words};
+    for (int i = 0; i < COUNT_OF(results); i++)
+        array_overwrite(results[i], DEVICE);
+    arguments->view = patches_view(patches, DEVICE);
+    arguments->group_room = patches->group_room;
+    build_patches(arguments);
+    kernel_collect(DEVICE, needs, NEED_COUNT);
+    patches->counts.row_count = (int)needs[NEEDED_ROWS];
+    patches->counts.most_groups = (int)needs[NEEDED_PATCH_GROUPS];
+}
+
+/* Returns whether the room had to grow. */
+static bool make_room(int *room, double needed, int limit) {
+    if (needed <= *room)
+        return false;
+    *room = (int)fmin(needed + needed / 32 + 1, limit);
+    return true;
+}
+
+bool patches_build(Patches *patches, Grid *grid, Array *light_types) {
+    PatchBuildArgs arguments = {.grid = grid_view(grid, DEVICE),
+                                .needs = array_modify(&patches->needs, DEVICE),
+                                .report = kernel_mailbox(DEVICE)};
+    if (grid->exclusions)
+        add_exclusions(&arguments, grid->exclusions);
+    if (light_types) {
+        arguments.type = array_read(&grid->system->atoms.type, DEVICE);
+        arguments.light_types = array_read(light_types, DEVICE);
+    }
+    while (patches->size < SMALLEST_SIZE_FOR_FILLING &&
+           count_of(cuts_for(&grid->shape, patches->size)) < FEWEST_PATCHES)
+        patches->size++;
+    while (patches->size < COUNT_OF(sizes) && suits_grid(&grid->shape, patches->size)) {
+        double needs[NEED_COUNT];
+        try_build(patches, &arguments, needs);
+        if (needs[NEEDED_PATCH_GROUPS] > patches->group_limit) {
+            patches->size++;
+            continue;
+        }
+        bool grew =
+            make_room(&patches->patch_group_room, needs[NEEDED_PATCH_GROUPS], patches->group_limit);
+        grew |= make_room(&patches->group_room, needs[NEEDED_GROUPS], INT32_MAX);
+        grew |= make_room(&patches->room, needs[NEEDED_ROOM], INT32_MAX);
+        if (!grew)
+            return true;
+    }
+    return false;
+}
