@@ -16,6 +16,7 @@ Run = dict[str, Any]
 
 VECTOR_BYTES = 24  # a ghost's position or force
 MESH_POINT_BYTES = 4
+FEWEST_POINTS_IN_MESSAGE = 128  # as in src/comm/mesh.c
 NEIGHBOURS = 26
 # What a rebuild adds, roughly: migration and the ghosts' types and charges; and its collectives.
 REBUILD_EXCHANGES, REBUILD_REDUCTIONS = 3, 4
@@ -69,15 +70,16 @@ def mesh_times(
     measured: Measurements, network: Network, atoms: float, gpus: int
 ) -> tuple[float, float]:
     """The kernels' and the messages'. The mesh is cut into slabs, so no more ranks share it than it
-    has planes. It moves four times: one field on the way to its transform, and three back."""
+    has planes. It moves four times: one field on the way to its transform, and three back.
+    Before that the ranks gather each other's bricks."""
     mesh = measured.large["tuning"]["mesh"]
     if not mesh:
         return 0, 0
     points = math.prod(mesh) * atoms / measured.large["atoms"]
-    ranks = min(gpus, round(points ** (1 / 3)))
+    ranks = min(gpus, round(points ** (1 / 3)), int(math.sqrt(points / FEWEST_POINTS_IN_MESSAGE)))
     size = MESH_POINT_BYTES * points / ranks
     messages = 2 * (network.exchange(ranks, size) + network.exchange(ranks, 3 * size))
-    return measured.seconds({"kspace"}, atoms / ranks), messages
+    return measured.seconds({"kspace"}, atoms / ranks), messages + network.reduction(gpus)
 
 
 def model_step(measured: Measurements, network: Network, atoms: float, gpus: int) -> Step:

@@ -6,7 +6,8 @@
 typedef struct Neighbor {
     int rank;
     int sent[DIRECTIONS]; /* items; what it sends one way is what this rank sends it the other */
-    Link *link;           /* in the present exchange; NULL if MPI carries the items */
+    bool is_self;
+    Link *link; /* in the present exchange; NULL unless the items are put */
 } Neighbor;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares a name
@@ -19,13 +20,15 @@ void exchange_init(Exchange *exchange, const Comm *comm) {
     *exchange = (Exchange){.comm = comm,
                            .neighbors = memory_zeroed((size_t)comm->size, sizeof(Neighbor)),
                            .outbox = ARRAY_OF(uint32_t, "outbox"),
-                           .inbox = ARRAY_OF(uint32_t, "inbox")};
+                           .inbox = ARRAY_OF(uint32_t, "inbox"),
+                           .kept = ARRAY_OF(uint32_t, "kept mail")};
 }
 
 void exchange_release(Exchange *exchange) {
     free(exchange->neighbors);
     array_release(&exchange->outbox);
     array_release(&exchange->inbox);
+    array_release(&exchange->kept);
 }
 
 void exchange_set_counts(Exchange *exchange, const int *send_counts, const int *receive_counts) {
@@ -33,7 +36,9 @@ void exchange_set_counts(Exchange *exchange, const int *send_counts, const int *
     for (int rank = 0; rank < exchange->comm->size; rank++)
         if (send_counts[rank] > 0 || receive_counts[rank] > 0)
             exchange->neighbors[exchange->neighbor_count++] =
-                (Neighbor){.rank = rank, .sent = {send_counts[rank], receive_counts[rank]}};
+                (Neighbor){.rank = rank,
+                           .sent = {send_counts[rank], receive_counts[rank]},
+                           .is_self = rank == exchange->comm->rank};
 }
 
 static Links *links_in_use(const Exchange *exchange) {
@@ -50,8 +55,13 @@ static int count_in(const Exchange *exchange, const Neighbor *neighbor, const Ar
     return neighbor->sent[is_outward ? OUTWARD : BACK];
 }
 
+static bool needs_mpi(const Neighbor *neighbor) {
+    return !neighbor->link && !neighbor->is_self;
+}
+
 static size_t mpi_bytes_in(const Exchange *exchange, const Neighbor *neighbor, const Array *box) {
-    return neighbor->link ? 0 : exchange->item_size * (size_t)count_in(exchange, neighbor, box);
+    return needs_mpi(neighbor) ? exchange->item_size * (size_t)count_in(exchange, neighbor, box)
+                               : 0;
 }
 
 static void *empty_box(Exchange *exchange, Array *box, Side side) {
@@ -62,16 +72,26 @@ static void *empty_box(Exchange *exchange, Array *box, Side side) {
     return array_overwrite(box, side);
 }
 
-static Mailbag bag_of(const Exchange *exchange, const Array *box, void *rest) {
+static void *window_for(Exchange *exchange, const Neighbor *neighbor, const Array *box) {
+    bool is_sent = box == &exchange->outbox;
+    Array *kept = &exchange->kept;
+    if (neighbor->link)
+        return (is_sent ? link_outbox : link_inbox)(neighbor->link);
+    if (!is_sent)
+        return (void *)array_read(kept, exchange->side);
+    array_reset(kept, exchange->item_size * (size_t)neighbor->sent[OUTWARD] / kept->item_size);
+    return array_overwrite(kept, exchange->side);
+}
+
+static Mailbag bag_of(Exchange *exchange, const Array *box, void *rest) {
     Mailbag bag = {.rest = rest};
     int first = 0;
     FOR_NEIGHBORS (neighbor, exchange) {
         int count = count_in(exchange, neighbor, box);
-        if (neighbor->link) {
+        if (!needs_mpi(neighbor)) {
             bag.windows[bag.window_count].first = first;
             bag.windows[bag.window_count].count = count;
-            bag.windows[bag.window_count++].items =
-                (box == &exchange->outbox ? link_outbox : link_inbox)(neighbor->link);
+            bag.windows[bag.window_count++].items = window_for(exchange, neighbor, box);
         }
         first += count;
     }
@@ -83,14 +103,15 @@ static void choose_ways(Exchange *exchange) {
     if (links) {
         FOR_NEIGHBORS (neighbor, exchange) {
             int most = int_max(neighbor->sent[OUTWARD], neighbor->sent[BACK]);
-            links_add(links, neighbor->rank, exchange->item_size * (size_t)most);
+            if (!neighbor->is_self)
+                links_add(links, neighbor->rank, exchange->item_size * (size_t)most);
         }
         links_connect(links);
     }
     exchange->has_mpi_items = false;
     FOR_NEIGHBORS (neighbor, exchange) {
         neighbor->link = links ? links_find(links, neighbor->rank) : NULL;
-        exchange->has_mpi_items |= !neighbor->link;
+        exchange->has_mpi_items |= needs_mpi(neighbor);
     }
 }
 
@@ -143,9 +164,11 @@ Mailbag exchange_receive(Exchange *exchange) {
 }
 
 static double share_linked(const Exchange *exchange) {
-    double counts[] = {0, exchange->neighbor_count};
-    FOR_NEIGHBORS (neighbor, exchange)
+    double counts[] = {0, 0};
+    FOR_NEIGHBORS (neighbor, exchange) {
         counts[0] += links_find(exchange->transport.links, neighbor->rank) != NULL;
+        counts[1] += !neighbor->is_self;
+    }
     comm_sum(exchange->comm, counts, COUNT_OF(counts));
     return counts[0] / fmax(counts[1], 1);
 }

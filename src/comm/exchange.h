@@ -16,7 +16,7 @@ typedef struct {
     struct {
         int first, count;
         char *items;
-    } windows[MOST_PEERS];
+    } windows[MOST_PEERS + 1]; /* one may be what a rank sends to itself */
 } Mailbag;
 
 PHYSICS char *mailbag_item(const Mailbag *bag, int index, size_t item_size) {
@@ -41,7 +41,7 @@ typedef struct {
     /* The rest is private. */
     struct Neighbor *neighbors;
     int neighbor_count;
-    Array outbox, inbox; /* 4-byte words */
+    Array outbox, inbox, kept; /* 4-byte words */
     Direction direction;
     Side side;
     size_t item_size;
@@ -50,7 +50,7 @@ typedef struct {
 
 void exchange_init(Exchange *exchange, const Comm *comm);
 void exchange_release(Exchange *exchange);
-/* How many items go outward to each rank, and come from it. */
+/* How many items go outward to each rank, and come from it. This rank may be among them. */
 void exchange_set_counts(Exchange *exchange, const int *send_counts, const int *receive_counts);
 
 /* Gives memory of `side` to be filled with items, each a multiple of 4 bytes. All neighbours call

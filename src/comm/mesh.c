@@ -5,27 +5,49 @@
 
 #include <string.h>
 
-/* The two ends of an exchange: this rank's brick or rows, and its planes. */
-enum { OWN, PLANES };
+/* A transpose of M points among n ranks has messages of M / n^2 points. One with fewer than this
+ * takes about as long to send as its points take to transform, so more ranks would not pay. */
+enum { FEWEST_POINTS_IN_MESSAGE = 128 };
 
 typedef enum { PACK, UNPACK, UNPACK_ADDING } Move;
+
+static int count_holders(ivec3 points, int ranks) {
+    double worthwhile = sqrt((double)points.x * points.y * points.z / FEWEST_POINTS_IN_MESSAGE);
+    return (int)fmin(fmax(worthwhile, 2), ranks);
+}
+
+/* The holders are spread evenly among the ranks, and so among the nodes. */
+Span mesh_span_of(const Mesh *mesh, int axis, int rank) {
+    Span held = span_of_part(mesh->holders, rank, mesh->comm->size);
+    return (Span){span_of_part(mesh->points.at[axis], held.first, mesh->holders).first,
+                  span_of_part(mesh->points.at[axis], held.end, mesh->holders).first};
+}
+
+static Span planes_of(const Mesh *mesh, int rank) {
+    return mesh_span_of(mesh, 0, rank);
+}
+
+static Span rows_of(const Mesh *mesh, int rank) {
+    return mesh_span_of(mesh, 1, rank);
+}
 
 void mesh_init(Mesh *mesh, const Comm *comm, ivec3 points, Precision precision) {
     size_t number_size = precision == PRECISION_DOUBLE ? sizeof(double) : sizeof(float);
     *mesh = (Mesh){.comm = comm,
                    .points = points,
-                   .planes = span_of_part(points.x, comm->rank, comm->size),
-                   .rows = span_of_part(points.y, comm->rank, comm->size),
+                   .holders = count_holders(points, comm->size),
                    .number_size = number_size,
                    .bricks = memory_zeroed(comm->size, sizeof(Brick))};
-    for (int end = OWN; end <= PLANES; end++) {
+    mesh->planes = planes_of(mesh, comm->rank);
+    mesh->rows = rows_of(mesh, comm->rank);
+    for (int end = OWN_END; end <= PLANES_END; end++) {
         mesh->counts[end] = memory_zeroed(comm->size, sizeof(int));
         mesh->packed[end] = (Array){.name = "mesh messages", .item_size = number_size};
     }
 }
 
 void mesh_release(Mesh *mesh) {
-    for (int end = OWN; end <= PLANES; end++) {
+    for (int end = OWN_END; end <= PLANES_END; end++) {
         free(mesh->counts[end]);
         array_release(&mesh->packed[end]);
     }
@@ -34,14 +56,6 @@ void mesh_release(Mesh *mesh) {
 
 void mesh_set_brick(Mesh *mesh, Brick brick) {
     comm_gather_all(mesh->comm, &brick, sizeof brick, mesh->bricks);
-}
-
-static Span planes_of(const Mesh *mesh, int rank) {
-    return span_of_part(mesh->points.x, rank, mesh->comm->size);
-}
-
-static Span rows_of(const Mesh *mesh, int rank) {
-    return span_of_part(mesh->points.y, rank, mesh->comm->size);
 }
 
 /* Room for the messages that `counts` describes at one end. */
@@ -55,7 +69,7 @@ static char *messages(Mesh *mesh, int end) {
 
 static void exchange(Mesh *mesh, int from, const void *send, void *receive) {
     comm_exchange(mesh->comm, mesh->number_size, send, mesh->counts[from], receive,
-                  mesh->counts[from == OWN ? PLANES : OWN]);
+                  mesh->counts[from == OWN_END ? PLANES_END : OWN_END]);
 }
 
 static void add_floats(float *to, const float *from, int count) {
@@ -81,49 +95,37 @@ static void move_numbers(const Mesh *mesh, Move move, char *data, char *packed, 
         add_doubles((double *)data, (const double *)packed, count);
 }
 
-/* A message holds the brick's sheets (its layers in x) by plane, and in order within a plane. This
- * is the first sheet that lies on `plane`; further ones are a whole mesh apart. */
-static int first_sheet(const Mesh *mesh, const Brick *brick, int plane) {
-    return (plane - brick->origin.x + mesh->points.x) % mesh->points.x;
-}
-
 static int sheets_on(const Mesh *mesh, const Brick *brick, Span planes) {
-    int sheets = 0;
-    for (int plane = planes.first; plane < planes.end; plane++)
-        sheets +=
-            divide_up(int_max(brick->size.x - first_sheet(mesh, brick, plane), 0), mesh->points.x);
-    return sheets;
+    return brick_sheets_before(brick, mesh->points.x, planes.end) -
+           brick_sheets_before(brick, mesh->points.x, planes.first);
 }
 
-/* In one field. */
-static int sheet_numbers(const Brick *brick, PlaneLayout layout) {
-    return brick->size.y * brick->size.z * layout.width;
+static int sheet_points(const Brick *brick) {
+    return brick->size.y * brick->size.z;
 }
 
-static void count_sheets(Mesh *mesh, PlaneLayout layout) {
+void mesh_count_sheets(Mesh *mesh, int items) {
     const Brick *own = &mesh->bricks[mesh->comm->rank];
     for (int rank = 0; rank < mesh->comm->size; rank++) {
         const Brick *other = &mesh->bricks[rank];
-        mesh->counts[OWN][rank] = sheets_on(mesh, own, planes_of(mesh, rank)) * layout.fields *
-                                  sheet_numbers(own, layout);
-        mesh->counts[PLANES][rank] =
-            sheets_on(mesh, other, mesh->planes) * layout.fields * sheet_numbers(other, layout);
+        mesh->counts[OWN_END][rank] =
+            sheets_on(mesh, own, planes_of(mesh, rank)) * sheet_points(own) * items;
+        mesh->counts[PLANES_END][rank] =
+            sheets_on(mesh, other, mesh->planes) * sheet_points(other) * items;
     }
 }
 
 static void move_own_brick(const Mesh *mesh, Move move, PlaneLayout layout, char *data,
                            char *packed) {
     const Brick *brick = &mesh->bricks[mesh->comm->rank];
-    int count = layout.fields * sheet_numbers(brick, layout);
+    int count = sheet_points(brick) * layout.width;
     size_t bytes = count * mesh->number_size;
-    for (int plane = 0; plane < mesh->points.x; plane++)
-        for (int x = first_sheet(mesh, brick, plane); x < brick->size.x; x += mesh->points.x) {
-            move_numbers(mesh, move, data + x * bytes, packed, count);
-            packed += bytes;
-        }
+    for (int x = 0; x < brick->size.x; x++)
+        move_numbers(mesh, move, data + x * bytes,
+                     packed + brick_place_of_sheet(brick, mesh->points.x, x) * bytes, count);
 }
 
-/* Moves one field of one sheet to or from its plane. */
+/* Moves one sheet to or from its plane. */
 static void move_sheet(const Mesh *mesh, Move move, PlaneLayout layout, const Brick *brick,
                        char *plane, char *packed) {
     size_t point_bytes = layout.width * mesh->number_size;
@@ -142,20 +144,18 @@ static void move_sheet(const Mesh *mesh, Move move, PlaneLayout layout, const Br
 /* Moves what all the bricks have on one of this rank's planes. */
 static void move_plane(const Mesh *mesh, Move move, PlaneLayout layout, int plane, char *data,
                        char *packed) {
-    int fields = layout.fields;
-    size_t field_bytes = mesh->number_size * layout.width * layout.pitch * mesh->points.y;
-    data += (size_t)(plane - mesh->planes.first) * fields * field_bytes;
+    size_t plane_bytes = mesh->number_size * layout.width * layout.pitch * mesh->points.y;
+    data += (size_t)(plane - mesh->planes.first) * plane_bytes;
     if (move == UNPACK_ADDING)
-        memset(data, 0, fields * field_bytes);
+        memset(data, 0, plane_bytes);
     for (int rank = 0; rank < mesh->comm->size; rank++) {
         const Brick *brick = &mesh->bricks[rank];
-        size_t bytes = sheet_numbers(brick, layout) * mesh->number_size;
-        int first = fields * sheets_on(mesh, brick, (Span){mesh->planes.first, plane});
-        int count = fields * sheets_on(mesh, brick, (Span){plane, plane + 1});
+        size_t bytes = mesh->number_size * layout.width * sheet_points(brick);
+        int first = sheets_on(mesh, brick, (Span){mesh->planes.first, plane});
+        int count = sheets_on(mesh, brick, (Span){plane, plane + 1});
         for (int i = 0; i < count; i++)
-            move_sheet(mesh, move, layout, brick, data + i % fields * field_bytes,
-                       packed + (first + i) * bytes);
-        packed += mesh->counts[PLANES][rank] * mesh->number_size;
+            move_sheet(mesh, move, layout, brick, data, packed + (first + i) * bytes);
+        packed += mesh->counts[PLANES_END][rank] * mesh->number_size;
     }
 }
 
@@ -168,32 +168,32 @@ static void move_planes(const Mesh *mesh, Move move, PlaneLayout layout, char *d
 }
 
 void mesh_sum_bricks(Mesh *mesh, const void *brick, void *planes, int pitch) {
-    PlaneLayout layout = {1, 1, pitch};
-    count_sheets(mesh, layout);
-    char *send = messages(mesh, OWN), *receive = messages(mesh, PLANES);
+    PlaneLayout layout = {1, pitch};
+    mesh_count_sheets(mesh, layout.width);
+    char *send = messages(mesh, OWN_END), *receive = messages(mesh, PLANES_END);
     move_own_brick(mesh, PACK, layout, (char *)brick, send);
-    exchange(mesh, OWN, send, receive);
+    exchange(mesh, OWN_END, send, receive);
     move_planes(mesh, UNPACK_ADDING, layout, planes, receive);
 }
 
 void mesh_fill_bricks(Mesh *mesh, PlaneLayout layout, const void *planes, void *brick) {
-    count_sheets(mesh, layout);
-    char *send = messages(mesh, PLANES), *receive = messages(mesh, OWN);
+    mesh_count_sheets(mesh, layout.width);
+    char *send = messages(mesh, PLANES_END), *receive = messages(mesh, OWN_END);
     move_planes(mesh, PACK, layout, (char *)planes, send);
-    exchange(mesh, PLANES, send, receive);
+    exchange(mesh, PLANES_END, send, receive);
     move_own_brick(mesh, UNPACK, layout, brick, receive);
 }
 
-/* Rows are in the order of their messages as they stand, so only the planes are packed. */
-static void count_lines(Mesh *mesh, int fields, int pitch) {
+void mesh_count_lines(Mesh *mesh, int items) {
     for (int rank = 0; rank < mesh->comm->size; rank++) {
-        mesh->counts[OWN][rank] =
-            span_length(planes_of(mesh, rank)) * fields * span_length(mesh->rows) * pitch;
-        mesh->counts[PLANES][rank] =
-            span_length(mesh->planes) * fields * span_length(rows_of(mesh, rank)) * pitch;
+        mesh->counts[OWN_END][rank] =
+            span_length(planes_of(mesh, rank)) * span_length(mesh->rows) * items;
+        mesh->counts[PLANES_END][rank] =
+            span_length(mesh->planes) * span_length(rows_of(mesh, rank)) * items;
     }
 }
 
+/* Rows are in the order of their messages as they stand, so only the planes are packed. */
 static void move_lines(const Mesh *mesh, Move move, int fields, char *data, int pitch,
                        char *packed) {
     size_t line_bytes = pitch * mesh->number_size, layers = span_length(mesh->planes) * fields;
@@ -210,15 +210,15 @@ static void move_lines(const Mesh *mesh, Move move, int fields, char *data, int 
 }
 
 void mesh_planes_to_rows(Mesh *mesh, const void *planes, int pitch, void *rows) {
-    count_lines(mesh, 1, pitch);
-    char *send = messages(mesh, PLANES);
+    mesh_count_lines(mesh, pitch);
+    char *send = messages(mesh, PLANES_END);
     move_lines(mesh, PACK, 1, (char *)planes, pitch, send);
-    exchange(mesh, PLANES, send, rows);
+    exchange(mesh, PLANES_END, send, rows);
 }
 
 void mesh_rows_to_planes(Mesh *mesh, int fields, const void *rows, int pitch, void *planes) {
-    count_lines(mesh, fields, pitch);
-    char *receive = messages(mesh, PLANES);
-    exchange(mesh, OWN, rows, receive);
+    mesh_count_lines(mesh, fields * pitch);
+    char *receive = messages(mesh, PLANES_END);
+    exchange(mesh, OWN_END, rows, receive);
     move_lines(mesh, UNPACK, fields, planes, pitch, receive);
 }

@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "comm/comm.h"
 #include "comm/decomposition.h"
+#include "comm/transport.h"
 #include "system/band.h"
 #include "system/force_term.h"
 
@@ -46,6 +47,7 @@ bool kspace_is_outgrown(const KspaceSplit *split, System *system);
 typedef struct {
     System *system;
     const Comm *comm;
+    Transport transport; /* of a mesh between devices */
     const Decomposition *decomposition;
     Log *log;
     Side side, atom_side;

@@ -1,8 +1,9 @@
-/* PPPM on a device. On one rank a step only queues work. On several, the mesh passes through the
- * host each time that it is cut anew. It is made of per-item kernels, so it also runs on the host,
- * for the atoms' shares. */
+/* PPPM on a device. On one rank a step only queues work. On several, the mesh is mailed each time
+ * that it is cut anew. It is made of per-item kernels, so it also runs on the host, for the atoms'
+ * shares. */
 #include "accel/fft.h"
 #include "base/memory.h"
+#include "comm/mesh_mail.h"
 #include "kspace/pppm.h"
 #include "kspace/pppm_real_kernels.h"
 
@@ -23,6 +24,7 @@ typedef enum {
 typedef struct {
     Pppm pppm;
     Side side;
+    MeshMail mail;
     int line; /* modes along z */
     Array density_sums, stages[STAGE_COUNT];
     Fft planes_forward, columns_forward, columns_backward, planes_backward;
@@ -31,14 +33,6 @@ typedef struct {
 static Array *stage(DevicePppm *self, Stage which) {
     /* Stages 2k and 2k + 1 are the two ends of an exchange. */
     return &self->stages[self->pppm.is_split ? which : which - which % 2];
-}
-
-static const void *sent(DevicePppm *self, Stage which) {
-    return array_read(stage(self, which), HOST);
-}
-
-static void *received(DevicePppm *self, Stage which) {
-    return array_overwrite(stage(self, which), HOST);
 }
 
 static void transform(DevicePppm *self, const Fft *fft, Stage from, Stage to) {
@@ -63,14 +57,12 @@ static void spread(DevicePppm *self, SolverData *data) {
 }
 
 static void transform_density(DevicePppm *self) {
-    Mesh *mesh = &self->pppm.mesh;
     if (self->pppm.is_split)
-        mesh_sum_bricks(mesh, sent(self, DENSITY_BRICK), received(self, DENSITY_PLANES),
-                        mesh->points.z);
+        mesh_mail_sum_bricks(&self->mail, stage(self, DENSITY_BRICK), stage(self, DENSITY_PLANES));
     transform(self, &self->planes_forward, DENSITY_PLANES, DENSITY_PLANE_MODES);
     if (self->pppm.is_split)
-        mesh_planes_to_rows(mesh, sent(self, DENSITY_PLANE_MODES), 2 * self->line,
-                            received(self, DENSITY_ROW_MODES));
+        mesh_mail_planes_to_rows(&self->mail, self->line, stage(self, DENSITY_PLANE_MODES),
+                                 stage(self, DENSITY_ROW_MODES));
     transform(self, &self->columns_forward, DENSITY_ROW_MODES, DENSITY_ROW_MODES);
 }
 
@@ -104,13 +96,13 @@ static void transform_fields(DevicePppm *self) {
     Pppm *pppm = &self->pppm;
     transform(self, &self->columns_backward, FIELD_ROW_MODES, FIELD_ROW_MODES);
     if (pppm->is_split)
-        mesh_rows_to_planes(&pppm->mesh, pppm->fields, sent(self, FIELD_ROW_MODES), 2 * self->line,
-                            received(self, FIELD_PLANE_MODES));
+        mesh_mail_rows_to_planes(&self->mail, pppm->fields, self->line,
+                                 stage(self, FIELD_ROW_MODES), stage(self, FIELD_PLANE_MODES));
     transform(self, &self->planes_backward, FIELD_PLANE_MODES, FIELD_PLANES);
     if (pppm->is_split) {
         array_reset(stage(self, FIELD_BRICK), pppm->fields * brick_points(&pppm->stencil.brick));
-        mesh_fill_bricks(&pppm->mesh, (PlaneLayout){pppm->fields, 1, pppm->mesh.points.z},
-                         sent(self, FIELD_PLANES), received(self, FIELD_BRICK));
+        mesh_mail_fill_bricks(&self->mail, pppm->fields, stage(self, FIELD_PLANES),
+                              stage(self, FIELD_BRICK));
     }
 }
 
@@ -156,6 +148,7 @@ static void destroy(Solver *solver) {
     for (int i = 0; i < STAGE_COUNT; i++)
         array_release(&self->stages[i]);
     array_release(&self->density_sums);
+    mesh_mail_release(&self->mail);
     pppm_release(&self->pppm);
     free(self);
 }
@@ -207,6 +200,7 @@ Solver *VARIANT(pppm_device_new)(const Pppm *pppm) {
                                  .destroy = destroy};
     self->side = pppm->run.side;
     self->line = pppm->mesh.points.z / 2 + 1;
+    mesh_mail_init(&self->mail, &self->pppm.mesh, self->side, pppm->run.transport);
     size_stages(self);
     self->planes_forward = plan_planes(self, FFT_FROM_REAL, 1);
     self->columns_forward = plan_columns(self, FFT_FORWARD, 1);

@@ -157,7 +157,7 @@ static void gather(HostPppm *self, SolverData *data) {
     scalar *fields = self->real_planes;
     if (pppm->is_split) {
         fields = resize_brick(self, pppm->fields);
-        mesh_fill_bricks(&pppm->mesh, (PlaneLayout){1, pppm->fields, self->convolution.pitch},
+        mesh_fill_bricks(&pppm->mesh, (PlaneLayout){pppm->fields, self->convolution.pitch},
                          self->real_planes, fields);
     }
     StencilArgs arguments = pppm_gather_arguments(pppm, data, fields, &data->slopes);

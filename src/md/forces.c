@@ -92,6 +92,7 @@ static bool make_terms(Forces *forces, Log *log) {
     if (simulation->kspace) {
         KspaceRun kspace = {.system = &simulation->system,
                             .comm = simulation->comm,
+                            .transport = placement->transport,
                             .decomposition = &simulation->decomposition,
                             .log = log,
                             .side = placement->kspace,

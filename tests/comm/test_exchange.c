@@ -16,7 +16,7 @@ static PeerBackend peers;
  */
 static int count_between(int from, int to, int round) {
     int plan = round / ROUNDS_A_PLAN, kind = (from * (plan + 1) + 2 * to + plan) % 3;
-    return from == to ? 0 : kind * (1 + 9 * plan * plan + from);
+    return kind * (1 + 9 * plan * plan + from);
 }
 
 static uint32_t word_between(int from, int to, int round, int index) {
