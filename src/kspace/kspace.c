@@ -4,8 +4,9 @@
 
 /* A net charge below this, in units of e, is rounding. */
 static const double NEUTRAL_CHARGE = 1e-5;
-/* The rounding of float forces is about this large, as a relative accuracy. */
-static const double MIXED_PRECISION_FLOOR = 1e-7;
+/* The rounding of float forces is about this large, as a relative accuracy. With ad the field
+ * comes from differences on a fine mesh, whose rounding of 3e-7 already shows at 1e-6. */
+static const double MIXED_PRECISION_FLOOR = 1e-7, MIXED_PRECISION_AD_FLOOR = 2e-6;
 /* Below this volume factor, a slab feels its images. */
 static const double LEAST_SAFE_STRETCH = 2;
 /* A mesh for a band serves until an edge of the box has grown by this factor. */
@@ -75,12 +76,14 @@ static void warn_of_settings(Kspace *kspace, const KspaceRun *run, const Problem
         log_warn(run->log, "a slab volume factor below %g lets the slab feel its periodic images",
                  LEAST_SAFE_STRETCH);
     double accuracy = problem->accuracy / two_charge_force(run->system->units);
-    if (run->precision == PRECISION_MIXED && accuracy < 0.999 * MIXED_PRECISION_FLOOR &&
+    bool is_ad = kspace->diff == DIFF_AD && kspace->style != KSPACE_EWALD;
+    double finest = is_ad ? MIXED_PRECISION_AD_FLOOR : MIXED_PRECISION_FLOOR;
+    if (run->precision == PRECISION_MIXED && accuracy < 0.999 * finest &&
         !kspace->warned_of_precision) {
         log_warn(run->log,
                  "mixed precision cannot reach the kspace accuracy %g, only about %g; use "
                  "--precision double for more",
-                 accuracy, MIXED_PRECISION_FLOOR);
+                 accuracy, finest);
         kspace->warned_of_precision = true;
     }
 }

@@ -75,6 +75,8 @@ static void mixed_precision_warns_of_what_it_cannot_reach(void **state) {
     assert_null(strstr(result.log, "WARNING"));
     result = rig_run(&charges, "pppm 1e-8", "order 7");
     assert_non_null(strstr(result.log, "--precision double"));
+    result = rig_run(&charges, "pppm 1e-6", "order 7 diff ad");
+    assert_non_null(strstr(result.log, "--precision double"));
 }
 
 int main(void) {
