@@ -5,6 +5,7 @@ project(duomd VERSION 0.1.0 LANGUAGES C
 option(DUOMD_CUDA "Build the GPU code if nvcc is found" ON)
 option(DUOMD_WERROR "Treat compiler warnings as errors" OFF)
 option(DUOMD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(DUOMD_FUZZ "Build the fuzzers, with the sanitizers; needs clang" OFF)
 option(DUOMD_TESTS "Build the tests" ON)
 set(DUOMD_MPI mpich CACHE STRING "Which MPI to take where several are installed: mpich or openmpi")
 

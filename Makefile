@@ -6,13 +6,14 @@
 #   make install    install missing packages, build, and install under PREFIX (/usr/local)
 #   make package    install missing packages, build, and make build/duomd_*.deb
 #   make bench      build build/duomd_kernels, the kernel benchmarks
+#   make fuzz       install clang, build the fuzzers, and run each for FUZZ_SECONDS
 #   make lint       check the format, and run the linters
 #   make reference  write docs/reference.md from the command tables
 #   make format     format the sources
 #   make clean      remove the build
 #
 # MPI=openmpi takes Open MPI instead of MPICH. CMAKE_FLAGS passes options such as -DDUOMD_CUDA=OFF.
-# TESTS picks tests by a regular expression.
+# TESTS picks tests by a regular expression, and FUZZERS picks fuzzers by name.
 
 # Ubuntu 24.04's MPICH starts every rank as a job of its own (Launchpad bug 2072338).
 MPI ?= $(if $(shell grep -sx UBUNTU_CODENAME=noble /etc/os-release),openmpi,mpich)
@@ -21,6 +22,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 TESTS ?= .
 PREFIX ?= /usr/local
+FUZZERS ?=
+FUZZ_SECONDS ?= 600
 
 MPI_PACKAGES_mpich := mpich libmpich-dev
 MPI_PACKAGES_openmpi := openmpi-bin libopenmpi-dev
@@ -35,7 +38,7 @@ TIDIED = $(shell find src inputs tests bench -name '*.c')
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all packages configure run test installable install package bench reference lint format clean
+.PHONY: all packages configure run test installable install package bench fuzz reference lint format clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target duomd
@@ -68,6 +71,13 @@ package: installable
 
 bench: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target duomd_kernels
+
+fuzz: packages
+	@tools/install-packages clang libclang-rt-dev libomp-dev llvm
+	cmake -S . -B $(BUILD)/fuzz -DDUOMD_MPI=$(MPI) -DDUOMD_FUZZ=ON -DDUOMD_CUDA=OFF \
+		-DCMAKE_C_COMPILER=clang $(CMAKE_FLAGS)
+	cmake --build $(BUILD)/fuzz --parallel $(JOBS) --target duomd_fuzzers
+	tests/fuzz/run.py $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZERS)
 
 reference: all
 	$(BUILD)/duomd help --markdown > docs/reference.md

@@ -19,7 +19,7 @@ if(DUOMD_WERROR)
   target_compile_options(duomd_options INTERFACE $<$<COMPILE_LANGUAGE:C>:-Werror>
     $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
 endif()
-if(DUOMD_SANITIZE)
+if(DUOMD_SANITIZE OR DUOMD_FUZZ)
   # Instrumenting the vector loops takes minutes for each instruction set, so only one gets it.
   set(DUOMD_SANITIZED_ISA avx2)
   set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -27,6 +27,14 @@ if(DUOMD_SANITIZE)
   target_compile_options(duomd_options INTERFACE "$<${is_wanted}:${sanitize};-g1>"
     $<$<COMPILE_LANGUAGE:C>:-O1>)
   target_link_options(duomd_options INTERFACE ${sanitize})
+endif()
+set(instruction_sets baseline avx2 avx512)
+if(DUOMD_FUZZ)
+  # The vector loops parse nothing, so they are built once, in the quickest way, and answer to the
+  # names of the others. UBSAN_OPTIONS decides whether a report ends a fuzzer.
+  set(instruction_sets baseline)
+  target_compile_definitions(duomd_options INTERFACE _avx2=_baseline _avx512=_baseline)
+  target_compile_options(duomd_options INTERFACE $<IF:${is_wanted},-fsanitize-recover=undefined,-O0>)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
@@ -117,7 +125,7 @@ set_property(SOURCE src/cli/version.c PROPERTY COMPILE_DEFINITIONS DUOMD_CUDA="$
 foreach(precision mixed double)
   duomd_add_variant(${precision} any ${files_real})
 endforeach()
-foreach(isa baseline avx2 avx512)
+foreach(isa ${instruction_sets})
   duomd_add_variant(any ${isa} ${files_simd})
   duomd_add_variant(mixed ${isa} ${files_real_simd})
   duomd_add_variant(double ${isa} ${files_real_simd})

@@ -26,4 +26,5 @@ target_link_libraries(duomd_stand_in PRIVATE duomd_test_support)
 add_test(NAME reference COMMAND sh -c "\"$0\" help --markdown | diff \"$1\" -" $<TARGET_FILE:duomd>
   ${PROJECT_SOURCE_DIR}/docs/reference.md)
 
+add_subdirectory(fuzz)
 include(Scripted.cmake)
