@@ -105,10 +105,10 @@ static const Command commands[] = {
     {"next", next, ANY_TIME, NOT_JOURNALED, "VARIABLE...",
      "Gives variables their next values. If one runs out, it is deleted and the next jump is "
      "skipped."},
-    {"clear", clear, ANY_TIME, NOT_JOURNALED, "",
+    {"clear", clear, ANY_TIME, EMPTIES_JOURNAL, "",
      "Forgets everything but the variables, the log file and the working folder."},
     {"quit", quit, ANY_TIME, NOT_JOURNALED, "[STATUS]", "Ends the script."},
-    {"shell", shell_run, ANY_TIME, NOT_JOURNALED,
+    {"shell", shell_run, ANY_TIME, CHANGES_SURROUNDINGS,
      "cd FOLDER\nmkdir|rmdir FOLDER...\nmv OLD NEW\nrm [-f] FILE...\nputenv NAME=VALUE...\nPROGRAM "
      "[ARGUMENT...]",
      "Handles files, or hands a line to the shell."},

@@ -54,6 +54,15 @@ struct Script {
     bool error_located;        /* private: whether the message names a file and line already */
 };
 
+/* What a job that goes on from a checkpoint needs of a command: see batch/journal.h. */
+typedef enum {
+    NOT_JOURNALED,
+    JOURNALED,           /* it is run again */
+    FOLDER_JOURNALED,    /* the force field that it sets may name files in the working folder */
+    EMPTIES_JOURNAL,     /* it removes all that was defined */
+    CHANGES_SURROUNDINGS /* files, or the environment, which outlasts an emptying */
+} Journaling;
+
 /* A handler runs on every rank with the words after the command's name, and fails on all ranks or
  * on none. The interpreter puts the file and line before its message, and refuses words left over.
  */
@@ -61,8 +70,7 @@ typedef struct {
     const char *name;
     bool (*run)(Script *script, Words *words);
     enum { ANY_TIME, BEFORE_BOX, AFTER_BOX } when;
-    /* Whether a job that goes on from a checkpoint runs it again: see batch/journal.h. */
-    enum { NOT_JOURNALED, JOURNALED } journaling;
+    Journaling journaling;
     const char *usage;   /* its arguments; each line is one form */
     const char *summary; /* what it does, in one sentence */
 } Command;

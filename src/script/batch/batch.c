@@ -7,7 +7,6 @@
 #include "script/log_file.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* The ranks compare notes about this often, in seconds. They must do so on the same step, so it is
  * turned into a number of steps. */
@@ -169,8 +168,7 @@ void batch_before_command(Script *script, Words words) {
     Batch *batch = script->batch;
     if (!batch || !batch->request.checkpoint)
         return;
-    batch->has_used_shell |= strcmp(words_peek(&words), "shell") == 0;
-    journal_note(&batch->journal, script, words);
+    batch->has_used_shell |= journal_note(&batch->journal, script, words) == CHANGES_SURROUNDINGS;
 }
 
 Inputs *batch_inputs(Script *script) {

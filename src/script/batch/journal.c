@@ -10,12 +10,6 @@
 
 enum { MOST_WARNINGS = 5 };
 
-/* One that is no command at all will fail by itself. */
-static bool is_journaled(Words words) {
-    Command command;
-    return commands_read(&words, &command) && command.journaling == JOURNALED;
-}
-
 void journal_release(Journal *journal) {
     free(journal->entries.chars);
     free(journal->lasting.chars);
@@ -66,19 +60,25 @@ static void forget_simulation(Journal *journal) {
     replace(&journal->folder, NULL);
 }
 
-void journal_note(Journal *journal, Script *script, Words words) {
-    const char *name = words_peek(&words);
-    Words rest = words;
-    if (words_accept(&rest, "shell") && words_accept(&rest, "putenv")) {
-        carry_entry(&(Entry){.words = words}, &(Carrier){.bytes = &journal->lasting});
-        carry_entry(&(Entry){.words = words}, &(Carrier){.bytes = &journal->entries});
-    } else if (strcmp(name, "clear") == 0) {
-        forget_simulation(journal);
-    } else if (strcmp(name, "pair_coeff") == 0) {
-        replace(&journal->potential_folder, home_name_of("."));
-    } else if (is_journaled(words)) {
+static void add_lasting(Journal *journal, Words words) {
+    carry_entry(&(Entry){.words = words}, &(Carrier){.bytes = &journal->lasting});
+    carry_entry(&(Entry){.words = words}, &(Carrier){.bytes = &journal->entries});
+}
+
+Journaling journal_note(Journal *journal, Script *script, Words words) {
+    Command command;
+    Words arguments = words;
+    if (!commands_read(&arguments, &command)) /* it will fail by itself */
+        return NOT_JOURNALED;
+    if (command.journaling == JOURNALED)
         add(journal, &script->simulation.system, words);
-    }
+    else if (command.journaling == FOLDER_JOURNALED)
+        replace(&journal->potential_folder, home_name_of("."));
+    else if (command.journaling == EMPTIES_JOURNAL)
+        forget_simulation(journal);
+    else if (command.journaling == CHANGES_SURROUNDINGS && words_accept(&arguments, "putenv"))
+        add_lasting(journal, words);
+    return command.journaling;
 }
 
 static bool repeat(Journal *journal, Script *script, Entry *entry) {

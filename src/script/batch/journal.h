@@ -18,8 +18,8 @@ typedef struct {
 
 void journal_release(Journal *journal);
 
-/* Takes the words of a command that is about to run. */
-void journal_note(Journal *journal, Script *script, Words words);
+/* Takes the words of a command that is about to run, and returns its kind. */
+Journaling journal_note(Journal *journal, Script *script, Words words);
 /* Runs the entries, which are noted anew. What a command named may have been deleted since, along
  * with what the command made, so a failure is only a warning in `log`. Collective. */
 bool journal_repeat(Journal *journal, Script *script, Text *entries, Log *log);
