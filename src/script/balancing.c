@@ -220,5 +220,5 @@ bool balancing_write_bricks(const Balancing *balancing, Simulation *simulation,
             log_printf(&file, " %d", rank * corners + k);
         log_printf(&file, "\n");
     }
-    return log_file_flush(&file, simulation->comm);
+    return log_file_flush_stream(balancing->out, simulation->comm, "balance file");
 }

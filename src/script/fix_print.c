@@ -26,7 +26,7 @@ static bool print_line(Printer *printer, const FixStep *step) {
         log_printf(step->log, "%s\n", line);
     log_printf(&printer->file, "%s\n", line);
     free(line);
-    return log_file_flush(&printer->file, step->comm);
+    return log_file_flush_stream(printer->file.file, step->comm, file_kind);
 }
 
 static bool write_title(Fix *fix, const FixStep *step) {
@@ -38,7 +38,7 @@ static bool write_title(Fix *fix, const FixStep *step) {
         log_printf(&printer->file, "%s\n", printer->title);
     else
         log_printf(&printer->file, "# Fix print output for fix %s\n", fix->id);
-    return log_file_flush(&printer->file, step->comm);
+    return log_file_flush_stream(printer->file.file, step->comm, file_kind);
 }
 
 static bool setup(Fix *fix, const FixStep *step) {

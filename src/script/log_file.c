@@ -52,6 +52,10 @@ bool log_file_open(FILE **stream, const Comm *comm, const char *what, const char
                                 FAIL("cannot open %s '%s': %s", what, path, strerror(errno)));
 }
 
+bool log_file_flush_stream(FILE *stream, const Comm *comm, const char *what) {
+    return comm_agree(comm, flush(stream, what));
+}
+
 bool log_file_flush(Log *log, const Comm *comm) {
     return comm_agree(comm, flush(log->screen, "screen output") && flush(log->file, "log file"));
 }

@@ -10,7 +10,8 @@ bool log_file_open(FILE **stream, const Comm *comm, const char *what, const char
                    bool append);
 /* Leaves NULL. Fails if something could not be written. Standard output is only flushed. */
 bool log_file_close(FILE **stream, const Comm *comm, const char *what);
-/* Flushes both streams. Fails if something could not be written. */
+/* These fail if something could not be written. The second flushes the screen and the log file. */
+bool log_file_flush_stream(FILE *stream, const Comm *comm, const char *what);
 bool log_file_flush(Log *log, const Comm *comm);
 /* Whether log_file_flush is sure to fail. It is cheap, and for this rank alone. */
 bool log_file_has_failed(const Log *log);

@@ -81,6 +81,10 @@ class Faults(unittest.TestCase):
         error = self.the_error(job, *CPU, "-in", "in", "-screen", "none")
         self.assertRegex(error, r"step \d+: cannot write the log file: No space left")
 
+    def test_does_not_blame_the_log_for_another_file(self) -> None:
+        job = Job(self, CRYSTAL + "fix lines all print 1 text file /dev/full\nrun 1")
+        self.assertIn("the file of fix print: No space", self.the_error(job, *CPU, "-in", "in"))
+
     def test_stops_when_the_reader_of_the_screen_is_gone(self) -> None:
         job = Job(self, CRYSTAL + "thermo 1\nrun 1000000000")
         with job.start(*CPU, "-in", "in") as process:
