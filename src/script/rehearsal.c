@@ -141,7 +141,9 @@ bool rehearsal_take(Rehearsal *rehearsal, Words words) {
                    {"clear", take_clear},     {"shell", take_shell},     {"if", take_if},
                    {"run", take_run},         {"quit", take_if_certain}, {"minimize", take_run}};
     const char *name = words.word[0];
-    bool defines = word_is_among(name, "variable group fix compute dump") && words.count > 1;
+    bool defines =
+        word_is_among(name, "variable group region fix unfix compute uncompute dump undump") &&
+        words.count > 1;
     if (word_is_guessed(name) || (defines && word_is_guessed(words.word[1])))
         return lose_track(rehearsal);
     for (int k = 0; k < COUNT_OF(courses); k++)

@@ -32,6 +32,5 @@ void findings_release(Findings *findings);
 typedef struct Rehearsal Rehearsal;
 /* Takes a command in place of its handler. Fails only if the script cannot be read on. */
 bool rehearsal_take(Rehearsal *rehearsal, Words words);
-/* What to put for a variable, or a formula if `name` is NULL, that has just failed to give a value.
- */
-const char *rehearsal_stand_in(Rehearsal *rehearsal, const char *name);
+/* What to put for ${inside}, or for $(inside), which has just failed to give a value. */
+const char *rehearsal_stand_in(Rehearsal *rehearsal, const char *inside, bool is_formula);

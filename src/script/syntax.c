@@ -102,7 +102,7 @@ static bool expand_reference(Script *script, const char **at, Text *result) {
     if (ok)
         text_append_all(result, value);
     else if (script->rehearsal)
-        text_append_all(result, rehearsal_stand_in(script->rehearsal, is_formula ? NULL : inside));
+        text_append_all(result, rehearsal_stand_in(script->rehearsal, inside, is_formula));
     free(value);
     free(inside);
     return ok || script->rehearsal;

@@ -29,7 +29,10 @@ bool variables_set_internal(Script *script, const char *name, double value);
 bool variables_text(Script *script, const char *name, char **text);
 /* The value of a formula that belongs to no variable. Collective. */
 bool variables_evaluate_formula(Script *script, const char *text, double *value);
-/* What that would ask of a step; nothing, if it is no formula. */
+/* Checks its syntax and names without working it out. One that is not used at once may refer to
+ * variables, computes and fixes that are yet to be defined. */
+bool variables_check_formula(Script *script, const char *text, bool is_used_at_once);
+/* What its value would ask of a step; nothing, if it is no formula. */
 Demand variables_formula_demand(Script *script, const char *text);
 /* The condition of `if`, whose variables have been replaced. */
 bool variables_test_condition(Script *script, const char *text, bool *holds);

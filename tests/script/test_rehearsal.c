@@ -60,10 +60,46 @@ TEST(unknown_words_are_found_after_a_run) {
     assert_finds(GAS "minimize 0 0 9 9\npair_style lj/cutt 2", "!in:3: unknown pair style");
     assert_finds(GAS "fix t all nvt temp 1 1 $(100*dt) drgo 1", "keyword 'drgo'");
     assert_finds(GAS "dump d all atom 1 x\ndump_modify d srot id", "!in:3: unknown dump_modify");
+    assert_finds(GAS "thermo_style custom tmep", "keyword 'tmep'; did you mean 'temp'?");
     assert_finds(GAS "velocity al set 0 0 0", "!in:2: unknown group 'al'");
     assert_finds(GAS "print ${nothing}", "!in:2: variable 'nothing' is not defined");
     assert_finds(GAS "run 1e3x", "!in:2: the number of steps must be a whole number");
     assert_finds(GAS "run", "!in:2: missing the number of steps");
+}
+
+TEST(wrong_ids_and_a_missing_clear_are_found) {
+    assert_finds(GAS "unfix mvoe", "!in:2: there is no fix with the ID 'mvoe'");
+    assert_finds(GAS "thermo_style custom step c_no",
+                 "!in:2: there is no compute with the ID 'no'");
+    assert_finds(GAS "group g region no", "!in:2: there is no region 'no'");
+    assert_finds(GAS "variable i loop 2\nlabel top\ndump d all atom 9 d$i\nrun 9\nnext i\n"
+                     "jump SELF top",
+                 "!in:4: there is already a dump with the ID 'd'");
+    assert_finds(GAS "units real", "!in:2: units must come before");
+}
+
+TEST(ids_that_depend_on_the_run_are_not_taken_for_mistakes) {
+    assert_accepts(GAS "if $(atoms)==0 then 'unfix move' 'region cell delete'\nunfix move\n"
+                       "group g region cell");
+    assert_accepts(GAS "if $(atoms)==0 then 'compute t all temp'\ncompute t all temp");
+    assert_accepts(GAS "region r$(atoms) block 0 1 0 1 0 1\ngroup g region r2");
+    assert_accepts(GAS "compute t2 all temp\nuncompute t$(atoms)\ncompute t2 all temp");
+    assert_accepts(GAS "region r block 1.5 $(atoms) 0 1 0 1\ngroup g region r");
+    assert_accepts(GAS "fix t all temp/rescale 1 1 1 1 1\nif $(atoms)==0 then 'unfix t'\n"
+                       "thermo_modify temp t_temp");
+}
+
+TEST(mistakes_in_formulas_are_found) {
+    assert_finds(GAS "print '$(pe/atom)'", "!in:2: in $(pe/atom): unknown name 'atom'");
+    assert_finds(GAS "print $(pe*v_no)", "!in:2: in $(pe*v_no): variable 'no' is not defined");
+    assert_finds(GAS "print $(pe+c_no[1])", "!in:2: in $(pe+c_no[1]): there is no compute");
+    assert_finds(GAS "variable a equal pe+*2\nprint $a", "!in:3: in variable 'a': expected a");
+    assert_finds(GAS "variable a atom x*sqr(y)", "?in:2: where variable 'a' is used: unknown func");
+    assert_accepts(GAS "variable a equal no+v_no\nprint $(ternary(atoms>0,1,no+v_no))");
+    assert_accepts(GAS "variable a equal c_t+x[1]\ncompute t all temp\nrun 0\nprint $a");
+    char *list = check(GAS "variable v vector [1,2]\nvariable a equal v_later*$(pe)+sum(c_later)");
+    assert_string_equal(list, "");
+    free(list);
 }
 
 TEST(missing_files_and_folders_are_found) {
@@ -169,6 +205,9 @@ TEST(huge_systems_and_endless_loops_cost_little) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unknown_words_are_found_after_a_run),
+        cmocka_unit_test(wrong_ids_and_a_missing_clear_are_found),
+        cmocka_unit_test(ids_that_depend_on_the_run_are_not_taken_for_mistakes),
+        cmocka_unit_test(mistakes_in_formulas_are_found),
         cmocka_unit_test(missing_files_and_folders_are_found),
         cmocka_unit_test(known_variables_and_loops_are_followed),
         cmocka_unit_test(all_unsupported_features_are_listed_and_branches_are_marked),

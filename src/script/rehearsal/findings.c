@@ -6,7 +6,15 @@
 #include <fnmatch.h>
 #include <string.h>
 
-typedef enum { ERROR_OF_STATE, UNKNOWN_NAME, UNSUPPORTED, MALFORMED, MISSING_FILE } ErrorKind;
+typedef enum {
+    ERROR_OF_STATE,
+    UNKNOWN_NAME,
+    WRONG_ID,
+    WRONG_ORDER,
+    UNSUPPORTED,
+    MALFORMED,
+    MISSING_FILE
+} ErrorKind;
 
 /* The first that matches counts. */
 static const struct {
@@ -18,6 +26,11 @@ static const struct {
     {"*unknown element '*", ERROR_OF_STATE},
     {"*unknown group '*", UNKNOWN_NAME},
     {"variable '*' is not defined*", UNKNOWN_NAME},
+    {"*there is no * with the ID '*", WRONG_ID},
+    {"*there is no region '*", WRONG_ID},
+    {"*there is already a * with the ID '*", WRONG_ID},
+    {"region '*' exists already*", WRONG_ID},
+    {"* must come before create_box or read_data", WRONG_ORDER},
     {"*cannot open *", MISSING_FILE},
     {"no restart file matches *", MISSING_FILE},
     {"*unknown *'*", UNSUPPORTED},
@@ -61,11 +74,22 @@ static bool has_counted_list(Words words) {
            words_contain(words, "amap");
 }
 
+/* Computes named ID_temp and ID_press come and go with the fix. */
+bool findings_doubt_id(const Rehearsal *rehearsal) {
+    const char *message = error_message();
+    return kind_of(message) == WRONG_ID &&
+           (strstr(message, "_temp'") || strstr(message, "_press'") ||
+            scratch_doubts_id(rehearsal, message));
+}
+
 static bool is_real(const Rehearsal *rehearsal, Words words, const char *message) {
     bool guesses_number = words_contain(words, SOME_NUMBER);
     bool is_exact = !guesses_number && !words_contain(words, SOME_WORDS);
     switch (kind_of(message)) {
+    case WRONG_ID:
+        return rehearsal_is_certain(rehearsal) && is_exact && !findings_doubt_id(rehearsal);
     case UNKNOWN_NAME:
+    case WRONG_ORDER:
         return rehearsal_is_certain(rehearsal) && is_exact && !rehearsal->doubts_box;
     case MISSING_FILE:
         return rehearsal_is_certain(rehearsal) && stays_missing(rehearsal, message);
@@ -100,6 +124,13 @@ void findings_add(Rehearsal *rehearsal, bool is_located) {
         }
     findings->at = memory_resize(findings->at, (size_t)findings->count + 1, sizeof finding);
     findings->at[findings->count++] = finding;
+}
+
+void findings_add_possible(Rehearsal *rehearsal) {
+    bool was_in_branch = rehearsal->in_branch;
+    rehearsal->in_branch = true;
+    findings_add(rehearsal, false);
+    rehearsal->in_branch = was_in_branch;
 }
 
 void findings_release(Findings *findings) {

@@ -21,7 +21,7 @@ static char *subject_of(Words words) {
     const char *name = words.word[0];
     name += strncmp(name, "un", 2) == 0 ? 2 : 0;
     char *family = memory_printf("%.*s", (int)strcspn(name, "_"), name);
-    if (!word_is_among(family, "fix compute dump"))
+    if (!word_is_among(family, "fix compute dump region"))
         return family;
     char *subject = memory_printf("%s %s", family, word_at(words, 1));
     free(family);
@@ -57,15 +57,31 @@ bool scratch_doubts_variable(const Rehearsal *rehearsal, const char *name) {
     return variable && variable->text_count > 0 && word_is_guessed(variable->texts[0]);
 }
 
-const char *rehearsal_stand_in(Rehearsal *rehearsal, const char *name) {
-    if (!name)
+bool scratch_doubts_id(const Rehearsal *rehearsal, const char *message) {
+    bool doubts = false;
+    for (int k = 0; k < rehearsal->doubts.count; k++) {
+        const char *space = strchr(rehearsal->doubts.at[k], ' ');
+        char *quoted = memory_printf("'%s'", space ? space + 1 : "");
+        doubts |= strstr(message, quoted) != NULL;
+        free(quoted);
+    }
+    return doubts;
+}
+
+const char *rehearsal_stand_in(Rehearsal *rehearsal, const char *inside, bool is_formula) {
+    if (is_formula) {
+        formulas_check_use(rehearsal, inside, NULL);
         return SOME_NUMBER;
-    const Variable *variable = variable_named(rehearsal->script->variables, name);
+    }
+    const Variable *variable = variable_named(rehearsal->script->variables, inside);
     if (!variable && rehearsal_is_certain(rehearsal)) {
         findings_add(rehearsal, false);
-        doubt_variable(rehearsal->script, name);
+        doubt_variable(rehearsal->script, inside);
     }
-    return variable && variable->style == STYLE_EQUAL ? SOME_NUMBER : SOME_WORDS;
+    if (!variable || variable->style != STYLE_EQUAL)
+        return SOME_WORDS;
+    formulas_check_use(rehearsal, variable->texts[0], inside);
+    return SOME_NUMBER;
 }
 
 /* No stand-in may pass for a value. Formulas move file variables on, and commands set internal
@@ -73,6 +89,8 @@ const char *rehearsal_stand_in(Rehearsal *rehearsal, const char *name) {
 static void review_variable(Rehearsal *rehearsal, Words words, bool is_sure) {
     const char *name = word_at(words, 1), *style = word_at(words, 2);
     bool is_guessed = words_contain(words, SOME_NUMBER) || scratch_doubts_variable(rehearsal, name);
+    if (word_is_among(style, "equal vector atom") && words.count == 4)
+        formulas_check_definition(rehearsal, word_at(words, 3), name);
     if (is_sure && is_guessed && strcmp(style, "equal") == 0)
         define_variable(rehearsal->script, name, (char[]){"equal"}, (char[]){"step"});
     else if (!is_sure || is_guessed || word_is_among(style, "file atomfile internal timer"))
@@ -114,7 +132,7 @@ static void review(Rehearsal *rehearsal, Words words, bool is_sure) {
     } else if (strcmp(name, "clear") == 0) {
         names_release(&rehearsal->doubts);
         rehearsal->doubts_box = false;
-    } else if (word_is_among(name, "fix unfix compute uncompute dump undump") ||
+    } else if (word_is_among(name, "fix unfix compute uncompute dump undump region") ||
                strstr(name, "_style")) {
         char *subject = subject_of(words);
         doubt(rehearsal, subject, is_sure);

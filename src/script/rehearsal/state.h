@@ -44,6 +44,11 @@ bool words_contain(Words words, const char *text);
 
 /* findings.c: each takes the present error message. */
 void findings_add(Rehearsal *rehearsal, bool is_located);
+/* Adds it as one that the script may never meet. */
+void findings_add_possible(Rehearsal *rehearsal);
+/* Whether it is about an ID that the real script may have, or lack, where the scratch one does not.
+ */
+bool findings_doubt_id(const Rehearsal *rehearsal);
 /* Adds the error of a command's handler, if the real script would meet it too. */
 void findings_judge(Rehearsal *rehearsal, Words words);
 /* Whether the script is sure to get to the present command. */
@@ -59,9 +64,15 @@ bool file_is_settled(const Rehearsal *rehearsal, const char *path);
 /* A pipe or a device, which a look would use up or wait for. */
 bool file_is_stream(const char *path);
 
+/* formulas.c: each adds a finding if the formula is faulty. `variable` has it, or is NULL. */
+void formulas_check_definition(Rehearsal *rehearsal, const char *formula, const char *variable);
+void formulas_check_use(Rehearsal *rehearsal, const char *formula, const char *variable);
+
 /* scratch.c */
 /* Runs a command that leaves the script's course alone, and judges its error. */
 void scratch_try(Rehearsal *rehearsal, Words words);
 /* Whether the command's words are read according to something in doubt. */
 bool scratch_doubts_context(const Rehearsal *rehearsal, Words words);
 bool scratch_doubts_variable(const Rehearsal *rehearsal, const char *name);
+/* Whether the message quotes the ID of a fix, compute, dump or region that is in doubt. */
+bool scratch_doubts_id(const Rehearsal *rehearsal, const char *message);

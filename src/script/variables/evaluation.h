@@ -41,6 +41,9 @@ bool evaluation_use_variable(Evaluation *evaluation, Variable *variable, Operand
 
 /* The value of a name, or of a function of words. */
 bool term_evaluate(Evaluation *evaluation, const FormulaTerm *term, Operand *value);
+/* Fails if the term means nothing, whatever the state of the simulation; or if it is to be used at
+ * once, and refers to a variable, compute or fix that is not defined. */
+bool term_check_name(Script *script, const FormulaTerm *term, bool is_used_at_once);
 /* The items of a reference such as c_ID[v_column]. The caller frees them. */
 bool term_vector(Script *script, const char *name, double **items, int *count);
 /* Fails, naming `what`, if there is no box yet. */

@@ -30,6 +30,10 @@ static const WordFunction *find(const char *name) {
     return NULL;
 }
 
+bool function_check_name(const FormulaTerm *term) {
+    return find(term->name) || fail_unknown(term->name);
+}
+
 /* In a usage, arguments are separated by commas, and the optional ones follow a bracket. */
 static int count_arguments(const char *usage, const char *up_to) {
     int count = *usage != '\0';

@@ -24,4 +24,5 @@ extern const WordFunction group_functions[];  /* measures and masks of groups an
 extern const WordFunction vector_functions[]; /* reductions and sorts */
 extern const WordFunction query_functions[];  /* questions about the script and the machine */
 
+bool function_check_name(const FormulaTerm *term);
 bool function_call(Evaluation *evaluation, const FormulaTerm *term, Operand *value);

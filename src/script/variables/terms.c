@@ -133,6 +133,11 @@ static bool evaluate_atom_vector(Evaluation *evaluation, Name *name, Operand *va
     return load_per_atom(evaluation, name->stem, value);
 }
 
+/* C_ID and F_ID, which take an atom's ID as their index. */
+static bool is_atom_reference(const char *name) {
+    return strchr("CF", name[0]) && name[1] == '_';
+}
+
 static bool fail_unknown(Script *script, const char *name) {
     if (variable_named(script->variables, name))
         return FAIL("unknown name '%s'; for the variable, write v_%s", name, name);
@@ -150,7 +155,7 @@ bool term_evaluate(Evaluation *evaluation, const FormulaTerm *term, Operand *val
     if (reference_is(name.stem))
         return name.stem[0] == 'v' ? evaluate_variable(evaluation, &name, value)
                                    : evaluate_result(evaluation, spell(&name, 0), value);
-    if (strchr("CF", name.stem[0]) && name.stem[1] == '_') {
+    if (is_atom_reference(name.stem)) {
         if (name.index_count == 0)
             return FAIL("%s needs an atom's ID, as in %s[1]", name.stem, name.stem);
         name.stem[0] = (char)tolower(name.stem[0]);
@@ -161,6 +166,27 @@ bool term_evaluate(Evaluation *evaluation, const FormulaTerm *term, Operand *val
     const Keyword *keyword = keyword_find(term->name);
     return keyword ? keyword_value(keyword, &script->gauge, &value->number)
                    : fail_unknown(script, term->name);
+}
+
+static bool check_defined(Script *script, const char *reference) {
+    const char *id = reference + 2;
+    if (reference[0] == 'v')
+        return variable_find(script->variables, id, &(Variable *){NULL});
+    return tolower(reference[0]) == 'c'
+               ? compute_find(&script->gauge, id, &(Compute *){NULL})
+               : fix_list_find(script->simulation.fixes, id, &(Fix *){NULL});
+}
+
+bool term_check_name(Script *script, const FormulaTerm *term, bool is_used_at_once) {
+    if (term->is_call)
+        return function_check_name(term);
+    char *stem = memory_printf("%.*s", (int)strcspn(term->name, "["), term->name);
+    bool ok =
+        reference_is(stem) || is_atom_reference(stem)
+            ? !is_used_at_once || check_defined(script, stem)
+            : is_atom_vector(stem) || keyword_find(term->name) || fail_unknown(script, term->name);
+    free(stem);
+    return ok;
 }
 
 bool term_vector(Script *script, const char *text, double **items, int *count) {

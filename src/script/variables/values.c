@@ -147,6 +147,16 @@ bool variables_evaluate_formula(Script *script, const char *text, double *value)
     return evaluation_end(&evaluation, ok) || FAIL_AT("in $(%.60s)", text);
 }
 
+bool variables_check_formula(Script *script, const char *text, bool is_used_at_once) {
+    Formula *formula = NULL;
+    bool ok = formula_compile(text, &formula);
+    const FormulaTerm *term = NULL;
+    for (int place = 0; ok && (term = formula_next_term(formula, &place));)
+        ok = term_check_name(script, term, is_used_at_once);
+    formula_free(formula);
+    return ok;
+}
+
 static bool evaluate_by_name(void *script, const char *name, double *value) {
     return script_evaluate_variable(script, name, value);
 }
