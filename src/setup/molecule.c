@@ -32,6 +32,18 @@ static bool check_type(const Molecule *molecule, const System *system, int kind,
                 molecule->id, kind_names[kind], type, count, kind_names[kind]);
 }
 
+/* However a copy is turned, the image flags of its atoms must not overflow. */
+static bool check_size(const Molecule *molecule, const Box *box) {
+    vec3 centre = molecule_centre(molecule), heights = box_heights(box);
+    double least_height =
+        fmin(fmin(heights.x, heights.y), box->dimension == 3 ? heights.z : INFINITY);
+    for (int i = 0; i < molecule->atom_count; i++)
+        if (!(vec3_norm(vec3_sub(molecule->atoms[i].position, centre)) <
+              FARTHEST_IMAGE * least_height))
+            return FAIL("molecule %s spans more than %d boxes", molecule->id, FARTHEST_IMAGE);
+    return true;
+}
+
 bool molecule_check(const Stamp *stamp, System *system) {
     const Molecule *molecule = stamp->molecule;
     if (!molecule->has_positions || !molecule->has_types)
@@ -50,7 +62,7 @@ bool molecule_check(const Stamp *stamp, System *system) {
             TRY(atom_style_check_allows(system, kind));
             TRY(check_type(molecule, system, kind, molecule->terms.at[kind][t].type));
         }
-    return true;
+    return check_size(molecule, system_box(system, HOST));
 }
 
 vec3 molecule_centre(const Molecule *molecule) {

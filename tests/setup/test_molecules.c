@@ -149,6 +149,9 @@ TEST(faults_name_the_line_and_the_atoms) {
         {"", "special_bonds lj 0 0 2\n", "at most 1"},
         {water, TEMPLATE_BOX "molecule w data\ncreate_atoms 1 single 1 1 1 mol w 1\n",
          "would have atom type 3"},
+        {"t\n2 atoms\nTypes\n1 1\n2 1\nCoords\n1 0 0 0\n2 1e300 0 0\n",
+         TEMPLATE_BOX "molecule w data\ncreate_atoms 0 random 2 1 NULL mol w 2 overlap 0.5\n",
+         "molecule w spans more than"},
         {"t\n2 atoms\nTypes\n1 1\n1 1\n", "molecule w data\n", "data:5: atom 1 is already listed"}};
     for (int f = 0; f < COUNT_OF(faults); f++) {
         write_file("data", faults[f].data);
