@@ -5,6 +5,9 @@
 #include "accel/variant.h"
 
 #include <string.h>
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
 
 #if defined(__AVX512F__)
 #define SIMD_BYTES 64
@@ -67,15 +70,28 @@ PHYSICS real real_gather(const scalar *table, integers index) {
     return result;
 }
 
-/* The sum of the quads. */
-PHYSICS quad real_fold(real values) {
+#if defined(__AVX2__) && !defined(__AVX512F__) && SCALAR_IS_FLOAT
+#define EIGHT_FLOATS
+#endif
+
+PHYSICS quad real_quad(real values, int q) {
+#ifdef EIGHT_FLOATS
+    return q == 0 ? _mm256_castps256_ps128(values) : _mm256_extractf128_ps(values, 1);
+#else
     union {
         real whole;
         quad part[QUADS];
     } split = {values};
-    quad total = split.part[0];
+    return split.part[q];
+#endif
+}
+
+/* The sum of the quads. */
+PHYSICS quad real_fold(real values) {
+    quad total = real_quad(values, 0);
+    UNROLL(4)
     for (int q = 1; q < QUADS; q++)
-        total += split.part[q];
+        total += real_quad(values, q);
     return total;
 }
 
@@ -99,25 +115,37 @@ PHYSICS real real_spread_quad(const void *items, int first) {
     return real_permute(real_repeat_quad(items), lane_numbers() / 4 + first);
 }
 
-/* Each lane takes the value at its index, 0 to 3, within its own quad. */
+/* Each lane takes a value of its own quad, by the two lowest bits of its index. */
 PHYSICS real real_permute_in_quads(real values, integers index) {
 #if SCALAR_IS_FLOAT && defined(__AVX512F__)
     return _mm512_permutevar_ps(values, (__m512i)index);
 #elif SCALAR_IS_FLOAT && defined(__AVX2__)
     return _mm256_permutevar_ps(values, (__m256i)index);
 #else
-    return real_permute(values, (lane_numbers() & ~3) + index);
+    return real_permute(values, (lane_numbers() & ~3) + (index & 3));
+#endif
+}
+
+/* Quad q is read from quads[q]. */
+PHYSICS real real_join_quads(const scalar *const *quads) {
+#ifdef EIGHT_FLOATS
+    return _mm256_loadu2_m128(quads[1], quads[0]);
+#else
+    real values = real_repeat_quad(quads[0]);
+    UNROLL(4)
+    for (int q = 1; q < QUADS; q++)
+        values = real_select(mask_from_bits(0xfU << (4 * q)), real_repeat_quad(quads[q]), values);
+    return values;
 #endif
 }
 
 /* Quad q is the quad at index[q] of the table. */
 PHYSICS real real_pick_quads(const scalar *table, const scalar_int *index) {
-    real values = real_repeat_quad(table + 4 * index[0]);
+    const scalar *quads[QUADS];
     UNROLL(4)
-    for (int q = 1; q < QUADS; q++)
-        values = real_select(mask_from_bits(0xfU << (4 * q)),
-                             real_repeat_quad(table + 4 * index[q]), values);
-    return values;
+    for (int q = 0; q < QUADS; q++)
+        quads[q] = table + 4 * (size_t)index[q];
+    return real_join_quads(quads);
 }
 
 /* Within each quad, alternates between a and b, from their lane `first` of that quad on. */
@@ -140,6 +168,35 @@ PHYSICS void transpose_quads(real values[4]) {
     values[1] = real_interleave(low_even, low_odd, 2);
     values[2] = real_interleave(high_even, high_odd, 0);
     values[3] = real_interleave(high_even, high_odd, 2);
+}
+
+/* Within each quad: lanes a0 and a1 of a, and then lanes b0 and b1 of b. */
+PHYSICS real real_pair_up(real a, int a0, int a1, real b, int b0, int b1) {
+    integers lane = lane_numbers(), odd = lane & 1, late = (lane >> 1) & 1;
+    integers source =
+        (lane & ~3) + (1 - late) * (a0 + odd * (a1 - a0)) + late * (b0 + odd * (b1 - b0));
+#ifdef __clang__
+    return real_select(mask_from_bits(0xccccU), real_permute(b, source), real_permute(a, source));
+#else
+    return __builtin_shuffle(a, b, source + late * LANES);
+#endif
+}
+
+/* Within each quad, triples[j] gets lane j of x, y and z, and of z again. */
+PHYSICS void transpose_triples(real x, real y, real z, real triples[4]) {
+    real low = real_interleave(x, y, 0), high = real_interleave(x, y, 2);
+    triples[0] = real_pair_up(low, 0, 1, z, 0, 0);
+    triples[1] = real_pair_up(low, 2, 3, z, 1, 1);
+    triples[2] = real_pair_up(high, 0, 1, z, 2, 2);
+    triples[3] = real_pair_up(high, 2, 3, z, 3, 3);
+}
+
+/* Within each quad, lane k is the sum of the lanes of values[k]. */
+PHYSICS real sum_within_quads(const real values[4]) {
+    real first =
+        real_interleave(values[0], values[1], 0) + real_interleave(values[0], values[1], 2);
+    real last = real_interleave(values[2], values[3], 0) + real_interleave(values[2], values[3], 2);
+    return real_pair_up(first, 0, 1, last, 0, 1) + real_pair_up(first, 2, 3, last, 2, 3);
 }
 
 typedef int32_t short_integers __attribute__((vector_size(LANES * sizeof(int32_t))));

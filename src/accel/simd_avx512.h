@@ -60,7 +60,8 @@ PHYSICS real real_inverse_sqrt(real x) {
 }
 
 /* Here the divider is too narrow to be of use. */
-PHYSICS real real_inverse_sqrt_aside(real x) {
+PHYSICS real real_inverse_sqrt_beside(real x, real inverse) {
+    (void)inverse;
     return real_inverse_sqrt(x);
 }
 
@@ -81,17 +82,4 @@ PHYSICS void subtract_partial_sums(quad *totals, real values) {
 #else
     *totals -= _mm512_castpd512_pd256(values) + _mm512_extractf64x4_pd(values, 1);
 #endif
-}
-
-typedef struct {
-    real amount;
-} Penalty;
-
-PHYSICS void penalty_init(Penalty *penalty, scalar amount) {
-    penalty->amount = real_of(amount);
-}
-
-/* Makes each value, none of which is negative, at least the penalty, unless its bit is set. */
-PHYSICS real real_penalize(const Penalty *penalty, unsigned spared, real values) {
-    return real_select(mask_from_bits(spared), values, penalty->amount);
 }

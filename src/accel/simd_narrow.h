@@ -2,14 +2,6 @@
  * vector C for the rest. */
 #pragma once
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
-#if defined(__AVX2__) && SCALAR_IS_FLOAT
-#define EIGHT_FLOATS
-#endif
-
 typedef integers Mask;
 
 PHYSICS Mask mask_from_bits(unsigned bits) {
@@ -38,15 +30,36 @@ PHYSICS real real_select(Mask mask, real where_set, real elsewhere) {
 }
 
 PHYSICS real real_min(real a, real b) {
+#ifdef EIGHT_FLOATS
+    return _mm256_min_ps(a, b);
+#else
     return real_select(a < b, a, b);
+#endif
 }
 
 PHYSICS real real_max(real a, real b) {
+#ifdef EIGHT_FLOATS
+    return _mm256_max_ps(a, b);
+#else
     return real_select(a > b, a, b);
+#endif
 }
 
 PHYSICS real real_inverse(real x) {
     return R(1) / x;
+}
+
+PHYSICS real real_sqrt(real x) {
+#ifdef EIGHT_FLOATS
+    return _mm256_sqrt_ps(x);
+#elif defined(__AVX2__)
+    return _mm256_sqrt_pd(x);
+#else
+    FOR_LANES (lane) {
+        x[lane] = SCALAR_IS_FLOAT ? sqrtf((float)x[lane]) : (scalar)sqrt((double)x[lane]);
+    }
+    return x;
+#endif
 }
 
 PHYSICS real real_inverse_sqrt(real x) {
@@ -55,20 +68,14 @@ PHYSICS real real_inverse_sqrt(real x) {
     real y = _mm256_rsqrt_ps(x), error = R(1) - x * y * y;
     return y + y * error * (R(0.5) + R(0.375) * error);
 #else
-    FOR_LANES (lane) {
-        x[lane] = SCALAR_IS_FLOAT ? sqrtf((float)x[lane]) : (scalar)sqrt((double)x[lane]);
-    }
-    return R(1) / x;
+    return R(1) / real_sqrt(x);
 #endif
 }
 
-/* For a loop that keeps the multipliers busy, and leaves the divider idle. */
-PHYSICS real real_inverse_sqrt_aside(real x) {
-#ifdef EIGHT_FLOATS
-    return R(1) / _mm256_sqrt_ps(x);
-#else
-    return real_inverse_sqrt(x);
-#endif
+/* For a loop that has 1 / x already, keeps the multipliers busy, and leaves the divider idle. */
+PHYSICS real real_inverse_sqrt_beside(real x, real inverse) {
+    (void)x;
+    return real_sqrt(inverse);
 }
 
 PHYSICS real real_repeat_quad(const void *items) {
@@ -86,18 +93,4 @@ PHYSICS void subtract_partial_sums(quad *totals, real values) {
     memcpy(&sums, totals, sizeof sums);
     sums -= values;
     memcpy(totals, &sums, sizeof sums);
-}
-
-/* Adding a row of this table costs less than making a Mask of bits. */
-typedef struct {
-    real for_bits[1 << LANES];
-} Penalty;
-
-PHYSICS void penalty_init(Penalty *penalty, scalar amount) {
-    for (unsigned bits = 0; bits < 1 << LANES; bits++)
-        penalty->for_bits[bits] = real_keep(mask_from_bits(~bits), real_of(amount));
-}
-
-PHYSICS real real_penalize(const Penalty *penalty, unsigned spared, real values) {
-    return values + penalty->for_bits[spared % (1 << LANES)];
 }

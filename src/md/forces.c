@@ -86,6 +86,7 @@ static bool make_terms(Forces *forces, Log *log) {
     pair->grid = &neighborhood->grid;
     pair->halo = &neighborhood->halo;
     pair->locator = neighborhood_locator(neighborhood);
+    pair->knows_drift = simulation->neighbor.check;
     pair->list_kind = neighborhood->list_kind;
     pair->list_cutoff = neighborhood->cutoff + pair->skin;
     ForceTerm *kspace_term = NULL;
@@ -234,8 +235,11 @@ bool forces_update(Forces *forces, bool rebuild) {
     statistics->builds += rebuild;
     if (rebuild && kspace_is_outgrown(&forces->kspace, &forces->simulation->system))
         return forces_change_knobs(forces, forces->knobs);
-    if (rebuild)
-        return neighborhood_rebuild(&forces->neighborhood) && refresh_terms(forces);
+    if (rebuild) {
+        TRY(neighborhood_rebuild(&forces->neighborhood));
+        forces->neighborhood.grid.drift = 0;
+        return refresh_terms(forces);
+    }
     if (!neighborhood_has_ghosts(&forces->neighborhood))
         return true;
     forces->ghosts_lag = forces->simulation->comm->size > 1;

@@ -86,7 +86,7 @@ static bool finish_check(Neighborhood *neighborhood) {
     neighborhood->check_is_pending = false;
     neighborhood->age = simulation->clock.step - neighborhood->built_step;
     neighborhood->drift_rise = drift - (neighborhood->age > 1 ? neighborhood->drift : 0);
-    neighborhood->drift = drift;
+    neighborhood->grid.drift = neighborhood->drift = drift;
     return drift > neighborhood->skin;
 }
 
@@ -109,6 +109,7 @@ bool neighborhood_is_stale(Neighborhood *neighborhood, bool may_presume) {
     Simulation *simulation = neighborhood->simulation;
     const NeighborSettings *settings = &simulation->neighbor;
     int64_t age = simulation->clock.step - neighborhood->built_step;
+    neighborhood->grid.drift = INFINITY;
     if (!settings->check && (age < settings->delay || age % settings->every != 0))
         return false;
     timer_enter(&simulation->statistics.timer, PHASE_NEIGH);

@@ -2,6 +2,14 @@
 
 #include "neigh/drift_kernels.h"
 
+static float *open_moves(Grid *grid, int count) {
+    array_reset(&grid->squared_moves, (size_t)padded_count(count));
+    float *moves = array_overwrite(&grid->squared_moves, HOST);
+    for (int i = count; i < padded_count(count); i++)
+        moves[i] = 0;
+    return moves;
+}
+
 void drift_measure(Grid *grid, const Box *built_in) {
     Atoms *atoms = &grid->system->atoms;
     Side side = grid->side;
@@ -13,13 +21,15 @@ void drift_measure(Grid *grid, const Box *built_in) {
                                     box_unspan(built_in, vec3_of(0, 0, unit))},
                            .unit_length = unit,
                            .spots = array_read(&grid->spots, side),
-                           .position = array_read(&atoms->position, side)};
+                           .position = array_read(&atoms->position, side),
+                           .squared_moves = side == HOST ? open_moves(grid, atoms->count) : NULL};
     measure_drift_launch(side, atoms->count, &arguments, kernel_second_mailbox(side));
     kernel_post(side);
 }
 
-double drift_collect(const Grid *grid, double distance) {
+double drift_collect(Grid *grid, double distance) {
     double drift[DRIFT_SIZE];
     kernel_collect_posted(grid->side, drift, DRIFT_SIZE);
-    return 2 * sqrt(fmax(drift[DRIFT_SQUARED], 0)) + distance * fmax(drift[DRIFT_COMPRESSION], 0);
+    grid->longest_move = sqrt(fmax(drift[DRIFT_SQUARED], 0));
+    return 2 * grid->longest_move + distance * fmax(drift[DRIFT_COMPRESSION], 0);
 }

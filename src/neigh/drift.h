@@ -11,4 +11,4 @@ void drift_measure(Grid *grid, const Box *built_in);
  *
  * What atoms have moved along with a deforming box counts only as strain over `distance`, so a
  * barostat does not bring rebuilds on as the box gets larger. */
-double drift_collect(const Grid *grid, double distance);
+double drift_collect(Grid *grid, double distance);

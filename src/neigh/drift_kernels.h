@@ -14,6 +14,7 @@ typedef struct {
     double unit_length;
     const SpotCluster *spots;
     const vec3 *position;
+    float *squared_moves; /* may be NULL */
 } DriftArgs;
 
 /* The most that any length has shrunk, as a share of itself: Gershgorin's bound on the symmetric
@@ -35,6 +36,8 @@ PHYSICS void measure_drift(const DriftArgs *a, int i, double *drift) {
     vec3 moved = vec3_sub(a->position[i], box_from_fractional(a->box, s));
     double squared = vec3_dot(moved, moved);
     raise_to(&drift[DRIFT_SQUARED], isnan(squared) ? INFINITY : squared);
+    if (a->squared_moves)
+        a->squared_moves[i] = (float)(squared * (1 / (a->unit_length * a->unit_length)));
     if (i == 0)
         raise_to(&drift[DRIFT_COMPRESSION], box_compression(a));
 }

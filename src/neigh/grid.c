@@ -16,6 +16,7 @@ void grid_init(Grid *grid, System *system, Side side, int column_atoms) {
     *grid = (Grid){.spots = ARRAY_OF(SpotCluster, "spots"),
                    .starts = ARRAY_OF(int, "cell starts"),
                    .order = ARRAY_OF(int, "sort order"),
+                   .squared_moves = ARRAY_OF(float, "moves since the rebuild"),
                    .system = system,
                    .side = side,
                    .column_atoms = column_atoms,
@@ -25,7 +26,8 @@ void grid_init(Grid *grid, System *system, Side side, int column_atoms) {
 }
 
 void grid_release(Grid *grid) {
-    Array *arrays[] = {&grid->spots, &grid->starts, &grid->order, &grid->keys, &grid->scratch};
+    Array *arrays[] = {&grid->spots,         &grid->starts, &grid->order,
+                       &grid->squared_moves, &grid->keys,   &grid->scratch};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
 }
@@ -153,6 +155,8 @@ void grid_order_ghosts(Grid *grid, Array *is_spare) {
 void grid_record_spots(Grid *grid) {
     Atoms *atoms = &grid->system->atoms;
     int count = atoms->count + atoms->ghost_count;
+    grid->drift = INFINITY;
+    grid->longest_move = 0;
     array_reset(&grid->spots, (size_t)padded_count(count) / CLUSTER_SIZE);
     record_spot_launch(grid->side, padded_count(count),
                        &(GridArgs){.shape = grid->shape,

@@ -33,6 +33,11 @@ typedef struct {
     Array order;      /* int: where the latest sort took each atom or ghost from */
     int spare_ghosts; /* the last ones, which are in no cell */
     struct Exclusions *exclusions; /* what lists on this grid leave out; may be NULL */
+    /* The bound of drift.h, as the step loop last found it; infinite if it does not follow it. On
+     * the host it also has the square of each owned atom's move, in the grid's unit and padded,
+     * unless the longest move on this rank is 0. */
+    double drift, longest_move;
+    Array squared_moves; /* float */
     /* The rest is private. */
     System *system;
     Side side;

@@ -106,3 +106,20 @@ PHYSICS void load_spot(const GridView *grid, int atom, float spot[3]) {
     spot[1] = cluster->y[atom % CLUSTER_SIZE];
     spot[2] = cluster->z[atom % CLUSTER_SIZE];
 }
+
+/* The search for the neighbours of some atoms in a row. */
+PHYSICS Search search_around(const GridView *grid, int first, int count) {
+    Search search;
+    load_spot(grid, first, search.low);
+    load_spot(grid, first, search.high);
+    for (int member = 1; member < count; member++) {
+        float spot[3];
+        load_spot(grid, first + member, spot);
+        for (int axis = 0; axis < 3; axis++) {
+            search.low[axis] = float_min(search.low[axis], spot[axis]);
+            search.high[axis] = float_max(search.high[axis], spot[axis]);
+        }
+    }
+    search_begin(grid, &search);
+    return search;
+}

@@ -50,22 +50,6 @@ PHYSICS void append_tiles(Row *row, const GridView *grid, Span clusters, int kin
     }
 }
 
-static Search begin_row_search(const GridView *grid, int row, int atom_count) {
-    Search search;
-    load_spot(grid, row * CLUSTER_SIZE, search.low);
-    load_spot(grid, row * CLUSTER_SIZE, search.high);
-    for (int member = 1; member < atom_count; member++) {
-        float spot[3];
-        load_spot(grid, row * CLUSTER_SIZE + member, spot);
-        for (int axis = 0; axis < 3; axis++) {
-            search.low[axis] = float_min(search.low[axis], spot[axis]);
-            search.high[axis] = float_max(search.high[axis], spot[axis]);
-        }
-    }
-    search_begin(grid, &search);
-    return search;
-}
-
 static void build_row(const GridView *grid, const ListView *list, int index) {
     int atom_count = int_min(grid->owned - index * CLUSTER_SIZE, CLUSTER_SIZE);
     Row row = {.index = index,
@@ -77,7 +61,7 @@ static void build_row(const GridView *grid, const ListView *list, int index) {
         row.y[v] = real_spread_quad(grid->spots[index].y, v * QUADS);
         row.z[v] = real_spread_quad(grid->spots[index].z, v * QUADS);
     }
-    Search search = begin_row_search(grid, index, atom_count);
+    Search search = search_around(grid, index * CLUSTER_SIZE, atom_count);
     int next_owned = index, next_ghost = 0;
     for (int x = search.x.first; x < search.x.end; x++) {
         Span columns = search_columns(grid, &search, x);

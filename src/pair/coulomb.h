@@ -13,9 +13,10 @@ PHYSICS PairTerm coulomb_cut(Distance d, real charges) {
     return term;
 }
 
-/* Loops know the first two numbers of terms as constants. A float usually needs the second, and a
- * fit that need only match the kspace accuracy the first. None has fewer, or a number between. */
-enum { EWALD_FEW_TERMS = 9, EWALD_USUAL_TERMS = 13, EWALD_MOST_TERMS = 48 };
+/* Loops know the first three numbers of terms as constants. A float usually needs the third, and a
+ * fit that need only match the kspace accuracy less. None has fewer, or a number between. A loop
+ * may take more than a fit has, since the rest are 0. */
+enum { EWALD_FEWEST_TERMS = 7, EWALD_FEW_TERMS = 9, EWALD_USUAL_TERMS = 13, EWALD_MOST_TERMS = 48 };
 
 /* The part of 1 / r that kspace computes, erf(g r) / r, is smooth in r^2. It and its force over r
  * are polynomials in t = scale r^2 - 1, which runs from -1 to 1 at the cutoff. */
@@ -27,27 +28,18 @@ typedef struct {
 
 /* Horner's rule on the even and the odd powers, as two chains that overlap. `terms` is odd. */
 PHYSICS real ewald_polynomial(const scalar *coefficient, int terms, real t) {
-    real t2 = t * t, even = real_of(coefficient[EWALD_FEW_TERMS - 1]),
-         odd = real_of(coefficient[EWALD_FEW_TERMS - 2]);
-    if (terms > EWALD_FEW_TERMS) {
-        even = real_of(coefficient[terms - 1]);
-        odd = real_of(coefficient[terms - 2]);
-        UNROLL(1)
-        for (int k = terms - 3; k >= EWALD_USUAL_TERMS - 1; k -= 2) {
-            even = even * t2 + coefficient[k];
-            odd = odd * t2 + coefficient[k - 1];
-        }
-        UNROLL(2)
-        for (int k = EWALD_USUAL_TERMS - 3; k >= EWALD_FEW_TERMS - 1; k -= 2) {
-            even = even * t2 + coefficient[k];
-            odd = odd * t2 + coefficient[k - 1];
-        }
-    }
-    UNROLL(4)
-    for (int k = EWALD_FEW_TERMS - 3; k > 0; k -= 2) {
+    real t2 = t * t, even = real_of(coefficient[terms - 1]), odd = real_of(coefficient[terms - 2]);
+    UNROLL(1)
+    for (int k = terms - 3; k >= EWALD_USUAL_TERMS - 1; k -= 2) {
         even = even * t2 + coefficient[k];
         odd = odd * t2 + coefficient[k - 1];
     }
+    UNROLL(8)
+    for (int k = EWALD_USUAL_TERMS - 3; k > 0; k -= 2)
+        if (k < EWALD_FEWEST_TERMS - 1 || k < terms - 1) {
+            even = even * t2 + coefficient[k];
+            odd = odd * t2 + coefficient[k - 1];
+        }
     return (even * t2 + coefficient[0]) + odd * t;
 }
 

@@ -63,7 +63,7 @@ static void keep_terms(PairModel *model, const Expansion *expansion, double cuto
                        long double tolerance) {
     const long double *force = expansion->of_order[1];
     while (terms + 2 < EWALD_MOST_TERMS && hypotl(force[terms], force[terms + 1]) > tolerance)
-        terms = int_max(terms + 2, EWALD_USUAL_TERMS);
+        terms = terms == EWALD_FEW_TERMS ? EWALD_USUAL_TERMS : terms + 2;
     model->ewald_terms = terms;
     model->ewald_scale = 2 / (cutoff * cutoff);
     to_powers(expansion->of_order[0], terms, model->ewald_energy);
@@ -95,6 +95,6 @@ void fit_band(PairModel *model, const Band *band, double cutoff, Precision preci
                      factor[order] * band_potential(series, order, y));
         }
     long double rounding = limits[precision].tolerance * factor[1] * band_potential(series, 1, 0);
-    keep_terms(model, &expansion, cutoff, EWALD_FEW_TERMS,
+    keep_terms(model, &expansion, cutoff, EWALD_FEWEST_TERMS,
                fmaxl(band->tolerance / pow(cutoff, 3), rounding));
 }

@@ -40,7 +40,7 @@ typedef struct {
     ListView list;
     Selection selection;
     int atom_count;          /* that get forces: with the ghosts, unless the list is LIST_ATOMS */
-    int owned_count;         /* with LIST_TILES in a full shell, else 0; see tally_weight() */
+    int owned_count;         /* with LIST_TILES in a full shell, else 0; see weight_of() */
     const void *sites;       /* padded */
     const scalar_int *types; /* from 0, padded */
     /* The values of the rows that differ between types, in pieces of four; see row_index_of(). Each

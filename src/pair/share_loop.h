@@ -3,13 +3,12 @@
 #pragma once
 
 #include "pair/atom_sum.h"
-#include "pair/tile_team.h"
+#include "pair/loop.h"
 
 typedef struct {
     PairStyle style;
     PairLoopArgs loop;
     ScalarSum *sums[SUM_KINDS]; /* with a GPU's lists: all but the forces */
-    int layer_size; /* with LIST_TILES, which has a layer of its team for each of those */
 } PairShareArgs;
 
 typedef struct {
@@ -32,7 +31,3 @@ PHYSICS PairOutcome pair_outcome(const PairShareArgs *a, Mask listed, RealVector
 PHYSICS RealVector outcome_share(AtomSum sum, const PairOutcome *outcome) {
     return half_share(sum, outcome->energy, outcome->apart, outcome->force);
 }
-
-#ifndef __CUDACC__
-DECLARE_PER_ISA(TileWork, share_tile_pairs);
-#endif

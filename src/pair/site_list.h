@@ -8,7 +8,7 @@
 typedef struct {
     List list;
     TileTeam *team; /* with LIST_TILES */
-    Array sites;    /* padded; SiteClusters with LIST_TILES */
+    Array sites;    /* padded; SiteClusters with LIST_TILES, unless there are fans */
     Array types;    /* scalar_int, from 0, padded */
     Array kinds;    /* int: if the owner fills it, what stands for each type, both from 0 */
     bool is_split;  /* set by an owner that runs the interior and the boundary apart */
@@ -17,6 +17,7 @@ typedef struct {
     Patches *patches;
     Array light_types; /* if the owner fills it; see patches_build() */
     bool is_in_patches;
+    Fans fans; /* these stand in for LIST_TILES, if the owner describes them */
     /* The rest is private. */
     BandSplit bands;
     Grid *grid;

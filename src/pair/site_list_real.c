@@ -12,6 +12,7 @@ void WITH_PRECISION(site_list_init)(SiteList *sites, Grid *grid, ListKind kind, 
                         .quanta_per_length = 1 / (length * QUANTUM),
                         .charge_scale = charge_scale};
     list_init(&sites->list, kind, side);
+    fans_init(&sites->fans);
     band_split_init(&sites->bands);
 }
 
@@ -22,12 +23,24 @@ void WITH_PRECISION(site_list_release)(SiteList *sites) {
     array_release(&sites->light_types);
     patches_free(sites->patches);
     list_release(&sites->list);
+    fans_release(&sites->fans);
     band_split_release(&sites->bands);
     WITH_PRECISION(tile_team_free)(sites->team);
 }
 
 static const int *kinds_of(SiteList *sites, Side side) {
     return sites->kinds.count > 0 ? array_read(&sites->kinds, side) : NULL;
+}
+
+static bool has_fans(const SiteList *sites) {
+    return sites->fans.type_tags.count > 0;
+}
+
+static void build_fans(SiteList *sites, const Atoms *atoms) {
+    fans_build(&sites->fans, sites->list.side, sites->grid);
+    FanView fans = fans_view(&sites->fans, sites->list.side, sites->grid);
+    sites->team = WITH_PRECISION(tile_team_assign_fans)(
+        sites->team, &fans, atoms->count + atoms->ghost_count, sites->is_split ? atoms->count : 0);
 }
 
 void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side) {
@@ -45,6 +58,10 @@ void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side) {
         sites->patches && patches_build(sites->patches, sites->grid, light_types);
     if (sites->is_in_patches)
         return;
+    if (has_fans(sites)) {
+        build_fans(sites, atoms);
+        return;
+    }
     list_build(&sites->list, sites->grid);
     if (sites->list.kind == LIST_TILES) {
         ListView list = list_view(&sites->list, sites->list.side);
@@ -78,10 +95,11 @@ void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPa
         pack.charge = array_read(&atoms->charge, atom_side);
     else if (sites->list.kind != LIST_TILES && atoms->type_count > 1)
         pack.type = array_read(&atoms->type, atom_side);
-    int item_atoms = sites->list.kind == LIST_TILES ? CLUSTER_SIZE : 1;
+    bool in_clusters = sites->list.kind == LIST_TILES && !has_fans(sites);
+    int item_atoms = in_clusters ? CLUSTER_SIZE : 1;
     int end = (part == INTERIOR_ROWS ? atoms->count : padded_count(pack.count)) / item_atoms;
     pack.first = part == BOUNDARY_ROWS ? atoms->count / item_atoms : 0;
-    if (sites->list.kind == LIST_TILES)
+    if (in_clusters)
         pack_site_cluster_launch(atom_side, end - pack.first, &pack);
     else
         pack_site_launch(atom_side, end - pack.first, &pack);

@@ -58,13 +58,21 @@ PHYSICS PairTerm special_coulomb(const SpecialArgs *a, Distance d, const double 
     return term;
 }
 
+/* Most special pairs have no factor at all, and feel only the smooth part, which needs no root. */
+PHYSICS Distance special_distance(const SpecialArgs *a, int level, double squared) {
+    bool is_smooth =
+        a->coulomb == COULOMB_LONG && a->factors.lj[level] == 0 && a->factors.coul[level] == 0;
+    double inverse = is_smooth ? 0 : real_inverse_sqrt(squared);
+    Distance d = {squared * inverse, squared, inverse, inverse * inverse};
+    return d;
+}
+
 /* Returns the force on atom i. `tally` may be NULL, and gets half of the pair's share. */
 PHYSICS vec3 special_force(const SpecialArgs *a, int i, SpecialPair pair, double *tally) {
     int j = pair.partner;
     vec3 apart = vec3_scale(a->per_length,
                             box_nearest_image(a->box, vec3_sub(a->position[i], a->position[j])));
-    double squared = vec3_dot(apart, apart), inverse = real_inverse_sqrt(squared);
-    Distance d = {squared * inverse, squared, inverse, inverse * inverse};
+    Distance d = special_distance(a, pair.level, vec3_dot(apart, apart));
     const double *row =
         a->rows + (size_t)((a->type[i] - 1) * a->type_count + a->type[j] - 1) * a->row_size;
     double charges = a->charge ? a->charge_scale_squared * a->charge[i] * a->charge[j] : 0;

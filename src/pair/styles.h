@@ -20,7 +20,8 @@
 typedef enum {
     LOOPS_BASIC,     /* one for forces alone, and one that tallies everything */
     LOOPS_VIRIAL,    /* one for a barostat's steps */
-    LOOPS_FEW_TYPES, /* on the host, ones that keep the rows of up to four types in registers */
+    LOOPS_FEW_TYPES, /* on the host, ones that keep the rows of the four commonest types in
+                        registers */
 } LoopChoice;
 
 #define PAIR_STYLES(STYLE)                                                                         \
@@ -34,8 +35,8 @@ typedef enum {
     STYLE("coul/long", none, LONG, BASIC)                                                          \
     STYLE("coul/dsf", none, DSF, BASIC)                                                            \
     STYLE("lj/charmm/coul/charmm", charmm, SWITCHED, BASIC)                                        \
-    STYLE("lj/charmm/coul/long", charmm, LONG, VIRIAL)                                             \
-    STYLE("lj/charmmfsw/coul/long", charmmfsw, LONG, VIRIAL)                                       \
+    STYLE("lj/charmm/coul/long", charmm, LONG, FEW_TYPES)                                          \
+    STYLE("lj/charmmfsw/coul/long", charmmfsw, LONG, FEW_TYPES)                                    \
     STYLE("lj/class2", class2, NONE, BASIC)                                                        \
     STYLE("lj/class2/coul/cut", class2, CUT, BASIC)                                                \
     STYLE("lj/class2/coul/long", class2, LONG, VIRIAL)                                             \

@@ -1,8 +1,7 @@
 /* The pair force term: packs sites where the atoms live, runs the loop that suits its list on its
  * own side, and adds the results where the atoms live. */
 #include "base/memory.h"
-#include "pair/loops.h"
-#include "pair/model.h"
+#include "pair/fan_model.h"
 #include "pair/patch_loop.h"
 #include "pair/share_loop_real_kernels.h"
 #include "pair/site_list.h"
@@ -15,9 +14,9 @@ typedef struct {
     PairModel model; /* without its rows and splines */
     SiteList sites;
     bool has_other_ranks;
-    bool has_full_shell; /* then each rank has all the forces on its own atoms */
-    PairLoopArgs loop;   /* the parts that are fixed for the run or until the next rebuild */
-    TileTypes tile_types;
+    bool has_full_shell;  /* then each rank has all the forces on its own atoms */
+    PairLoopArgs loop;    /* the parts that are fixed for the run or until the next rebuild */
+    FanLoopArgs fan_loop; /* with LIST_TILES */
     scalar light_cutoff_squared;
     Array pieces, splines, forces, tally;
     Array shares[SUM_KINDS];
@@ -46,25 +45,17 @@ static void prepare(ForceTerm *term, const ForceStep *step) {
     WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, remaining_rows(step));
 }
 
-static void run_team(PairForces *pair, const TileJob *job) {
+static void run_fans(PairForces *pair, TallyLevel level, TileJob job) {
+    FanLoopArgs *a = &pair->fan_loop;
+    a->level = level;
+    a->loop = pair->loop;
+    a->fans = fans_view(&pair->sites.fans, pair->base.side, pair->sites.grid);
+    a->layer_size = WITH_PRECISION(tile_team_layer_size)(pair->sites.team);
+    job.arguments = a;
+    job.atom_count = a->loop.atom_count;
     if (pair->base.side == DEVICE)
         device_wait(); /* a device without CUDA keeps its arrays in host memory */
-    WITH_PRECISION(tile_team_run)(pair->sites.team, job);
-}
-
-static void run_tiles(PairForces *pair, TallyLevel level, ListPart part) {
-    const PairLoopArgs *loop = &pair->loop;
-    /* Only the loop that tallies everything weighs its pairs. */
-    TallyLevel served = pair->has_full_shell && level == TALLY_VIRIAL ? TALLY_ENERGY : level;
-    TileJob job = {
-        .work = FOR_THIS_ISA(run_tile_loop),
-        .arguments = &(TileLoopArgs){pair->model.style, served, loop, pair->tile_types},
-        .skips = {[INTERIOR_ROWS] = part == BOUNDARY_ROWS, [BOUNDARY_ROWS] = part == INTERIOR_ROWS},
-        .forces = loop->forces,
-        .atom_count = loop->atom_count,
-        .tally = loop->tally,
-        .tally_width = tally_width(level)};
-    run_team(pair, &job);
+    WITH_PRECISION(tile_team_run)(pair->sites.team, &job);
 }
 
 static ScalarSum *open_sums(PairForces *pair, AtomSum sum) {
@@ -103,14 +94,12 @@ static void run_share_loop(PairForces *pair) {
         share_on_device(pair, &a, shares);
         return;
     }
-    a.layer_size = WITH_PRECISION(tile_team_layer_size)(pair->sites.team);
-    run_team(pair, &(TileJob){.work = FOR_THIS_ISA(share_tile_pairs),
-                              .arguments = &a,
-                              .forces = shares[SUM_ENERGY],
-                              .atom_count = a.loop.atom_count,
-                              .name = "pair_shares",
-                              .extra_layers = SUM_KINDS - SUM_NORMAL_VIRIAL,
-                              .extra_sums = shares + SUM_NORMAL_VIRIAL});
+    run_fans(pair, TALLY_ENERGY,
+             (TileJob){.fan_work = FOR_THIS_ISA(share_fan_pairs),
+                       .forces = shares[SUM_ENERGY],
+                       .name = "pair_shares",
+                       .extra_layers = SUM_KINDS - SUM_NORMAL_VIRIAL,
+                       .extra_sums = shares + SUM_NORMAL_VIRIAL});
 }
 
 static double force_unit(const PairForces *pair) {
@@ -118,7 +107,8 @@ static double force_unit(const PairForces *pair) {
 }
 
 static bool writes_early(const PairForces *pair, const ForceStep *step) {
-    return pair->sites.is_in_patches && step->may_write_early;
+    return (pair->sites.is_in_patches || pair->sites.list.kind == LIST_TILES) &&
+           step->may_write_early;
 }
 
 static vec3 *fetch_atom_forces(const ForceStep *step) {
@@ -138,7 +128,24 @@ static void run_patches(PairForces *pair, const ForceStep *step, ListPart part) 
     WITH_PRECISION(run_patch_loop)(pair->model.style, step->level, &arguments);
 }
 
-static void run_list(PairForces *pair, TallyLevel level, ListPart part) {
+static void run_fan_forces(PairForces *pair, const ForceStep *step, ListPart part) {
+    bool writes = writes_early(pair, step) && part != INTERIOR_ROWS;
+    run_fans(
+        pair, step->level,
+        (TileJob){
+            .fan_work = FOR_THIS_ISA(run_fan_loop),
+            .skips =
+                {[INTERIOR_ROWS] = part == BOUNDARY_ROWS, [BOUNDARY_ROWS] = part == INTERIOR_ROWS},
+            .forces = pair->loop.forces,
+            .atom_forces = writes ? fetch_atom_forces(step) : NULL,
+            .scale = force_unit(pair) * QUANTUM,
+            .sets_atom_forces = step->forces_unset,
+            .tally = pair->loop.tally,
+            .tally_width = tally_width(step->level)});
+}
+
+static void run_list(PairForces *pair, const ForceStep *step, ListPart part) {
+    TallyLevel level = step->level;
     Side side = pair->base.side;
     PairStyle style = pair->model.style;
     PairLoopArgs *loop = &pair->loop;
@@ -152,7 +159,7 @@ static void run_list(PairForces *pair, TallyLevel level, ListPart part) {
         if (part != INTERIOR_ROWS)
             take_sums(pair, SUM_FORCE, loop->forces);
     } else {
-        run_tiles(pair, level, part);
+        run_fan_forces(pair, step, part);
     }
 }
 
@@ -169,7 +176,7 @@ static void run_loop(PairForces *pair, const ForceStep *step, ListPart part) {
     if (pair->sites.is_in_patches)
         run_patches(pair, step, part);
     else
-        run_list(pair, step->level, part);
+        run_list(pair, step, part);
 }
 
 static void start_interior(ForceTerm *term, const ForceStep *step) {
@@ -238,6 +245,7 @@ static void destroy(ForceTerm *term) {
         array_release(&pair->shares[sum]);
         array_release(&pair->sums[sum]);
     }
+    WITH_PRECISION(fan_model_release)(&pair->fan_loop);
     WITH_PRECISION(site_list_release)(&pair->sites);
     free(pair);
 }
@@ -246,7 +254,7 @@ static void destroy(ForceTerm *term) {
  * type of each kind. */
 static void load_rows(PairForces *pair, const PairModel *model, const int *types, int kinds) {
     PairStyle style = model->style;
-    size_t stride = (size_t)(pair->sites.list.kind == LIST_TILES ? int_max(kinds, 4) : kinds);
+    size_t stride = (size_t)kinds;
     array_reset(&pair->pieces, 4 * stride * stride * (size_t)piece_count(style, TALLY_ENERGY));
     scalar *pieces = array_zero(&pair->pieces, HOST);
     for (int i = 0; i < kinds; i++)
@@ -262,13 +270,15 @@ static void load_rows(PairForces *pair, const PairModel *model, const int *types
 }
 
 /* Types with equal rows are one kind, and the loops take kinds for types. */
-static void load_kinds(PairForces *pair, const PairModel *model) {
+static void load_kinds(PairForces *pair, const PairModel *model, const PairRun *run) {
     size_t bytes = sizeof(double) * (size_t)model->type_count * (size_t)row_size(model->style);
     int *types = memory_zeroed((size_t)model->type_count, sizeof *types), kinds = 0;
     array_reset(&pair->sites.kinds, (size_t)model->type_count);
     int *kind_of = array_overwrite(&pair->sites.kinds, HOST);
-    for (int type = 0; type < model->type_count; type++) {
-        int kind = 0;
+    bool has_fans = run->list_kind == LIST_TILES;
+    int *order = has_fans ? WITH_PRECISION(fan_model_order_types)(&run->system->atoms) : NULL;
+    for (int place = 0; place < model->type_count; place++) {
+        int type = order ? order[place] : place, kind = 0;
         while (kind < kinds &&
                memcmp(model_row(model, type, 0), model_row(model, types[kind], 0), bytes) != 0)
             kind++;
@@ -277,12 +287,13 @@ static void load_kinds(PairForces *pair, const PairModel *model) {
         kind_of[type] = kind;
     }
     load_rows(pair, model, types, kinds);
-    pair->tile_types = (TileTypes){kinds, model_has_one_value(model, ROW_COULOMB_CUTOFF)};
+    if (has_fans)
+        WITH_PRECISION(fan_model_init)(&pair->fan_loop, &pair->sites.fans, model, run, kind_of);
+    free(order);
     free(types);
 }
 
 static void load_model(PairForces *pair, const PairModel *model) {
-    load_kinds(pair, model);
     array_reset(&pair->splines, model->spline_values);
     scalar *splines = array_overwrite(&pair->splines, HOST);
     for (size_t k = 0; k < model->spline_values; k++)
@@ -340,6 +351,7 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     double scale = style_traits(model->style).coulomb == COULOMB_NONE ? 0 : model->charge_scale;
     WITH_PRECISION(site_list_init)(sites, run->grid, run->list_kind, run->side, length, scale);
     array_reset(&pair->tally, (size_t)LIST_PARTS * PAIR_TALLY_SIZE);
+    load_kinds(pair, model, run);
     load_model(pair, model);
     if (run->list_kind == LIST_ATOMS && side_runs_cuda(run->side))
         allow_patches(pair, model);

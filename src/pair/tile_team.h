@@ -3,6 +3,7 @@
  * repeatable. */
 #pragma once
 
+#include "neigh/fans.h"
 #include "pair/loop.h"
 
 typedef struct TileTeam TileTeam;
@@ -15,8 +16,16 @@ typedef struct ALIGNED(32) {
  * list is split, `rows` are places in tile_team_order(). */
 typedef void TileWork(const void *arguments, Span rows, ForceCluster *forces, double *tally);
 
+/* A team that works on fans keeps its forces atom by atom. The fourth value is spare. */
+typedef struct ALIGNED(4 * sizeof(scalar)) {
+    scalar axis[4];
+} AtomForce;
+
+typedef void FanWork(const void *arguments, Span rows, AtomForce *forces, double *tally);
+
 typedef struct {
     TileWork *work;
+    FanWork *fan_work; /* in its place */
     const void *arguments;
     /* One part of a split list, or neither for all rows. The interior gives its tally at once, and
      * its forces with the boundary's, which must be the next job. */
@@ -25,6 +34,10 @@ typedef struct {
      * is the same for all jobs on one list. */
     scalar *forces;
     int atom_count;
+    /* With fans, these can take the forces instead: they are scaled, and set or added to. */
+    vec3 *atom_forces;
+    double scale;
+    bool sets_atom_forces;
     double *tally;
     int tally_width;  /* at most PAIR_TALLY_SIZE */
     const char *name; /* in profiles; NULL for the pair forces */
@@ -39,6 +52,9 @@ typedef struct {
  * the interior. */
 TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count,
                                            int interior_end);
+/* The same for fans, whose team is of no use for tiles. */
+TileTeam *WITH_PRECISION(tile_team_assign_fans)(TileTeam *team, const FanView *fans, int atom_count,
+                                                int interior_end);
 /* The interior's rows and then the boundary's; NULL if that is the list's own order. */
 const int *WITH_PRECISION(tile_team_order)(const TileTeam *team);
 int WITH_PRECISION(tile_team_layer_size)(const TileTeam *team);

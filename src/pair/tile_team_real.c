@@ -16,18 +16,20 @@ enum { TOUCHED_GHOSTS = LIST_PARTS, TOUCHED_SPANS };
 typedef struct {
     Span rows[LIST_PARTS];       /* places in the team's order */
     Span touched[TOUCHED_SPANS]; /* the clusters that get forces from those rows */
-    ForceCluster *forces;        /* for all clusters, though only pages that are touched are used */
+    char *forces;                /* for all clusters, though only pages that are touched are used */
     double tally[PAIR_TALLY_SIZE];
 } Share;
 
 /* The clusters of a row's tiles. Those that are not rows themselves count as ghosts. */
 typedef struct {
-    int owned_end;
+    int tiles, owned_end;
     Span ghosts;
 } Reach;
 
 struct TileTeam {
     int threads, share_count, room, layers;
+    bool has_fans;
+    size_t cluster_bytes; /* of forces */
     Share *shares;
     int interior_rows;
     int *order;
@@ -37,7 +39,7 @@ struct TileTeam {
 static const char FORCES_NAME[] = "forces of the threads";
 
 static size_t force_bytes(const TileTeam *team) {
-    return sizeof(ForceCluster) * (size_t)team->room * (size_t)team->layers;
+    return team->cluster_bytes * (size_t)team->room * (size_t)team->layers;
 }
 
 static void allocate_forces(TileTeam *team, int layers) {
@@ -65,10 +67,12 @@ void WITH_PRECISION(tile_team_free)(TileTeam *team) {
     free(team);
 }
 
-static TileTeam *team_new(int room) {
+static TileTeam *team_new(int room, bool has_fans) {
     TileTeam *team = NEW(TileTeam);
     team->threads = omp_get_max_threads();
     team->room = room;
+    team->has_fans = has_fans;
+    team->cluster_bytes = has_fans ? sizeof(AtomForce[CLUSTER_SIZE]) : sizeof(ForceCluster);
     team->shares = memory_zeroed((size_t)team->threads, sizeof(Share));
     team->order = memory_zeroed((size_t)room + 1, sizeof(int));
     team->reaches = memory_zeroed((size_t)room + 1, sizeof(Reach));
@@ -94,7 +98,21 @@ static Reach reach_of_row(const ListView *list, int row, int all_clusters) {
         first_ghost = int_min(first_ghost, owned ? all_clusters : cluster);
         last_ghost = int_max(last_ghost, cluster);
     }
-    return (Reach){last_owned + 1, {first_ghost, int_max(first_ghost, last_ghost + 1)}};
+    return (Reach){
+        list->lengths[row], last_owned + 1, {first_ghost, int_max(first_ghost, last_ghost + 1)}};
+}
+
+static Reach reach_of_fan(const FanView *view, int row) {
+    const Fan *fan = &view->fans[row];
+    Reach reach = {.tiles = fan->starts[FAN_GROUPS] / CLUSTER_SIZE,
+                   .owned_end = int_max(row + 1, divide_up(fan->owned_end, CLUSTER_SIZE))};
+    if (fan->ghosts.end == 0)
+        return reach;
+    if (fan->ghosts.first / CLUSTER_SIZE < view->rows)
+        reach.owned_end = view->rows;
+    reach.ghosts = (Span){int_max(fan->ghosts.first / CLUSTER_SIZE, view->rows),
+                          divide_up(fan->ghosts.end, CLUSTER_SIZE)};
+    return reach;
 }
 
 static bool is_empty(Span span) {
@@ -120,34 +138,39 @@ static void order_rows(TileTeam *team, int rows, int interior_clusters) {
     }
 }
 
-static int64_t cost_of_rows(const TileTeam *team, const ListView *list, Span places) {
+static int64_t cost_of_rows(const TileTeam *team, Span places) {
     int64_t cost = 0;
     for (int place = places.first; place < places.end; place++)
-        cost += list->lengths[team->order[place]] + TILES_PER_ROW;
+        cost += team->reaches[team->order[place]].tiles + TILES_PER_ROW;
     return cost;
 }
 
 /* Each part is shared evenly by itself, since the threads meet between the two. */
-static void share_part(TileTeam *team, const ListView *list, ListPart part, Span places) {
-    int64_t total = cost_of_rows(team, list, places), done = 0;
+static void share_part(TileTeam *team, ListPart part, Span places) {
+    int64_t total = cost_of_rows(team, places), done = 0;
     for (int s = 0, place = places.first; s < team->share_count; s++) {
         team->shares[s].rows[part].first = place;
         while (done < total * (s + 1) / team->share_count)
-            done += list->lengths[team->order[place++]] + TILES_PER_ROW;
+            done += team->reaches[team->order[place++]].tiles + TILES_PER_ROW;
         team->shares[s].rows[part].end = place;
     }
 }
 
-static void share_rows(TileTeam *team, const ListView *list) {
-    int64_t total = cost_of_rows(team, list, (Span){0, list->rows});
+static void share_rows(TileTeam *team, int rows) {
+    int64_t total = cost_of_rows(team, (Span){0, rows});
     team->share_count = (int)fmin(team->threads, 1 + (double)total / FEWEST_TILES_PER_SHARE);
-    share_part(team, list, INTERIOR_ROWS, (Span){0, team->interior_rows});
-    share_part(team, list, BOUNDARY_ROWS, (Span){team->interior_rows, list->rows});
+    share_part(team, INTERIOR_ROWS, (Span){0, team->interior_rows});
+    share_part(team, BOUNDARY_ROWS, (Span){team->interior_rows, rows});
 }
 
-static void clear_touched(const Share *share, ForceCluster *layer) {
+static void *forces_of(const TileTeam *team, const Share *share, int layer, int cluster) {
+    return share->forces + ((size_t)layer * team->room + cluster) * team->cluster_bytes;
+}
+
+static void clear_touched(const TileTeam *team, const Share *share, int layer) {
     for (const Span *span = share->touched; span < share->touched + TOUCHED_SPANS; span++)
-        memset(layer + span->first, 0, sizeof(ForceCluster) * (span->end - span->first));
+        memset(forces_of(team, share, layer, span->first), 0,
+               team->cluster_bytes * (span->end - span->first));
 }
 
 /* Finds the clusters that a share adds to, as disjoint spans, and clears their forces. */
@@ -165,25 +188,45 @@ static void prepare_share(const TileTeam *team, Share *share) {
         touched[INTERIOR_ROWS] = (Span){0, 0};
         touched[BOUNDARY_ROWS] = hull(interior, boundary);
     }
-    clear_touched(share, share->forces);
+    clear_touched(team, share, 0);
+}
+
+static TileTeam *team_with_room(TileTeam *team, int clusters, bool has_fans) {
+    if (team && clusters <= team->room)
+        return team;
+    WITH_PRECISION(tile_team_free)(team);
+    return team_new(clusters + clusters / 8, has_fans);
+}
+
+static void share_out(TileTeam *team, int rows, int interior_end) {
+    order_rows(team, rows, interior_end / CLUSTER_SIZE);
+    share_rows(team, rows);
+#pragma omp parallel for schedule(static, 1) if (team->share_count > 1)
+    for (int s = 0; s < team->share_count; s++)
+        prepare_share(team, &team->shares[s]);
 }
 
 TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count,
                                            int interior_end) {
     int clusters = divide_up(atom_count, CLUSTER_SIZE);
-    if (!team || clusters > team->room) {
-        WITH_PRECISION(tile_team_free)(team);
-        team = team_new(clusters + clusters / 8);
-    }
+    team = team_with_room(team, clusters, false);
     profile_begin(ACTIVITY_KERNEL, HOST, "pair_share_tiles");
 #pragma omp parallel for schedule(static) if (list->rows > FEWEST_ROWS_FOR_THREADS)
     for (int row = 0; row < list->rows; row++)
         team->reaches[row] = reach_of_row(list, row, clusters);
-    order_rows(team, list->rows, interior_end / CLUSTER_SIZE);
-    share_rows(team, list);
-#pragma omp parallel for schedule(static, 1) if (team->share_count > 1)
-    for (int s = 0; s < team->share_count; s++)
-        prepare_share(team, &team->shares[s]);
+    share_out(team, list->rows, interior_end);
+    profile_end();
+    return team;
+}
+
+TileTeam *WITH_PRECISION(tile_team_assign_fans)(TileTeam *team, const FanView *fans, int atom_count,
+                                                int interior_end) {
+    team = team_with_room(team, divide_up(atom_count, CLUSTER_SIZE), true);
+    profile_begin(ACTIVITY_KERNEL, HOST, "pair_share_tiles");
+#pragma omp parallel for schedule(static) if (fans->rows > FEWEST_ROWS_FOR_THREADS)
+    for (int row = 0; row < fans->rows; row++)
+        team->reaches[row] = reach_of_fan(fans, row);
+    share_out(team, fans->rows, interior_end);
     profile_end();
     return team;
 }
@@ -193,7 +236,7 @@ typedef scalar LooseQuad
     __attribute__((vector_size(sizeof(Quad)), aligned(sizeof(scalar)), may_alias));
 
 /* Adds a cluster's forces to sums for x, y and z, and clears them for the next step. */
-PHYSICS void take_forces(ForceCluster *forces, Quad *sums) {
+PHYSICS void take_by_axis(ForceCluster *forces, Quad *sums) {
     UNROLL(3)
     for (int axis = 0; axis < 3; axis++) {
         UNROLL(2)
@@ -205,30 +248,82 @@ PHYSICS void take_forces(ForceCluster *forces, Quad *sums) {
     }
 }
 
-PHYSICS void store_by_atom(const Quad *sums, scalar *forces) {
-    Quad x = sums[0], y = sums[1], z = sums[2];
+/* The same, to a sum for each atom. */
+PHYSICS void take_by_atom(AtomForce *forces, Quad *sums) {
+    UNROLL(4)
+    for (int atom = 0; atom < CLUSTER_SIZE; atom++) {
+        sums[atom] += *(Quad *)&forces[atom];
+        *(Quad *)&forces[atom] = (Quad){0};
+    }
+}
+
+PHYSICS void store_sums(bool by_atom, const Quad *sums, scalar *forces) {
+    Quad a = sums[0], b = sums[1], c = sums[2], d = sums[3];
     LooseQuad *to = (LooseQuad *)forces;
-    to[0] = (Quad){x[0], y[0], z[0], x[1]};
-    to[1] = (Quad){y[1], z[1], x[2], y[2]};
-    to[2] = (Quad){z[2], x[3], y[3], z[3]};
+    to[0] = by_atom ? (Quad){a[0], a[1], a[2], b[0]} : (Quad){a[0], b[0], c[0], a[1]};
+    to[1] = by_atom ? (Quad){b[1], b[2], c[0], c[1]} : (Quad){b[1], c[1], a[2], b[2]};
+    to[2] = by_atom ? (Quad){c[2], d[0], d[1], d[2]} : (Quad){c[2], a[3], b[3], c[3]};
+}
+
+PHYSICS void give_to_atoms(const TileJob *job, const Quad *sums, int first, int end) {
+    const double scale = job->scale;
+    const bool sets = job->sets_atom_forces;
+    vec3 *forces = job->atom_forces;
+    for (int i = first; i < end; i++, sums++) {
+        vec3 force = vec3_scale(scale, vec3_of((*sums)[0], (*sums)[1], (*sums)[2]));
+        forces[i] = sets ? force : vec3_add(forces[i], force);
+    }
 }
 
 /* Sums the shares' forces on some clusters, atom by atom. */
-static void collect_forces(const TileTeam *team, int layer, Span clusters, scalar *forces) {
-    enum { BLOCK = 128 };
+PHYSICS void collect_forces(const TileTeam *team, bool by_atom, const TileJob *job, int layer,
+                            Span clusters) {
+    enum { BLOCK = 64 };
+    scalar *forces = layer == 0 ? job->forces : job->extra_sums[layer - 1];
     for (int first = clusters.first; first < clusters.end; first += BLOCK) {
         int end = int_min(first + BLOCK, clusters.end);
-        Quad sums[BLOCK][3] = {{{0}}};
+        Quad sums[BLOCK][CLUSTER_SIZE] = {{{0}}};
         for (const Share *share = team->shares; share < team->shares + team->share_count; share++) {
-            ForceCluster *given = share->forces + (size_t)layer * team->room;
+            void *given = forces_of(team, share, layer, 0);
             for (const Span *span = share->touched; span < share->touched + TOUCHED_SPANS; span++)
                 for (int c = int_max(first, span->first), last = int_min(end, span->end); c < last;
                      c++)
-                    take_forces(&given[c], sums[c - first]);
+                    if (by_atom)
+                        take_by_atom((AtomForce *)given + (size_t)c * CLUSTER_SIZE,
+                                     sums[c - first]);
+                    else
+                        take_by_axis((ForceCluster *)given + c, sums[c - first]);
         }
-        for (int c = first; c < end; c++)
-            store_by_atom(sums[c - first], forces + (size_t)c * 3 * CLUSTER_SIZE);
+        if (by_atom && job->atom_forces)
+            give_to_atoms(job, (const Quad *)sums, first * CLUSTER_SIZE,
+                          int_min(end * CLUSTER_SIZE, job->atom_count));
+        else
+            for (int c = first; c < end; c++)
+                store_sums(by_atom, sums[c - first], forces + (size_t)c * 3 * CLUSTER_SIZE);
     }
+}
+
+static void collect_layer(const TileTeam *team, const TileJob *job, int layer, Span clusters) {
+    if (team->has_fans)
+        collect_forces(team, true, job, layer, clusters);
+    else
+        collect_forces(team, false, job, layer, clusters);
+}
+
+static void run_share(const TileTeam *team, Share *share, const TileJob *job) {
+    double tally[PAIR_TALLY_SIZE] = {0};
+    void *forces = share->forces;
+    for (int layer = 0; job->extra_layers > 0 && layer <= job->extra_layers; layer++)
+        clear_touched(team, share, layer);
+    for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++) {
+        if (job->skips[part] || is_empty(share->rows[part]))
+            continue;
+        if (team->has_fans)
+            job->fan_work(job->arguments, share->rows[part], forces, tally);
+        else
+            job->work(job->arguments, share->rows[part], forces, tally);
+    }
+    memcpy(share->tally, tally, sizeof tally);
 }
 
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
@@ -241,21 +336,12 @@ void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
 #pragma omp parallel if (team->share_count > 1)
     {
 #pragma omp for schedule(static, 1)
-        for (int s = 0; s < team->share_count; s++) {
-            Share *share = &team->shares[s];
-            double tally[PAIR_TALLY_SIZE] = {0};
-            for (int layer = 0; layers > 1 && layer < layers; layer++)
-                clear_touched(share, share->forces + (size_t)layer * team->room);
-            for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++)
-                if (!job->skips[part] && !is_empty(share->rows[part]))
-                    job->work(job->arguments, share->rows[part], share->forces, tally);
-            memcpy(share->tally, tally, sizeof tally);
-        }
+        for (int s = 0; s < team->share_count; s++)
+            run_share(team, &team->shares[s], job);
 #pragma omp for schedule(static, 1) nowait
         for (int s = 0; s < team->share_count; s++)
             for (int layer = 0; layer < layers && !job->skips[BOUNDARY_ROWS]; layer++)
-                collect_forces(team, layer, span_of_part(clusters, s, team->share_count),
-                               layer == 0 ? job->forces : job->extra_sums[layer - 1]);
+                collect_layer(team, job, layer, span_of_part(clusters, s, team->share_count));
     }
     profile_end();
     for (int k = 0; k < job->tally_width; k++) {

@@ -4,6 +4,9 @@
 
 #include "base/memory.h"
 
+/* In flexible water, a site can be further from its oxygen than it is at rest. */
+static const double LONGEST_STRETCH = 1.5;
+
 typedef struct {
     Pairwise pairwise;
     WaterModel water;
@@ -64,7 +67,9 @@ static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
     if (pair->style == STYLE_ID(lj, LONG))
         add_part(pair, STYLE_ID(lj, NONE), run, terms);
     int first_coulomb = terms->count;
-    add_part(pair, STYLE_ID(none, LONG), run, terms);
+    PairRun on_sites = *run;
+    on_sites.site_reach = 2 * LONGEST_STRETCH * ((const Tip4p *)pair)->water.site_distance;
+    add_part(pair, STYLE_ID(none, LONG), &on_sites, terms);
     for (int t = first_coulomb; t < terms->count; t++)
         terms->on_charge_sites[t] = true;
     return true;

@@ -1,6 +1,7 @@
 /* Lists, with the grid and the halo under them, against a brute-force search. */
 #include "base/memory.h"
 #include "md/neighborhood.h"
+#include "neigh/fans.h"
 #include "neigh/patches.h"
 #include "neigh/split.h"
 #include "support/random_box.h"
@@ -63,6 +64,7 @@ typedef struct {
     const int *owner; /* the index of each atom's or ghost's original */
     const vec3 *position;
     double longest;
+    int pairs;
 } Walk;
 
 static void walk_pair(Walk *walk, int i, int j, bool both_ways) {
@@ -70,6 +72,7 @@ static void walk_pair(Walk *walk, int i, int j, bool both_ways) {
     assert_in_range(j, 0, walk->census.atoms->count + walk->census.atoms->ghost_count - 1);
     vec3 apart = vec3_sub(walk->position[i], walk->position[j]);
     walk->longest = fmax(walk->longest, vec3_norm(apart));
+    walk->pairs++;
     census_add(&walk->census, i, walk->owner[j], apart);
     if (both_ways)
         census_add(&walk->census, walk->owner[j], i, vec3_scale(-1, apart));
@@ -95,14 +98,15 @@ static void walk_entry(Walk *walk, ListKind kind, const ListView *list, int row,
     }
 }
 
-static void walk_list(Walk *walk, List *list) {
+static void walk_list(Walk *walk, void *source) {
+    List *list = source;
     ListView view = list_view(list, HOST);
     for (int row = 0; row < view.rows; row++)
         for (int k = 0; k < view.lengths[row]; k++)
             walk_entry(walk, list->kind, &view, row, k);
 }
 
-static void walk_patches(Walk *walk, Patches *patches) {
+static void walk_patches(Walk *walk, void *patches) {
     PatchView view = patches_view(patches, HOST);
     for (int item = 0; item < view.row_count * PATCH_ROW_ATOMS; item++) {
         int index = item / PATCH_ROW_ATOMS, row_atom = item % PATCH_ROW_ATOMS;
@@ -115,8 +119,27 @@ static void walk_patches(Walk *walk, Patches *patches) {
     }
 }
 
-/* It takes the patches if there are any, and else the list. */
-static void compare_with_brute_force(Neighborhood *neighborhood, List *list, Patches *patches,
+/* Atoms of the type 2 are light. */
+static void walk_fans(Walk *walk, void *source) {
+    const FanView *view = source;
+    const int *type = array_read(&walk->census.atoms->type, HOST);
+    for (int row = 0; row < view->rows; row++) {
+        FanSpan span = fan_span(view, row);
+        for (size_t entry = span.first; entry < span.end; entry++) {
+            int j = (int)view->places[entry] / FAN_PLACES_PER_ATOM, tag = view->tags[entry];
+            assert_int_equal(tag & FAN_KIND_BITS, type[j] - 1);
+            assert_int_equal(entry >= span.light, type[j] == 2);
+            for (int i = 0; i < CLUSTER_SIZE; i++)
+                if (!(tag & FAN_UNLISTED << i))
+                    walk_pair(walk, CLUSTER_SIZE * row + i, j, true);
+        }
+    }
+}
+
+typedef void Walker(Walk *walk, void *source);
+
+/* Returns the walk, of which only the counts are of use. */
+static Walk compare_with_brute_force(Neighborhood *neighborhood, Walker *walker, void *source,
                                      double reach) {
     System *system = &neighborhood->simulation->system;
     Atoms *atoms = &system->atoms;
@@ -127,12 +150,8 @@ static void compare_with_brute_force(Neighborhood *neighborhood, List *list, Pat
     halo_forward(&neighborhood->halo, HOST, &owner);
 
     Walk walk = {census_new(atoms, reach), array_read(&owner, HOST),
-                 array_read(&atoms->position, HOST), 0};
-    if (patches)
-        walk_patches(&walk, patches);
-    else
-        walk_list(&walk, list);
-    assert_true(walk.longest < reach * 1.001);
+                 array_read(&atoms->position, HOST), 0, 0};
+    walker(&walk, source);
 
     Census expected = census_new(atoms, reach);
     visit_all_pairs(system, reach, expect_pair, &(Expectation){neighborhood->simulation, expected});
@@ -144,6 +163,33 @@ static void compare_with_brute_force(Neighborhood *neighborhood, List *list, Pat
     for (int k = 0; k < COUNT_OF(memory); k++)
         free(memory[k]);
     array_release(&owner);
+    return walk;
+}
+
+static void check_pairs(Neighborhood *neighborhood, Walker *walker, void *source, double reach) {
+    assert_true(compare_with_brute_force(neighborhood, walker, source, reach).longest <
+                reach * 1.001);
+}
+
+static void build_fans(Fans *fans, Neighborhood *neighborhood) {
+    int types = neighborhood->simulation->system.atoms.type_count;
+    fans_init(fans);
+    fans->cutoff = neighborhood->cutoff;
+    fans->skin = neighborhood->skin;
+    fans->list_cutoff = fans->cutoff + fans->skin;
+    fans->knows_drift = fans->keeps_light_atoms = true;
+    array_reset(&fans->type_tags, (size_t)types);
+    for (int type = 0; type < types; type++)
+        ((int *)array_modify(&fans->type_tags, HOST))[type] = type | (type == 1 ? FAN_LIGHT : 0);
+    fans_build(fans, neighborhood->simulation->placement.pair, &neighborhood->grid);
+}
+
+static void check_fans(Neighborhood *neighborhood, double reach) {
+    Fans fans;
+    build_fans(&fans, neighborhood);
+    FanView view = fans_view(&fans, HOST, &neighborhood->grid);
+    check_pairs(neighborhood, walk_fans, &view, reach);
+    fans_release(&fans);
 }
 
 static int patched_boxes;
@@ -154,7 +200,7 @@ static void check_patches(Neighborhood *neighborhood, double reach) {
     ((int *)array_zero(&light_types, HOST))[light_types.count / 2] = true;
     Patches *patches = patches_new(sizeof(float[4]));
     if (patches_build(patches, &neighborhood->grid, &light_types)) {
-        compare_with_brute_force(neighborhood, NULL, patches, reach);
+        check_pairs(neighborhood, walk_patches, patches, reach);
         patched_boxes++;
     }
     patches_free(patches);
@@ -171,7 +217,9 @@ static void check_list(RandomBox *box, ListKind kind, double cutoff) {
     List list;
     list_init(&list, kind, simulation->placement.pair);
     list_build(&list, &neighborhood.grid);
-    compare_with_brute_force(&neighborhood, &list, NULL, cutoff + simulation->neighbor.skin);
+    check_pairs(&neighborhood, walk_list, &list, cutoff + simulation->neighbor.skin);
+    if (kind == LIST_TILES)
+        check_fans(&neighborhood, cutoff + simulation->neighbor.skin);
     if (kind == LIST_ATOMS && side_runs_cuda(list.side))
         check_patches(&neighborhood, cutoff + simulation->neighbor.skin);
     list_release(&list);
@@ -211,6 +259,40 @@ TEST_ON_TARGETS(lists_hold_every_pair_of_two_droplets_in_a_vast_box) {
     for (int i = 0; i < system->atoms.count; i++)
         position[i] = vec3_add(position[i], i % 2 ? vec3_of(-4, -4, -4) : vec3_of(256, 128, 64));
     check_both_kinds(box, side, 2.5);
+}
+
+/* Atoms fly straight, a few of them fast, in a box that shrinks. */
+static void move_atoms(System *system) {
+    static const double SHRINKAGE = 0.996;
+    vec3 *position = array_modify(&system->atoms.position, HOST);
+    for (int i = 0; i < system->atoms.count; i++) {
+        vec3 step = vec3_scale(i % 7 == 0 ? 0.03 : 0.01, vec3_of(sin(i), sin(2 * i), sin(3 * i)));
+        position[i] = vec3_scale(SHRINKAGE, vec3_add(position[i], step));
+    }
+    Box *box = system_modify_box(system, HOST);
+    box->lo = vec3_scale(SHRINKAGE, box->lo);
+    box->hi = vec3_scale(SHRINKAGE, box->hi);
+}
+
+TEST(the_shells_of_fans_hold_every_pair_in_range_and_spare_others) {
+    RandomBoxShape shape = {.dimension = 3, .type_count = 3, .sites = {{7, 7, 7}}, .spacing = 1};
+    RandomBox *box = random_box_new(shape, HOST, PRECISION_MIXED);
+    Neighborhood neighborhood;
+    neighborhood_init(&neighborhood, &box->simulation, (PairNeeds){.cutoff = 3.6}, 0.7);
+    assert_true(neighborhood_rebuild(&neighborhood));
+    Fans fans;
+    build_fans(&fans, &neighborhood);
+    int first_pairs = 0, pairs = 0;
+    for (; !neighborhood_is_stale(&neighborhood, false); move_atoms(&box->simulation.system)) {
+        halo_forward_positions(&neighborhood.halo);
+        FanView view = fans_view(&fans, HOST, &neighborhood.grid);
+        pairs = compare_with_brute_force(&neighborhood, walk_fans, &view, 3.6).pairs;
+        first_pairs = first_pairs > 0 ? first_pairs : pairs;
+    }
+    assert_true(first_pairs < 0.9 * pairs);
+    fans_release(&fans);
+    neighborhood_release(&neighborhood);
+    random_box_free(box);
 }
 
 static bool row_has_ghosts(const ListView *list, int atom) {
@@ -308,6 +390,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_TARGETS(lists_hold_every_pair_once_in_random_boxes),
         ON_TARGETS(lists_hold_every_pair_of_two_droplets_in_a_vast_box),
+        cmocka_unit_test(the_shells_of_fans_hold_every_pair_in_range_and_spare_others),
         ON_TARGETS(the_interior_has_no_ghosts_and_the_boundary_has_the_other_atoms),
         ON_TARGETS(lists_leave_out_special_and_excluded_pairs),
     };

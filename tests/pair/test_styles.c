@@ -300,9 +300,21 @@ TEST_ON_TARGETS(forces_are_the_gradient_of_the_brute_force_energy) {
     }
 }
 
+TEST(forces_stay_precise_where_a_cluster_holds_atoms_far_apart) {
+    RandomBoxShape shape = {.dimension = 3, .type_count = 2, .sites = {{5, 4, 5}}, .spacing = 900};
+    RandomBox *box = random_box_new(shape, HOST, PRECISION_MIXED);
+    vec3 *position = array_modify(&box->simulation.system.atoms.position, HOST);
+    for (int i = 1; i < box->simulation.system.atoms.count; i += 2)
+        position[i] = vec3_add(position[i - 1], vec3_of(0.7, 0.5, 0.3 + 0.003 * i));
+    set_style(box, &cases[STYLE_ID(lj, LONG)]);
+    check_loop(box, &cases[STYLE_ID(lj, LONG)], LIST_TILES);
+    random_box_free(box);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_TARGETS(forces_are_the_gradient_of_the_brute_force_energy),
+        cmocka_unit_test(forces_stay_precise_where_a_cluster_holds_atoms_far_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,294 @@
+/* The build of fans. For each row it lists the runs of atoms that are within reach, keeps those
+ * that have a pair with the row, clears the exclusions, and sorts the rest into shells. Each stage
+ * is a flat loop, since a branch that goes either way would cost more than the arithmetic. */
+#include "accel/compress.h"
+#include "base/memory.h"
+#include "neigh/fan_build.h"
+
+#include <stdatomic.h>
+
+_Static_assert((int)LANES <= (int)FAN_PADDING, "a vector must not reach past the padding");
+
+enum { ROWS_PER_CHUNK = 32, ENTRIES_PER_CLAIM = 8192 };
+/* A shorter fan would gain less from shells than they cost. */
+enum { FEWEST_ENTRIES_FOR_SHELLS = 128 };
+/* Beyond this, in the grid's unit, a float relative to the row's first atom is too coarse. */
+static const float WIDEST_ROW = 1.5F;
+
+/* Entries on their way into a fan. A mark is a tag, with the group above it. */
+enum { GROUP_SHIFT = 16 };
+typedef struct {
+    int *places, *marks;
+    int count;
+} Draft;
+
+/* Each split of a draft takes the next one. */
+enum { DRAFTS = 6 };
+
+/* One thread's. */
+typedef struct {
+    FanBuildArgs a;
+    const Compressor *compressor;
+    Span *runs[ATOM_KINDS];
+    int *drafts, draft_room;
+    atomic_size_t *claimed;
+    size_t next, end; /* of the entries that it has claimed */
+    /* The present row. */
+    int row;
+    real position[CLUSTER_SIZE][3];
+    bool has_shells;
+} Builder;
+
+static Draft empty_draft(const Builder *b, int index) {
+    int *places = b->drafts + (size_t)2 * index * b->draft_room;
+    return (Draft){places, places + b->draft_room, 0};
+}
+
+static void reserve_drafts(Builder *b, int entries) {
+    if (entries + FAN_PADDING <= b->draft_room)
+        return;
+    b->draft_room = entries + entries / 4 + FAN_PADDING;
+    free(b->drafts);
+    b->drafts = memory_zeroed((size_t)2 * DRAFTS * b->draft_room, sizeof(int));
+}
+
+/* Atoms that fill the last row up are put out of reach. */
+static Search begin_row(Builder *b, Fan *fan) {
+    const GridView *grid = &b->a.grid;
+    int first = b->row * CLUSTER_SIZE, count = int_min(grid->owned - first, CLUSTER_SIZE);
+    Search search = search_around(grid, first, count);
+    float origin[3], widest = 0;
+    load_spot(grid, first, origin);
+    UNROLL(4)
+    for (int i = 0; i < CLUSTER_SIZE; i++) {
+        UNROLL(3)
+        for (int axis = 0; axis < 3; axis++)
+            b->position[i][axis] = real_of(i < count ? b->a.spots[axis][first + i] : -0x1p40F);
+        widest = float_max(widest, spot_distance_squared(&grid->spots[b->row], i, origin));
+    }
+    fan->is_wide = widest > WIDEST_ROW * WIDEST_ROW;
+    return search;
+}
+
+/* Sets how many runs there are of each kind, and returns how many atoms they hold. */
+static int find_runs(Builder *b, const Search *search, int counts[ATOM_KINDS]) {
+    const GridView *grid = &b->a.grid;
+    int first_later = b->row * CLUSTER_SIZE + 1, total = 0;
+    Span *owned = b->runs[OWNED], *ghosts = b->runs[GHOSTS];
+    for (int x = search->x.first; x < search->x.end; x++) {
+        Span columns = search_columns(grid, search, x);
+        for (int column = columns.first; column < columns.end; column++) {
+            Span cells = search_cells(grid, search, x, column);
+            Span some = search_atoms(grid, cells, OWNED), more = search_atoms(grid, cells, GHOSTS);
+            some.first = int_max(some.first, first_later);
+            total += int_max(some.end - some.first, 0) + (more.end - more.first);
+            *owned = some;
+            *ghosts = more;
+            owned += some.first < some.end;
+            ghosts += more.first < more.end;
+        }
+    }
+    counts[OWNED] = (int)(owned - b->runs[OWNED]);
+    counts[GHOSTS] = (int)(ghosts - b->runs[GHOSTS]);
+    return total;
+}
+
+PHYSICS void append(const Builder *b, Draft *draft, unsigned kept, integers places,
+                    integers marks) {
+    integers_store(draft->places + draft->count, compress(b->compressor, kept, places));
+    integers_store(draft->marks + draft->count, compress(b->compressor, kept, marks));
+    draft->count += count_lanes(kept);
+}
+
+/* Drafts the atoms from `first` on, but before `end`, that have a pair with the row. */
+PHYSICS void test_atoms(const Builder *b, int first, int end, Draft *draft) {
+    const FanBuildArgs *a = &b->a;
+    real x = (real)integers_load(a->spots[0] + first), y = (real)integers_load(a->spots[1] + first),
+         z = (real)integers_load(a->spots[2] + first), least = {0};
+    integers tags = integers_load(a->atom_tags + first), marks = tags & FAN_KIND_BITS;
+    UNROLL(4)
+    for (int i = 0; i < CLUSTER_SIZE; i++) {
+        real dx = x - b->position[i][0], dy = y - b->position[i][1], dz = z - b->position[i][2];
+        real squared = dx * dx + dy * dy + dz * dz;
+        marks |= ~(squared < 1) & (FAN_UNLISTED << i);
+        least = i == 0 ? squared : real_min(squared, least);
+    }
+    real depth = (least - a->shells.core * a->shells.core) * a->shells.per_square + 1;
+    integers shell = __builtin_convertvector(real_max(depth, real_of(0)), integers);
+    integers atoms = first + lane_numbers(), is_heavy = (tags & FAN_LIGHT) == 0;
+    integers is_kept = (least < 1) & (depth < FAN_SHELLS + 1) & (atoms < end) &
+                       (is_heavy | -(int)a->keeps_light_atoms);
+    marks |= (FAN_FIRST_LIGHT + (shell ^ is_heavy)) << GROUP_SHIFT;
+    append(b, draft, lanes_set(is_kept), atoms * FAN_PLACES_PER_ATOM, marks);
+}
+
+static void test_runs(const Builder *restrict b, const Span *run, int count, Draft *draft) {
+    Draft own = *draft;
+    int done = 0;
+    for (const Span *end = run + count; run < end;) {
+        int first = run->first + done, goes_on = first + LANES < run->end;
+        test_atoms(b, first, run->end, &own);
+        done = (done + LANES) & -goes_on;
+        run += 1 - goes_on;
+    }
+    *draft = own;
+}
+
+static int atom_at(const Draft *draft, int entry) {
+    return draft->places[entry] / FAN_PLACES_PER_ATOM;
+}
+
+/* Owned atoms come in rising order, and then ghosts. A pair is listed with its earlier atom. */
+static Draft draft_row(Builder *b, Fan *fan) {
+    Search search = begin_row(b, fan);
+    int counts[ATOM_KINDS], first = b->row * CLUSTER_SIZE;
+    reserve_drafts(b, find_runs(b, &search, counts));
+    Draft draft = empty_draft(b, 0);
+    test_runs(b, b->runs[OWNED], counts[OWNED], &draft);
+    int owned = draft.count;
+    test_runs(b, b->runs[GHOSTS], counts[GHOSTS], &draft);
+    for (int entry = 0; entry < int_min(owned, CLUSTER_SIZE - 1); entry++) {
+        int member = int_min(atom_at(&draft, entry) - first, CLUSTER_SIZE);
+        draft.marks[entry] |= (FAN_ALL_UNLISTED << member) & FAN_ALL_UNLISTED;
+    }
+    fan->owned_end = owned > 0 ? atom_at(&draft, owned - 1) + 1 : 0;
+    fan->ghosts = owned < draft.count
+                      ? (Span){atom_at(&draft, owned), atom_at(&draft, draft.count - 1) + 1}
+                      : (Span){0, 0};
+    return draft;
+}
+
+static void unlist_atom(Draft draft, int atom, int bit) {
+    for (int first = 0; first < draft.count; first += LANES) {
+        unsigned found =
+            lanes_set(integers_load(draft.places + first) == atom * FAN_PLACES_PER_ATOM);
+        if (found) {
+            draft.marks[first + __builtin_ctz(found)] |= bit;
+            return;
+        }
+    }
+}
+
+static void clear_exclusions(const FanBuildArgs *a, int row, Draft draft) {
+    for (int i = row * CLUSTER_SIZE; i < int_min((row + 1) * CLUSTER_SIZE, a->grid.owned); i++) {
+        int bit = FAN_UNLISTED << i % CLUSTER_SIZE;
+        if (a->first_special)
+            for (int k = a->first_special[i]; k < a->first_special[i + 1]; k++)
+                if (a->special_pairs[k].nearest > i)
+                    unlist_atom(draft, a->special_pairs[k].nearest, bit);
+        if (rules_name_atom(&a->rules, i))
+            for (int entry = 0; entry < draft.count; entry++)
+                if (rules_cover_pair(&a->rules, i, atom_at(&draft, entry)))
+                    draft.marks[entry] |= bit;
+    }
+}
+
+/* Moves the entries from a group on to `later`. */
+static void split(const Builder *restrict b, int group, Draft *draft, Draft *later) {
+    Draft low = {draft->places, draft->marks, 0}, high = *later;
+    for (int first = 0, count = draft->count; first < count; first += LANES) {
+        integers places = integers_load(low.places + first),
+                 marks = integers_load(low.marks + first);
+        unsigned present = (1U << int_min(count - first, LANES)) - 1;
+        unsigned is_low = lanes_set(marks < group << GROUP_SHIFT);
+        append(b, &low, is_low & present, places, marks);
+        append(b, &high, ~is_low & present, places, marks);
+    }
+    *draft = low;
+    *later = high;
+}
+
+/* Writes the entries of some groups, which count as the innermost of them. */
+static void write_groups(Builder *b, Fan *fan, Span groups, Draft draft) {
+    int *end = &fan->starts[FAN_GROUPS];
+    uint32_t *places = b->a.places + fan->first + *end;
+    uint16_t *tags = b->a.tags + fan->first + *end;
+    for (int first = 0; first < draft.count; first += LANES) {
+        integers_store(places + first, integers_load(draft.places + first));
+        integers_store_halves(tags + first, integers_load(draft.marks + first));
+    }
+    int innermost = int_clamp(FAN_SHELLS, groups.first, groups.end - 1);
+    for (int group = groups.first; group < groups.end; group++)
+        fan->starts[group] = *end + (group > innermost ? draft.count : 0);
+    *end += draft.count;
+}
+
+/* The cores hold most of the entries, so they are split off first. */
+static int group_to_split_at(Span groups) {
+    if (groups.end - groups.first == FAN_FIRST_LIGHT)
+        return groups.first == 0 ? FAN_SHELLS : FAN_FIRST_LIGHT + 1;
+    return (groups.first + groups.end) / 2;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): it goes DRAFTS deep
+static void sort_groups(Builder *b, Fan *fan, Span groups, Draft draft, int depth) {
+    if (groups.end - groups.first == 1 || draft.count == 0 || !b->has_shells) {
+        write_groups(b, fan, groups, draft);
+        return;
+    }
+    int middle = group_to_split_at(groups);
+    Draft later = empty_draft(b, depth);
+    split(b, middle, &draft, &later);
+    sort_groups(b, fan, (Span){groups.first, middle}, draft, depth + 1);
+    sort_groups(b, fan, (Span){middle, groups.end}, later, depth + 1);
+}
+
+static void write_fan(Builder *b, Fan *fan, Draft draft) {
+    Draft light = empty_draft(b, 1);
+    b->has_shells = b->a.has_shells && draft.count >= FEWEST_ENTRIES_FOR_SHELLS;
+    if (b->a.has_light_atoms && b->a.keeps_light_atoms)
+        split(b, FAN_FIRST_LIGHT, &draft, &light);
+    fan->starts[FAN_GROUPS] = 0;
+    sort_groups(b, fan, (Span){0, FAN_FIRST_LIGHT}, draft, 2);
+    sort_groups(b, fan, (Span){FAN_FIRST_LIGHT, FAN_GROUPS}, light, 2);
+    integers own = (b->row * CLUSTER_SIZE + lane_numbers() % CLUSTER_SIZE) * FAN_PLACES_PER_ATOM;
+    size_t end = fan->first + fan->starts[FAN_GROUPS];
+    integers_store(b->a.places + end, own);
+    integers_store_halves(b->a.tags + end, (integers){0} + FAN_ALL_UNLISTED);
+}
+
+/* Returns whether the entries are within the room. */
+static bool claim_entries(Builder *b, Fan *fan, size_t count) {
+    if (b->next + count > b->end) {
+        size_t claim = count > ENTRIES_PER_CLAIM / 4 ? count : ENTRIES_PER_CLAIM;
+        b->next = atomic_fetch_add(b->claimed, claim);
+        b->end = b->next + claim;
+    }
+    fan->first = b->next;
+    b->next += count;
+    return b->next <= b->a.room;
+}
+
+static void build_row(Builder *b, int row) {
+    Fan *fan = &b->a.fans[row];
+    b->row = row;
+    Draft draft = draft_row(b, fan);
+    if (!claim_entries(b, fan, (size_t)draft.count + LANES))
+        return;
+    if (b->a.first_special || b->a.rules.rule_count > 0)
+        clear_exclusions(&b->a, row, draft);
+    write_fan(b, fan, draft);
+}
+
+size_t VARIANT(build_fans)(const FanBuildArgs *arguments) {
+    const GridShape *shape = &arguments->grid.shape;
+    int rows = divide_up(arguments->grid.owned, CLUSTER_SIZE);
+    size_t columns = (size_t)shape->cells.x * shape->cells.y + 1;
+    atomic_size_t claimed = 0;
+    Compressor compressor;
+    compressor_init(&compressor);
+#pragma omp parallel if (rows > ROWS_PER_CHUNK)
+    {
+        Span *runs = memory_resize(NULL, ATOM_KINDS * columns, sizeof *runs);
+        Builder builder = {.a = *arguments,
+                           .compressor = &compressor,
+                           .runs = {runs, runs + columns},
+                           .claimed = &claimed};
+#pragma omp for schedule(dynamic, ROWS_PER_CHUNK) nowait
+        for (int row = 0; row < rows; row++)
+            build_row(&builder, row);
+        free(builder.drafts);
+        free(runs);
+    }
+    return claimed;
+}
