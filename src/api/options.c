@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "script/variables.h"
 
+#include <fnmatch.h>
 #include <getopt.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -136,9 +137,14 @@ static bool add_variable(Options *options, int argc, char **argv) {
     return true;
 }
 
+/* Slurm puts whole days in front, as in 2-12:00:00. */
 static bool read_duration(const char *option, const char *text, double *seconds) {
-    return (text_to_seconds(text, seconds) && *seconds > 0) ||
-           FAIL("%s takes a time above 0, as S, M:S or H:M:S, not '%s'", option, text);
+    enum { SECONDS_PER_DAY = 86400 };
+    bool has_days = fnmatch("+([0-9])-*:*:*", text, FNM_EXTMATCH) == 0;
+    bool ok = text_to_seconds(has_days ? strchr(text, '-') + 1 : text, seconds);
+    *seconds += has_days ? SECONDS_PER_DAY * strtod(text, NULL) : 0;
+    return (ok && *seconds > 0) ||
+           FAIL("%s takes a time above 0, as S, M:S, H:M:S or D-H:M:S, not '%s'", option, text);
 }
 
 static bool read_checkpoint_interval(const char *text, BatchRequest *batch) {

@@ -52,6 +52,14 @@ TEST(reports_and_tuning_are_asked_for) {
     assert_string_equal(options.reports.json, "s.json");
 }
 
+TEST(times_are_taken_as_slurm_prints_them) {
+    assert_true(read_line("--time-limit 1:30"));
+    assert_true(options.batch.time_limit == 90);
+    assert_true(read_line("--time-limit 2-01:00:05"));
+    assert_true(options.batch.time_limit == 49 * 3600 + 5);
+    assert_refused(read_line("--time-limit 2-01"), "D-H:M:S");
+}
+
 TEST(faults_are_named) {
     assert_refused(read_line("-in melt.in --json melt.in"), "would overwrite 'melt.in'");
     assert_refused(read_line("--trace --profile"), "needs a file name");
@@ -68,6 +76,7 @@ int main(void) {
         cmocka_unit_test(a_variable_takes_values_up_to_the_next_option),
         cmocka_unit_test(accelerator_flags_are_passed_over),
         cmocka_unit_test(reports_and_tuning_are_asked_for),
+        cmocka_unit_test(times_are_taken_as_slurm_prints_them),
         cmocka_unit_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
