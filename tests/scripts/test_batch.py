@@ -144,6 +144,9 @@ class Batch(unittest.TestCase):
         self.assertIn("'round.in' has changed", job.finish(*CPU, *LOOPS, every=100, status=1))
         self.assertEqual((job.folder / "log.lammps").read_text(), log)
 
+    def test_refuses_a_folder_for_a_checkpoint(self) -> None:
+        self.assertIn("is a folder", Job(self).run(*CPU, *LOOPS, "--checkpoint", ".", status=1))
+
     def test_falls_back_on_the_previous(self) -> None:
         job = Job(self)
         job.finish(*CPU, *LOOPS, every=50)

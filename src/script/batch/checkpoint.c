@@ -12,6 +12,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { CHECKPOINT_VERSION = 1 };
@@ -199,7 +200,10 @@ static bool get_standing(Batch *batch, Archive *archive) {
            FAIL("%s; undo the change, or remove the checkpoint to start afresh", error_message());
 }
 
-static bool check_folder(const char *path) {
+static bool check_place(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return FAIL("this is a folder or a device; give the name of a file");
     char *copy = memory_text(path);
     bool ok =
         access(dirname(copy), W_OK) == 0 || FAIL("cannot write to its folder: %s", strerror(errno));
@@ -218,7 +222,7 @@ static bool was_being_replaced(const Batch *batch) {
 static bool find(Batch *batch) {
     const Comm *comm = batch->comm;
     Archive archive;
-    TRY(comm_agree(comm, comm->rank > 0 || check_folder(batch->path)));
+    TRY(comm_agree(comm, comm->rank > 0 || check_place(batch->path)));
     if (!exists(comm, batch->path) && !was_being_replaced(batch))
         return true;
     TRY(is_whole(comm, batch->path) || fall_back(batch));
