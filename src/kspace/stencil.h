@@ -53,15 +53,18 @@ typedef struct {
     scalar offset[3];
 } Footing;
 
+PHYSICS int stencil_first(const Stencil *stencil, int axis, Fraction s, scalar *offset) {
+    int points = stencil->points.at[axis];
+    int first = fraction_cell(s, points, offset) - stencil->brick.origin.at[axis];
+    first += first < 0 ? points : 0;
+    return first == points ? 0 : first;
+}
+
 PHYSICS Footing stencil_footing(const Stencil *stencil, const Charge *charge) {
     Footing footing;
     UNROLL(3)
-    for (int axis = 0; axis < 3; axis++) {
-        int points = stencil->points.at[axis];
-        int first = fraction_cell(charge->s[axis], points, &footing.offset[axis]) -
-                    stencil->brick.origin.at[axis];
-        footing.first[axis] = first < 0 ? first + points : first == points ? 0 : first;
-    }
+    for (int axis = 0; axis < 3; axis++)
+        footing.first[axis] = stencil_first(stencil, axis, charge->s[axis], &footing.offset[axis]);
     return footing;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     scalar **sheet; /* by x; NULL where untouched */
     /* The rest is private. */
     scalar **pool;
+    bool *is_ready; /* by x: whether a stencil that begins there has its sheets */
     int capacity, used;
     size_t sheet_room;
 } Tile;

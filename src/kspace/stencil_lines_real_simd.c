@@ -16,31 +16,71 @@ PHYSICS Line spline_line(const Spline *spline, int terms, scalar offset) {
     return line;
 }
 
-/* Where each of the stencil's lines begins within a sheet. */
-PHYSICS void find_rows(const Brick *brick, int order, const Footing *footing, size_t *row) {
+typedef quad LooseQuad __attribute__((aligned(sizeof(scalar)), may_alias));
+
+/* Where each of the stencil's lines begins within a sheet. Few stencils wrap around. */
+PHYSICS void find_rows(const Brick *brick, int order, bool wraps, int y, int z, size_t *row) {
     UNROLL(8)
-    for (int j = 0, y = footing->first[1]; j < order; j++, y = next_point(y, brick->size.y))
-        row[j] = (size_t)y * brick->size.z + footing->first[2];
+    for (int j = 0; j < order; j++) {
+        row[j] = wraps || j == 0 ? (size_t)y * brick->size.z + z : row[j - 1] + brick->size.z;
+        y = next_point(y, brick->size.y);
+    }
 }
 
-/* Finding these for a batch of atoms first keeps their latency out of the loop that waits on the
- * mesh. */
-typedef struct {
-    scalar x_weight[STENCIL_LANES]; /* times the charge */
-    scalar y_weight[STENCIL_LANES];
-    Footing footing;
+enum { BATCH = 64 };
+
+/* Finding these for a batch of atoms first is vector work, and keeps their latency out of the loop
+ * that waits on the mesh. */
+typedef struct ALIGNED(sizeof(real)) {
+    scalar x_weight[STENCIL_LANES][BATCH]; /* times the charge */
+    scalar y_weight[STENCIL_LANES][BATCH];
+    scalar offset[3][BATCH], charge[BATCH];
+    int first[3][BATCH];
 } Placed;
 
-enum { BATCH = 32 };
-
-PHYSICS void place_atoms(const Stencil *stencil, int order, const Charge *charges, int count,
-                         Placed *placed) {
-    for (int i = 0; i < count; i++) {
-        Footing footing = placed[i].footing = stencil_footing(stencil, &charges[i]);
-        *(Line *)placed[i].x_weight =
-            spline_line(&stencil->weight, order, footing.offset[0]) * charges[i].q;
-        *(Line *)placed[i].y_weight = spline_line(&stencil->weight, order, footing.offset[1]);
+/* A batch that is not full goes on with its last atom. */
+static void find_footings(const Stencil *restrict stencil, const Charge *restrict charges,
+                          int count, Placed *restrict placed) {
+    Fraction s[3][BATCH];
+    for (int first = 0; first < BATCH; first += LANES) {
+        real values[4];
+        UNROLL(4)
+        for (int k = 0; k < 4; k++) {
+            const scalar *quads[QUADS];
+            UNROLL(4)
+            for (int q = 0; q < QUADS; q++)
+                quads[q] = (const scalar *)&charges[int_min(first + 4 * q + k, count - 1)];
+            values[k] = real_join_quads(quads);
+        }
+        transpose_quads(values);
+        UNROLL(4)
+        for (int k = 0; k < 4; k++)
+            memcpy(k < 3 ? (void *)&s[k][first] : &placed->charge[first], &values[k], sizeof(real));
     }
+    for (int axis = 0; axis < 3; axis++) {
+#pragma omp simd
+        for (int i = 0; i < BATCH; i++)
+            placed->first[axis][i] =
+                stencil_first(stencil, axis, s[axis][i], &placed->offset[axis][i]);
+    }
+}
+
+PHYSICS void place_atoms(const Stencil *restrict stencil, int order, const Charge *restrict charges,
+                         int count, Placed *restrict placed) {
+    find_footings(stencil, charges, count, placed);
+    for (int j = 0; j < order; j++) {
+#pragma omp simd
+        for (int i = 0; i < BATCH; i++) {
+            placed->x_weight[j][i] =
+                spline_at(&stencil->weight, order, j, placed->offset[0][i]) * placed->charge[i];
+            placed->y_weight[j][i] = spline_at(&stencil->weight, order, j, placed->offset[1][i]);
+        }
+    }
+}
+
+PHYSICS bool stencil_wraps(const Brick *brick, int order, const Placed *placed, int atom) {
+    return (placed->first[0][atom] + order > brick->size.x) |
+           (placed->first[1][atom] + order > brick->size.y);
 }
 
 static size_t sheet_size(const Brick *brick) {
@@ -52,6 +92,7 @@ void tile_release(Tile *tile) {
         free(tile->pool[i]);
     free(tile->pool);
     free(tile->sheet);
+    free(tile->is_ready);
     *tile = (Tile){0};
 }
 
@@ -63,50 +104,82 @@ static void tile_clear(Tile *tile, const Brick *brick) {
         tile->capacity = brick->size.x + STENCIL_LANES;
         tile->sheet_room = room + STENCIL_LANES * (size_t)(brick->size.y + brick->size.z);
         tile->sheet = memory_zeroed(tile->capacity, sizeof *tile->sheet);
+        tile->is_ready = memory_zeroed(tile->capacity, sizeof *tile->is_ready);
         tile->pool = memory_zeroed(tile->capacity, sizeof *tile->pool);
     }
     memset(tile->sheet, 0, tile->capacity * sizeof *tile->sheet);
+    memset(tile->is_ready, 0, tile->capacity * sizeof *tile->is_ready);
     tile->used = 0;
 }
 
-static scalar *tile_add_sheet(Tile *tile, const Brick *brick, int x) {
+static void tile_add_sheet(Tile *tile, const Brick *brick, int x) {
     scalar **sheet = &tile->pool[tile->used++];
     if (!*sheet)
         *sheet = memory_resize(NULL, tile->sheet_room, sizeof(scalar));
     memset(*sheet, 0, (sheet_size(brick) + STENCIL_LANES) * sizeof(scalar));
-    return tile->sheet[x] = *sheet;
+    tile->sheet[x] = *sheet;
 }
 
-PHYSICS void spread_atom(Tile *tile, const Stencil *stencil, int order, const Placed *placed) {
+PHYSICS void add_to_line(int order, scalar *line, scalar weight, Line share) {
+    if (order <= 4)
+        *(LooseQuad *)line += weight * __builtin_shufflevector(share, share, 0, 1, 2, 3);
+    else
+        *(Line *)line += weight * share;
+}
+
+PHYSICS void spread_atom(Tile *tile, const Stencil *stencil, int order, bool wraps,
+                         const Placed *placed, int atom) {
     const Brick *brick = &stencil->brick;
-    Line z_weight = spline_line(&stencil->weight, order, placed->footing.offset[2]);
+    Line z_weight = spline_line(&stencil->weight, order, placed->offset[2][atom]);
     Line share[STENCIL_LANES];
     size_t row[STENCIL_LANES];
-    find_rows(brick, order, &placed->footing, row);
+    find_rows(brick, order, wraps, placed->first[1][atom], placed->first[2][atom], row);
     UNROLL(8)
     for (int j = 0; j < order; j++)
-        share[j] = placed->y_weight[j] * z_weight;
+        share[j] = placed->y_weight[j][atom] * z_weight;
     UNROLL(8)
-    for (int i = 0, x = placed->footing.first[0]; i < order;
-         i++, x = next_point(x, brick->size.x)) {
-        scalar *sheet = tile->sheet[x], x_weight = placed->x_weight[i];
-        if (__builtin_expect(!sheet, 0))
-            sheet = tile_add_sheet(tile, brick, x);
+    for (int i = 0, x = placed->first[0][atom]; i < order;
+         i++, x = wraps ? next_point(x, brick->size.x) : x + 1) {
+        scalar *sheet = tile->sheet[x], x_weight = placed->x_weight[i][atom];
         UNROLL(8)
         for (int j = 0; j < order; j++)
-            *(Line *)(sheet + row[j]) += x_weight * share[j];
+            add_to_line(order, sheet + row[j], x_weight, share[j]);
     }
 }
 
+/* The atoms of a batch mostly begin in one or two sheets. */
+static void add_sheets(Tile *tile, const Stencil *stencil, const Placed *placed) {
+    int size = stencil->brick.size.x;
+    for (int atom = 0; atom < BATCH; atom++) {
+        int first = placed->first[0][atom];
+        if (tile->is_ready[first])
+            continue;
+        tile->is_ready[first] = true;
+        for (int i = 0, x = first; i < stencil->order; i++, x = next_point(x, size))
+            if (!tile->sheet[x])
+                tile_add_sheet(tile, &stencil->brick, x);
+    }
+}
+
+/* Atoms that follow one another add to lines that overlap, and a load of what was just stored in
+ * other pieces has to wait. So a batch is taken in strides. */
 PHYSICS void spread_atoms(Tile *tile, const Stencil *stencil, int order, const Charge *charges,
                           Span atoms) {
-    Placed placed[BATCH];
+    enum { STRIDE = 17 }; /* which shares no factor with BATCH */
+    Placed placed;
     for (int first = atoms.first; first < atoms.end; first += BATCH) {
         int count = int_min(BATCH, atoms.end - first);
-        place_atoms(stencil, order, charges + first, count, placed);
-        for (int i = 0; i < count; i++)
-            if (charges[first + i].q != 0)
-                spread_atom(tile, stencil, order, &placed[i]);
+        place_atoms(stencil, order, charges + first, count, &placed);
+        add_sheets(tile, stencil, &placed);
+        for (int turn = 0; turn < BATCH; turn++) {
+            int i = turn * STRIDE % BATCH;
+            if (i >= count || charges[first + i].q == 0)
+                continue;
+            if (stencil_wraps(&stencil->brick, order, &placed, i))
+                spread_atom(tile, stencil, order, true, &placed, i);
+            else
+                spread_atom(tile, stencil, order, false, &placed, i);
+        }
     }
 }
 
@@ -158,7 +231,7 @@ PHYSICS Triple gather_ad(const StencilArgs *a, int order, const Footing *footing
         slope[axis] = spline_line(&stencil->slope, order - 1, footing->offset[axis]);
     }
     size_t row[STENCIL_LANES];
-    find_rows(&stencil->brick, order, footing, row);
+    find_rows(&stencil->brick, order, true, footing->first[1], footing->first[2], row);
     UNROLL(8)
     for (int i = 0, x = footing->first[0]; i < order;
          i++, x = next_point(x, stencil->brick.size.x)) {
@@ -184,7 +257,6 @@ PHYSICS void gather_all_ad(const StencilArgs *a, int order, Span atoms) {
 /* With ik, a line of the stencil is its points' three fields in turn, in a few of the widest
  * vectors. */
 typedef real LooseReal __attribute__((aligned(sizeof(scalar)), may_alias));
-typedef quad LooseQuad __attribute__((aligned(sizeof(scalar)), may_alias));
 enum { WIDE_PARTS = BRICK_MARGIN / LANES };
 
 typedef struct {
@@ -208,43 +280,41 @@ PHYSICS size_t first_unread(const StencilArgs *a, int order, const Charge *charg
 }
 
 /* Atoms reach new sheets in scattered places, which the hardware cannot foresee. So those a little
- * ahead are loaded in order, a bit with each atom. Returns how far that has come. */
-PHYSICS size_t prefetch_sheets(const StencilArgs *a, int order, int x, size_t loaded) {
-    size_t sheet = 3 * sheet_size(&a->stencil.brick);
-    size_t end = sheet * int_min(x + order + SHEETS_AHEAD, a->stencil.brick.size.x);
-    for (int line = 0; line < LINES_PER_ATOM && loaded < end; line++, loaded += CACHE_LINE)
-        __builtin_prefetch(a->mesh + loaded, false, OUTER_CACHE);
-    return loaded;
-}
-
-PHYSICS real gather_part(const Brick *brick, const scalar *mesh, int order, const Placed *placed,
-                         const size_t *row) {
-    real sum = {0};
-    UNROLL(8)
-    for (int i = 0, x = placed->footing.first[0]; i < order;
-         i++, x = next_point(x, brick->size.x)) {
-        const scalar *sheet = mesh + 3 * sheet_size(brick) * x;
-        real rows = placed->y_weight[0] * *(const LooseReal *)(sheet + 3 * row[0]);
-        UNROLL(8)
-        for (int j = 1; j < order; j++)
-            rows += placed->y_weight[j] * *(const LooseReal *)(sheet + 3 * row[j]);
-        sum += placed->x_weight[i] * rows;
-    }
-    return sum;
+ * ahead are loaded in order, a bit with each atom. This is where they end. */
+PHYSICS size_t end_of_prefetch(const Brick *brick, int order, int x) {
+    return 3 * sheet_size(brick) * int_min(x + order + SHEETS_AHEAD, brick->size.x);
 }
 
 /* Sets `line` to the weighted fields at each z of the stencil. */
-PHYSICS void gather_ik(const StencilArgs *a, const WideSpline *z_spline, int order,
-                       const Placed *placed, real *line) {
+PHYSICS void gather_ik(const StencilArgs *a, const WideSpline *z_spline, int order, bool wraps,
+                       const Placed *placed, int atom, real *line) {
+    const Brick *brick = &a->stencil.brick;
+    const int parts = divide_up(3 * order, LANES);
     size_t row[STENCIL_LANES];
-    find_rows(&a->stencil.brick, order, &placed->footing, row);
-    for (int part = 0; part < divide_up(3 * order, LANES); part++) {
+    find_rows(brick, order, wraps, placed->first[1][atom], placed->first[2][atom], row);
+    real sum[WIDE_PARTS];
+    UNROLL(8)
+    for (int i = 0, x = placed->first[0][atom]; i < order;
+         i++, x = wraps ? next_point(x, brick->size.x) : x + 1) {
+        const scalar *sheet = a->mesh + 3 * sheet_size(brick) * x;
+        UNROLL(8)
+        for (int part = 0; part < parts; part++) {
+            const scalar *start = sheet + part * LANES;
+            real rows = placed->y_weight[0][atom] * *(const LooseReal *)(start + 3 * row[0]);
+            UNROLL(8)
+            for (int j = 1; j < order; j++)
+                rows += placed->y_weight[j][atom] * *(const LooseReal *)(start + 3 * row[j]);
+            rows *= placed->x_weight[i][atom];
+            sum[part] = i == 0 ? rows : sum[part] + rows;
+        }
+    }
+    UNROLL(8)
+    for (int part = 0; part < parts; part++) {
         real z_weight = z_spline->of_power[order - 1][part];
         UNROLL(8)
         for (int power = order - 2; power >= 0; power--)
-            z_weight = z_weight * placed->footing.offset[2] + z_spline->of_power[power][part];
-        line[part] =
-            z_weight * gather_part(&a->stencil.brick, a->mesh + part * LANES, order, placed, row);
+            z_weight = z_weight * placed->offset[2][atom] + z_spline->of_power[power][part];
+        line[part] = z_weight * sum[part];
     }
 }
 
@@ -259,15 +329,23 @@ PHYSICS Triple sum_points(const scalar *line, int order) {
 PHYSICS void gather_all_ik(const StencilArgs *a, int order, Span atoms) {
     WideSpline z_spline;
     widen_spline(&a->stencil.weight, &z_spline);
-    Placed placed[BATCH];
+    Placed placed;
     size_t loaded = atoms.first < atoms.end ? first_unread(a, order, &a->charges[atoms.first]) : 0;
     real lines[BATCH][WIDE_PARTS] = {{{0}}};
     for (int first = atoms.first; first < atoms.end; first += BATCH) {
         int count = int_min(BATCH, atoms.end - first);
-        place_atoms(&a->stencil, order, a->charges + first, count, placed);
+        place_atoms(&a->stencil, order, a->charges + first, count, &placed);
+        size_t end = end_of_prefetch(&a->stencil.brick, order, placed.first[0][0]);
         for (int i = 0; i < count; i++) {
-            loaded = prefetch_sheets(a, order, placed[i].footing.first[0], loaded);
-            gather_ik(a, &z_spline, order, &placed[i], lines[i]);
+            if (loaded < end) {
+                UNROLL(2)
+                for (int line = 0; line < LINES_PER_ATOM; line++, loaded += CACHE_LINE)
+                    __builtin_prefetch(a->mesh + loaded, false, OUTER_CACHE);
+            }
+            if (stencil_wraps(&a->stencil.brick, order, &placed, i))
+                gather_ik(a, &z_spline, order, true, &placed, i, lines[i]);
+            else
+                gather_ik(a, &z_spline, order, false, &placed, i, lines[i]);
         }
         for (int i = 0; i < count; i++)
             a->slopes[first + i] = sum_points((const scalar *)lines[i], order);
