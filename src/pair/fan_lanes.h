@@ -70,8 +70,8 @@ typedef int32_t SiteOffsets __attribute__((vector_size(sizeof(Site))));
 #endif
 
 typedef struct {
-    quad position[CLUSTER_SIZE]; /* x, y and z */
-    Site origin;                 /* of positions; in double they have none */
+    RealVector position[CLUSTER_SIZE]; /* in all lanes */
+    Site origin;                       /* of positions; in double they have none */
     const Site *sites;
     const scalar_int *kind;
     int unlisted; /* bits that are added to every tag */
@@ -102,6 +102,7 @@ PHYSICS void load_row_atoms(const PairLoopArgs *a, int row, int turn, int turns,
     atoms->sites = (const Site *)a->sites + (size_t)row * CLUSTER_SIZE;
     atoms->kind = a->types + (size_t)row * CLUSTER_SIZE;
     atoms->unlisted = turns == 1 ? 0 : FAN_ALL_UNLISTED & ~(FAN_UNLISTED << turn);
+    quad position[CLUSTER_SIZE];
 #if SCALAR_IS_FLOAT
     const SiteBits *bits = (const SiteBits *)atoms->sites;
     SiteBits origin = bits[turn];
@@ -112,16 +113,19 @@ PHYSICS void load_row_atoms(const PairLoopArgs *a, int row, int turn, int turns,
     }
     *(SiteBits *)&atoms->origin = origin;
     FOR_ROW_ATOMS(i)
-    atoms->position[i] = __builtin_convertvector((SiteOffsets)(bits[i] - origin), quad);
+    position[i] = __builtin_convertvector((SiteOffsets)(bits[i] - origin), quad);
 #else
-    memcpy(atoms->position, atoms->sites, sizeof atoms->position);
+    memcpy(position, atoms->sites, sizeof position);
 #endif
+    FOR_ROW_ATOMS(i)
+    atoms->position[i] =
+        (RealVector){real_of(position[i][0]), real_of(position[i][1]), real_of(position[i][2])};
 }
 
 /* Atom i of the row, less some positions. */
 PHYSICS RealVector row_atom_from(const RowAtoms *atoms, int i, RealVector position) {
-    const scalar *own = (const scalar *)&atoms->position[i];
-    return (RealVector){own[0] - position.x, own[1] - position.y, own[2] - position.z};
+    const RealVector *own = &atoms->position[i];
+    return (RealVector){own->x - position.x, own->y - position.y, own->z - position.z};
 }
 
 /* A pair that is not listed gets its tag's bit added, which puts it beyond any cutoff. */
@@ -136,32 +140,49 @@ typedef enum {
     MANY_KINDS
 } LookUp;
 
-/* The four values of a piece, for an atom of this kind with a vector of a fan. */
-PHYSICS void look_up_piece(const FanLoopArgs *a, int piece, LookUp how, scalar_int kind,
-                           const uint16_t *tags, real *values) {
-    const scalar *own = piece_table(&a->loop, piece) + 4 * (size_t)kind * a->loop.type_stride;
+/* What one kind has with the others. */
+typedef struct {
+    real values[4 * MOST_PIECES];      /* unless there are MANY_KINDS */
+    const scalar *pieces[MOST_PIECES]; /* and then these, by the other kind */
+} KindRow;
+
+PHYSICS void load_kind_row(const FanLoopArgs *a, int pieces, LookUp how, scalar_int kind,
+                           KindRow *row) {
+    UNROLL(4)
+    for (int piece = 0; piece < pieces; piece++)
+        row->pieces[piece] = piece_table(&a->loop, piece) + 4 * (size_t)kind * a->loop.type_stride;
+    const int count = how == MANY_KINDS ? 0 : 4 * pieces;
+    UNROLL(16)
+    for (int k = 0; k < count; k++) {
+        const scalar *few = a->few_kinds + 4 * (4 * MOST_PIECES * (size_t)kind + k);
+        row->values[k] = how == ONE_KIND ? real_of(few[0]) : real_repeat_quad(few);
+    }
+}
+
+/* The four values of a piece, for a vector of a fan. */
+PHYSICS void look_up_piece(const KindRow *row, int piece, LookUp how, const uint16_t *tags,
+                           real *values) {
     UNROLL(4)
     for (int k = 0; k < 4; k++)
         if (how == ONE_KIND) {
-            values[k] = real_of(piece_table(&a->loop, piece)[k]);
+            values[k] = row->values[4 * piece + k];
         } else if (how == FEW_KINDS) {
-            const scalar *few = a->few_kinds + 4 * (4 * (piece + MOST_PIECES * (size_t)kind) + k);
-            values[k] = real_permute_in_quads(real_repeat_quad(few),
+            values[k] = real_permute_in_quads(row->values[4 * piece + k],
                                               __builtin_convertvector(load_tags(tags), integers));
         } else {
             const scalar *quads[QUADS];
             UNROLL(4)
             for (int q = 0; q < QUADS; q++)
-                quads[q] = own + 4 * (size_t)(tags[4 * q + k] & FAN_KIND_BITS);
+                quads[q] = row->pieces[piece] + 4 * (size_t)(tags[4 * q + k] & FAN_KIND_BITS);
             values[k] = real_join_quads(quads);
         }
     if (how == MANY_KINDS)
         transpose_quads(values);
 }
 
-PHYSICS void look_up(const FanLoopArgs *a, int pieces, LookUp how, scalar_int kind,
-                     const uint16_t *tags, real *values) {
+PHYSICS void look_up(const KindRow *row, int pieces, LookUp how, const uint16_t *tags,
+                     real *values) {
     UNROLL(4)
     for (int piece = 0; piece < pieces; piece++)
-        look_up_piece(a, piece, how, kind, tags, values + 4 * piece);
+        look_up_piece(row, piece, how, tags, values + 4 * piece);
 }

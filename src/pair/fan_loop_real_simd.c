@@ -14,17 +14,20 @@ PASS void gather_atoms(const Site *sites, const RowAtoms *restrict atoms, Batch 
 }
 
 /* Returns whether the atoms are all of the first four kinds. */
-PASS bool measure_pairs(const RowAtoms *restrict atoms, Batch *restrict batch) {
+PASS bool measure_pairs(const RowAtoms *atoms, Batch *batch) {
+    const short_integers unlisted = (short_integers){0} + atoms->unlisted;
     short_integers seen = {0};
-    for (int k = 0; k < batch->count; k++) {
+    for (int k = 0, count = batch->count; k < count; k++) {
         Blade *blade = &batch->blades[k];
-        __builtin_prefetch(batch->next_places + k * LANES);
-        __builtin_prefetch(batch->next_tags + k * LANES);
-        short_integers tags = load_tags(batch->tags + k * LANES) | atoms->unlisted;
+        RealVector position = blade->position;
+        short_integers tags = load_tags(batch->tags + k * LANES) | unlisted;
         seen |= tags;
+        real squared[CLUSTER_SIZE];
+        FOR_ROW_ATOMS(i)
+        squared[i] = listed_square(row_atom_from(atoms, i, position), tags, i);
         FOR_ROW_ATOMS(i) {
-            blade->squared[i] = listed_square(row_atom_from(atoms, i, blade->position), tags, i);
-            blade->inverse_squared[i] = real_inverse(blade->squared[i]);
+            blade->squared[i] = squared[i];
+            blade->inverse_squared[i] = real_inverse(squared[i]);
         }
     }
     real most = __builtin_convertvector(seen & FAN_KIND_BITS, real);
@@ -40,7 +43,7 @@ PHYSICS void sum_along(int axis, bool is_first, PassContext *restrict context,
                        Batch *restrict batch) {
     real position[CLUSTER_SIZE], own[CLUSTER_SIZE];
     FOR_ROW_ATOMS(i) {
-        position[i] = real_of(((const scalar *)&context->atoms.position[i])[axis]);
+        position[i] = *component(&context->atoms.position[i], axis);
         own[i] = is_first ? real_of(0) : *component(&context->force[i], axis);
     }
     for (Blade *blade = batch->blades; blade < batch->blades + batch->count; blade++) {
@@ -69,8 +72,12 @@ PHYSICS RealVector given_by(const Blade *blade) {
 }
 
 PASS void hand_back(const Batch *restrict batch, AtomForce *restrict forces) {
-    for (int k = 0; k < batch->count; k++)
-        add_to_places(forces, batch->places + k * LANES, given_by(&batch->blades[k]));
+    const uint32_t *places = batch->places;
+    for (int k = 0, count = batch->count; k < count; k++) {
+        __builtin_prefetch(batch->next_places + k * LANES);
+        __builtin_prefetch(batch->next_tags + k * LANES);
+        add_to_places(forces, places + k * LANES, given_by(&batch->blades[k]));
+    }
 }
 
 /* The virial is a sum over atoms, of their force and their place relative to a point nearby. */

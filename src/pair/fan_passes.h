@@ -73,8 +73,11 @@ PHYSICS void coulomb_pass(CoulombKind kind, TallyLevel level, int terms,
         FOR_ROW_ATOMS(i) {
             Blade *blade = &batch->blades[k];
             real squared = blade->squared[i];
-            if (terms == ANY_TERMS && !a->has_one_coulomb_cutoff)
-                look_up_piece(a, 0, MANY_KINDS, atoms->kind[i], batch->tags + k * LANES, piece);
+            if (terms == ANY_TERMS && !a->has_one_coulomb_cutoff) {
+                KindRow kind_row;
+                load_kind_row(a, 1, MANY_KINDS, atoms->kind[i], &kind_row);
+                look_up_piece(&kind_row, 0, MANY_KINDS, batch->tags + k * LANES, piece);
+            }
             Mask within = real_below(squared, piece[ROW_COULOMB_CUTOFF]);
             PairTerm term = coulomb_term(
                 kind, distance_in(blade, i), atoms->sites[i].charge * blade->charge, parameters,
@@ -89,42 +92,47 @@ PHYSICS void coulomb_pass(CoulombKind kind, TallyLevel level, int terms,
         }
 }
 
-/* Adds to the force of the Coulomb pass, or sets it if the style has none. */
-PHYSICS void vdw_vector(PairStyle style, TallyLevel level, LookUp how,
-                        PassContext *restrict context, Batch *restrict batch, int k, int i) {
-    const FanLoopArgs *a = &context->arguments;
-    const StyleTraits traits = style_traits(style);
-    Blade *blade = &batch->blades[k];
-    real squared = blade->squared[i], values[4 * MOST_PIECES], row[MOST_ROW_VALUES];
-    look_up(a, piece_count(style, level), how, context->atoms.kind[i], batch->tags + k * LANES,
-            values);
-    assemble_row(style, level, &a->loop, values, row);
-    Mask within = real_below(squared, row[ROW_VDW_CUTOFF]);
-    PairTerm term =
-        style_potential(style, distance_in(blade, i), row + ROW_PARAMETERS, a->loop.splines);
-    real force_over_r = real_keep(within, term.force_over_r);
-    blade->force_over_r[i] =
-        traits.coulomb == COULOMB_NONE ? force_over_r : blade->force_over_r[i] + force_over_r;
-    if (level < TALLY_ENERGY)
-        return;
-    context->tally[ENERGY_VDW] += weight_of(&a->loop, batch, k) *
-                                  real_keep(within, term.energy + row[row_shift_index(style)]);
-    context->tally[CUTOFF_TIES] += ties_of(squared, row[ROW_VDW_CUTOFF]);
+/* For the atoms of the row from `first` to `end`, which are of one kind. */
+PHYSICS void vdw_of_atoms(PairStyle style, TallyLevel level, LookUp how, int first, int end,
+                          PassContext *restrict context, Batch *restrict batch) {
+    const PairLoopArgs *a = &context->arguments.loop;
+    const uint16_t *tags = batch->tags;
+    KindRow kind_row;
+    load_kind_row(&context->arguments, piece_count(style, level), how, context->atoms.kind[first],
+                  &kind_row);
+    for (int k = 0, count = batch->heavy_count; k < count; k++, tags += LANES) {
+        Blade *blade = &batch->blades[k];
+        real values[4 * MOST_PIECES], row[MOST_ROW_VALUES];
+        look_up(&kind_row, piece_count(style, level), how, tags, values);
+        assemble_row(style, level, a, values, row);
+        UNROLL(4)
+        for (int i = first; i < end; i++) {
+            Mask within = real_below(blade->squared[i], row[ROW_VDW_CUTOFF]);
+            PairTerm term =
+                style_potential(style, distance_in(blade, i), row + ROW_PARAMETERS, a->splines);
+            real force_over_r = real_keep(within, term.force_over_r);
+            blade->force_over_r[i] = style_traits(style).coulomb == COULOMB_NONE
+                                         ? force_over_r
+                                         : blade->force_over_r[i] + force_over_r;
+            if (level < TALLY_ENERGY)
+                continue;
+            context->tally[ENERGY_VDW] +=
+                weight_of(a, batch, k) *
+                real_keep(within, term.energy + row[row_shift_index(style)]);
+            context->tally[CUTOFF_TIES] += ties_of(blade->squared[i], row[ROW_VDW_CUTOFF]);
+        }
+    }
 }
 
+/* Adds to the forces of the Coulomb pass, or sets them if the style has none. */
 PHYSICS void vdw_pass(PairStyle style, TallyLevel level, LookUp how, PassContext *restrict context,
                       Batch *restrict batch) {
-    bool has_charges = style_traits(style).coulomb != COULOMB_NONE;
     if (how == ONE_KIND) {
-        for (int k = 0; k < batch->heavy_count; k++)
-            FOR_ROW_ATOMS(i)
-        vdw_vector(style, level, how, context, batch, k, i);
+        vdw_of_atoms(style, level, how, 0, CLUSTER_SIZE, context, batch);
         return;
     }
-    for (int i = 0; i < CLUSTER_SIZE; i++) {
-        if (has_charges && context->arguments.is_light[context->atoms.kind[i]])
-            continue;
-        for (int k = 0; k < batch->heavy_count; k++)
-            vdw_vector(style, level, how, context, batch, k, i);
-    }
+    bool has_charges = style_traits(style).coulomb != COULOMB_NONE;
+    for (int i = 0; i < CLUSTER_SIZE; i++)
+        if (!has_charges || !context->arguments.is_light[context->atoms.kind[i]])
+            vdw_of_atoms(style, level, how, i, i + 1, context, batch);
 }

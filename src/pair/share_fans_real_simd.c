@@ -10,6 +10,7 @@ typedef struct {
 
 static void share_vector(const FanLoopArgs *a, const PairShareArgs *share, const RowAtoms *atoms,
                          size_t entry, Shares *shares) {
+    const int pieces = piece_count(a->style, TALLY_ENERGY);
     const int last_value = piece_value_count(a->style, TALLY_ENERGY) - 1;
     real site[4], values[4 * MOST_PIECES] = {{0}}, parameters[MOST_ROW_VALUES];
     assemble_row(a->style, TALLY_ENERGY, &a->loop, values, parameters);
@@ -23,8 +24,9 @@ static void share_vector(const FanLoopArgs *a, const PairShareArgs *share, const
             real_below(listed_square(apart, tags, i), real_of(a->loop.longest_cutoff_squared));
         if (mask_to_bits(near) == 0)
             continue;
-        look_up(a, piece_count(a->style, TALLY_ENERGY), MANY_KINDS, atoms->kind[i],
-                a->fans.tags + entry, values);
+        KindRow kind_row = {0};
+        load_kind_row(a, pieces, MANY_KINDS, atoms->kind[i], &kind_row);
+        look_up(&kind_row, pieces, MANY_KINDS, a->fans.tags + entry, values);
         for (int value = 0; value <= last_value; value++)
             parameters[value < last_value ? value : row_shift_index(a->style)] = values[value];
         PairOutcome outcome =
