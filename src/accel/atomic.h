@@ -25,6 +25,15 @@ PHYSICS int atomic_swap(int *place, int value) {
 #endif
 }
 
+/* Adds 1. Returns what the place held. */
+PHYSICS int atomic_increment(int *place) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(place, 1);
+#else
+    return __atomic_fetch_add(place, 1, __ATOMIC_RELAXED);
+#endif
+}
+
 PHYSICS void atomic_clear_bits(unsigned *place, unsigned bits) {
 #ifdef __CUDA_ARCH__
     atomicAnd(place, ~bits);

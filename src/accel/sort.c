@@ -1,5 +1,6 @@
 #include "accel/sort.h"
 
+#include "accel/bucket_sort_kernels.h"
 #include "accel/profile.h"
 #include "accel/sort_kernels.h"
 #include "accel/threads.h"
@@ -84,11 +85,14 @@ void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *
     array_swap(keys, scratch);
 }
 
-void scan_counts(Side side, Array *values) {
-    int *counts = array_modify(values, side);
+static void scan(Side side, int *counts, int count) {
     profile_begin(ACTIVITY_SCAN, side, "scan_counts");
-    (side == HOST ? host_scan : device()->scan)(counts, (int)values->count);
+    (side == HOST ? host_scan : device()->scan)(counts, count);
     profile_end();
+}
+
+void scan_counts(Side side, Array *values) {
+    scan(side, array_modify(values, side), (int)values->count);
 }
 
 void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int offset,
@@ -103,4 +107,30 @@ void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int
         mark_buckets_launch(side, arguments.key_count + 1, &arguments);
     else
         search_bucket_launch(side, bucket_count + 1, &arguments);
+}
+
+void sort_into_buckets(Side side, Array *keys, Buckets buckets, Array *order, Array *scratch) {
+    if (side == HOST) {
+        sort_keys(side, keys, (uint32_t)buckets.count << buckets.shift, order, scratch);
+        find_bucket_starts(side, keys, buckets.shift, buckets.count, buckets.offset,
+                           buckets.starts);
+        return;
+    }
+    int count = (int)keys->count;
+    array_reset(order, keys->count);
+    array_reset(scratch, keys->count + (size_t)buckets.count + 1);
+    int *space = array_zero(scratch, side);
+    BucketSortArgs arguments = {.keys = array_read(keys, side),
+                                .firsts = space,
+                                .arrivals = space + buckets.count + 1,
+                                .order = array_overwrite(order, side),
+                                .starts = buckets.starts,
+                                .key_count = count,
+                                .bucket_count = buckets.count,
+                                .shift = buckets.shift,
+                                .offset = buckets.offset};
+    count_in_bucket_launch(side, count, &arguments);
+    scan(side, arguments.firsts, buckets.count + 1);
+    drop_in_bucket_launch(side, int_max(count, buckets.count + 1), &arguments);
+    rank_in_bucket_launch(side, count, &arguments);
 }

@@ -12,6 +12,14 @@ void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *
 void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int offset,
                         int *starts);
 
+/* As sort_keys and then find_bucket_starts, for buckets of a few keys each. On a device it takes
+ * fewer passes, but time that grows as the square of a bucket. It leaves `keys` undefined. */
+typedef struct {
+    int shift, count; /* a key's bucket is key >> shift, which is below `count` */
+    int offset, *starts;
+} Buckets;
+void sort_into_buckets(Side side, Array *keys, Buckets buckets, Array *order, Array *scratch);
+
 /* Replaces each int of `values` by the sum of those before it. The last item should be a spare,
  * whose value is ignored and which ends up as the total. */
 void scan_counts(Side side, Array *values);

@@ -104,13 +104,14 @@ static void order_atoms(Grid *grid, int kind, int first, int count, const int *i
                                 .position = position + first,
                                 .is_spare = is_spare,
                                 .keys = array_overwrite(&grid->keys, side)});
-    uint32_t key_limit = ((uint32_t)cells << HEIGHT_BITS) + (is_spare != NULL);
-    sort_keys(side, &grid->keys, key_limit, &grid->order, &grid->scratch);
-    if (kind == OWNED)
-        array_reset(&grid->starts, ATOM_KINDS * ((size_t)cells + 1));
-    int *starts = array_modify(&grid->starts, side);
-    find_bucket_starts(side, &grid->keys, HEIGHT_BITS, cells, first,
-                       starts + (size_t)kind * (cells + 1));
+    size_t first_start = (size_t)kind * (cells + 1);
+    Buckets buckets = {HEIGHT_BITS, cells + (is_spare ? divide_up(count, SPARES_PER_BUCKET) : 0),
+                       first, NULL};
+    array_resize(&grid->starts, first_start + buckets.count + 1);
+    buckets.starts =
+        (int *)(kind == OWNED ? array_overwrite : array_modify)(&grid->starts, side) + first_start;
+    sort_into_buckets(side, &grid->keys, buckets, &grid->order, &grid->scratch);
+    array_resize(&grid->starts, ATOM_KINDS * ((size_t)cells + 1));
 }
 
 /* Crowding is how much denser the atoms' own surroundings are than their bounding box, as for a

@@ -6,6 +6,8 @@
 
 /* A sort key is the cell, then this many bits of height within it. */
 enum { HEIGHT_BITS = 3 };
+/* Spare ghosts keep their order, in buckets after the cells. */
+enum { SPARES_PER_BUCKET = 8 };
 
 typedef struct {
     GridShape shape;
@@ -39,7 +41,7 @@ PHYSICS void key_atom(const GridArgs *a, int i) {
     int heights = shape->cells.z << HEIGHT_BITS;
     a->keys[i] = (uint32_t)(column * heights + snake(column, height, heights));
     if (a->is_spare && a->is_spare[i])
-        a->keys[i] = (uint32_t)grid_cell_count(shape) << HEIGHT_BITS;
+        a->keys[i] = (uint32_t)(grid_cell_count(shape) + i / SPARES_PER_BUCKET) << HEIGHT_BITS;
 }
 KERNEL(key_atom, GridArgs)
 

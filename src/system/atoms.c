@@ -100,27 +100,16 @@ int atoms_append(Atoms *atoms, int count) {
     return first;
 }
 
-/* Columns with items of one size share a spare. */
-static Array *spare_for(Atoms *atoms, const Array *column) {
-    Array *spare = atoms->spares;
-    while (spare->item_size != column->item_size)
-        spare++;
-    return spare;
-}
-
 void atoms_reorder(Atoms *atoms, Side side, Array *order, int count) {
+    ReorderArgs arguments = {.order = array_read(order, side), .column_count = atoms->column_count};
     for (int c = 0; c < atoms->column_count; c++) {
-        Array *column = atoms->columns[c], *spare = spare_for(atoms, column);
-        int words = (int)(column->item_size / sizeof(uint32_t));
-        array_reset(spare, (size_t)count);
-        move_items_launch(side, count,
-                          &(MoveItemsArgs){.to = array_overwrite(spare, side),
-                                           .from = array_read(column, side),
-                                           .from_index = array_read(order, side),
-                                           .words = words,
-                                           .to_stride = words,
-                                           .from_stride = words});
-        array_swap(column, spare);
+        array_reset(&atoms->spares[c], (size_t)count);
+        arguments.columns[c] =
+            (ColumnMove){array_overwrite(&atoms->spares[c], side),
+                         array_read(atoms->columns[c], side), atoms->columns[c]->item_size};
     }
+    reorder_atom_launch(side, count, &arguments);
+    for (int c = 0; c < atoms->column_count; c++)
+        array_swap(atoms->columns[c], &atoms->spares[c]);
     atoms_resize(atoms, count);
 }

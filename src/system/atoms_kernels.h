@@ -1,20 +1,32 @@
-/* Moving the items of any per-atom array, as 4-byte words. */
+/* Putting all the per-atom columns in a new order. */
 #pragma once
 
 #include "accel/kernel.h"
+#include "system/atoms.h"
 
 typedef struct {
-    uint32_t *to;
-    const uint32_t *from;
-    const int *to_index, *from_index; /* NULL: the item's own number */
-    int words, to_stride, from_stride;
-} MoveItemsArgs;
+    void *to;
+    const void *from;
+    size_t item_size; /* a multiple of 4 */
+} ColumnMove;
 
-PHYSICS void move_items(const MoveItemsArgs *a, int i) {
-    uint32_t *to = a->to + (size_t)(a->to_index ? a->to_index[i] : i) * a->to_stride;
-    const uint32_t *from =
-        a->from + (size_t)(a->from_index ? a->from_index[i] : i) * a->from_stride;
-    for (int word = 0; word < a->words; word++)
-        to[word] = from[word];
+typedef struct {
+    const int *order;
+    int column_count;
+    ColumnMove columns[MOST_ATOM_COLUMNS];
+} ReorderArgs;
+
+PHYSICS void reorder_atom(const ReorderArgs *a, int i) {
+    size_t origin = (size_t)a->order[i];
+    for (int c = 0; c < a->column_count; c++) {
+        ColumnMove move = a->columns[c];
+        size_t words = move.item_size / sizeof(uint32_t);
+        if (move.item_size == sizeof(vec3))
+            ((vec3 *)move.to)[i] = ((const vec3 *)move.from)[origin];
+        else
+            for (size_t word = 0; word < words; word++)
+                ((uint32_t *)move.to)[i * words + word] =
+                    ((const uint32_t *)move.from)[origin * words + word];
+    }
 }
-KERNEL(move_items, MoveItemsArgs)
+KERNEL(reorder_atom, ReorderArgs)

@@ -41,7 +41,33 @@ TEST_ON_TARGETS(a_sort_is_stable_and_its_buckets_are_found) {
     array_release(&starts);
 }
 
+TEST_ON_TARGETS(sorting_into_buckets_is_stable_and_finds_their_starts) {
+    enum { SHIFT = 3 };
+    static const int counts[] = {0, 1, 700, 3000};
+    Array keys = ARRAY_OF(uint32_t, "keys"), scratch = keys;
+    Array order = ARRAY_OF(int, "order"), starts = order;
+    array_reset(&starts, BUCKETS + 1);
+    for (int k = 0; k < 4; k++) {
+        array_reset(&keys, (size_t)counts[k]);
+        uint32_t *key = array_overwrite(&keys, HOST);
+        for (int i = 0; i < counts[k]; i++)
+            key[i] = key_of(i, SHIFT);
+        sort_into_buckets(side, &keys, (Buckets){SHIFT, BUCKETS, 5, array_overwrite(&starts, side)},
+                          &order, &scratch);
+        const int *from = array_read(&order, HOST);
+        key = array_overwrite(&keys, HOST);
+        for (int i = 0; i < counts[k]; i++)
+            key[i] = key_of(from[i], SHIFT);
+        check_sorted(&keys, &order, &starts, SHIFT);
+    }
+    Array *arrays[] = {&keys, &scratch, &order, &starts};
+    for (int k = 0; k < 4; k++)
+        array_release(arrays[k]);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {ON_TARGETS(a_sort_is_stable_and_its_buckets_are_found)};
+    const struct CMUnitTest tests[] = {
+        ON_TARGETS(a_sort_is_stable_and_its_buckets_are_found),
+        ON_TARGETS(sorting_into_buckets_is_stable_and_finds_their_starts)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
