@@ -158,9 +158,8 @@ static bool after_forces(Fix *fix, const FixStep *step) {
     return true;
 }
 
-static bool end_step(Fix *fix, const FixStep *step) {
-    if (((Shake *)fix)->rattles)
-        shake_add_forces((Shake *)fix, step, 1);
+static bool end_rattle_step(Fix *fix, const FixStep *step) {
+    shake_add_forces((Shake *)fix, step, 1);
     return true;
 }
 
@@ -183,14 +182,12 @@ static void destroy(Fix *fix) {
     free(shake);
 }
 
-static const FixMethods methods = {
-    .survey = survey,
-    .setup = setup,
-    .stage = {[FIX_AFTER_FORCES] = after_forces, [FIX_END_STEP] = end_step},
-    .after_rebuild = after_rebuild,
-    .check = check,
-    .scalar = restraint_energy,
-    .destroy = destroy};
+#define SHARED_METHODS                                                                             \
+    .survey = survey, .setup = setup, .stage[FIX_AFTER_FORCES] = after_forces,                     \
+    .after_rebuild = after_rebuild, .check = check, .scalar = restraint_energy, .destroy = destroy
+
+static const FixMethods shake_methods = {SHARED_METHODS};
+static const FixMethods rattle_methods = {SHARED_METHODS, .stage[FIX_END_STEP] = end_rattle_step};
 
 static bool construct(Words *words, System *system, bool rattles, Fix **fix) {
     static const Field values[] = {
@@ -199,7 +196,7 @@ static bool construct(Words *words, System *system, bool rattles, Fix **fix) {
         {"the interval of statistics", FIELD_COUNT, AT(Shake, report_interval)},
     };
     Shake *shake = NEW(Shake);
-    *shake = (Shake){.fix = {.methods = &methods,
+    *shake = (Shake){.fix = {.methods = rattles ? &rattle_methods : &shake_methods,
                              .minimizes = true,
                              .scalar_is_extensive = true,
                              .has_energy = true,

@@ -16,6 +16,7 @@
 
 typedef struct {
     double thermostat_scale; /* of velocities, in the latest half step */
+    double owed_scale;       /* that of the end of the last step, if it was put off; else 1 */
     Triangle thermal_map;    /* the same as a matrix, with the drag of a flow */
     Triangle velocity_map;   /* the barostat's, before the first kick and after the second */
     Dilation before_drift, after_drift;
@@ -42,7 +43,7 @@ typedef struct {
     FreedomRule freedom;
     double timestep, progress;
     double thermal_energy; /* kT */
-    bool resets_reference;
+    bool resets_reference, owes_scaling;
 } ReservoirArgs;
 
 /* Half a step of the thermostat. It only scales velocities, so they need not be measured again. */
@@ -89,6 +90,7 @@ PHYSICS Triangle kinetic_after_thermostat(const ReservoirArgs *a) {
 
 PHYSICS void begin_chains(const ReservoirArgs *a, int item) {
     (void)item;
+    a->maps->owed_scale = a->owes_scaling ? a->maps->thermostat_scale : 1;
     if (a->settings.has_barostat)
         barostat_thermalise(&a->state->barostat, &a->settings.barostat, a->timestep);
     nose_hoover_aim(a->state, &a->settings, a->thermal_energy);
@@ -150,7 +152,8 @@ PHYSICS void scale_kick_and_drift(const CoupledMotionArgs *a, int i) {
     if (a->has_barostat)
         position = dilation_apply(&a->maps->before_drift, position);
     if (members_include(&motion->members, i)) {
-        vec3 velocity = vec3_scale(a->maps->thermostat_scale, motion->velocity[i]);
+        vec3 velocity = vec3_scale(a->maps->thermostat_scale,
+                                   vec3_scale(a->maps->owed_scale, motion->velocity[i]));
         if (a->has_barostat)
             velocity = triangle_apply(&a->maps->velocity_map, velocity);
         velocity = motion_kick(motion, i, velocity);

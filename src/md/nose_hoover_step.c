@@ -100,6 +100,8 @@ static bool begin_fused(NoseHoover *nose_hoover, const FixStep *step) {
     TRY(!nose_hoover->remeasures || remeasure(nose_hoover, step, &reservoirs));
     if (nose_hoover->settings.has_barostat)
         reservoirs.new_box = system_modify_box(step->system, step->side);
+    reservoirs.owes_scaling = nose_hoover->owes_scaling;
+    nose_hoover->owes_scaling = false;
     begin_reservoirs_launch(step->side, 1, &reservoirs);
 
     CoupledMotionArgs motion = motion_arguments(nose_hoover, step);
@@ -119,7 +121,8 @@ static void end_fused(NoseHoover *nose_hoover, const FixStep *step) {
     reservoirs.measured = array_read(&nose_hoover->measured, step->side);
     end_reservoirs_launch(step->side, 1, &reservoirs);
 
-    if (nose_hoover_has_thermostat(&nose_hoover->settings)) {
+    nose_hoover->owes_scaling = step->joins_next_step && !nose_hoover->remeasures;
+    if (nose_hoover_has_thermostat(&nose_hoover->settings) && !nose_hoover->owes_scaling) {
         motion = motion_arguments(nose_hoover, step);
         apply_thermostat_launch(step->side, count, &motion);
     }

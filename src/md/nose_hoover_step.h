@@ -15,6 +15,7 @@ typedef struct {
     GroupMask dilated;
     bool is_fused;
     bool remeasures;                /* whether other fixes may change velocities between steps */
+    bool owes_scaling;              /* by the thermostat, from the end of the last step */
     Array state, maps;              /* one NoseHooverState and one NoseHooverMaps */
     Array measured, measured_other; /* kinetic sums */
 } NoseHoover;
