@@ -115,7 +115,9 @@ bool neighborhood_is_stale(Neighborhood *neighborhood, bool may_presume) {
     timer_enter(&simulation->statistics.timer, PHASE_NEIGH);
     if (settings->check)
         return skin_is_used_up(neighborhood, age, may_presume);
-    simulation->statistics.dangerous_builds += age > 1 && skin_is_used_up(neighborhood, age, false);
+    if (age > 1)
+        drift_measure(&neighborhood->grid, &neighborhood->built_in);
+    neighborhood->may_be_dangerous = age > 1;
     return true;
 }
 
@@ -190,6 +192,9 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
     bool first = simulation->clock.step == simulation->clock.first_step;
     timer_enter(timer, PHASE_COMM);
     TRY(distribute(neighborhood, first ? INFINITY : 2 * list_cutoff));
+    if (neighborhood->may_be_dangerous)
+        simulation->statistics.dangerous_builds += finish_check(neighborhood);
+    neighborhood->may_be_dangerous = false;
 
     neighborhood->built_in = *system_box(&simulation->system, HOST);
     neighborhood->built_step = simulation->clock.step;

@@ -30,6 +30,7 @@ typedef struct {
     int64_t built_step;
     double drift_rise; /* between the latest two checks */
     bool check_is_pending;
+    bool may_be_dangerous; /* under `check no`: the coming rebuild reads the drift */
 } Neighborhood;
 
 /* How many atoms are within `reach` of one, if they fill the box evenly. */

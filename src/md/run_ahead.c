@@ -4,6 +4,7 @@
 
 /* The interval is a prime, so that it keeps step with no output. */
 enum { FIRST_TIMED_STEPS = 4, TIMED_STEP_INTERVAL = 61 };
+enum { BATCH_STEPS = 4 };
 
 static bool has_gpu_to_itself(const Run *run) {
     const Simulation *simulation = run->simulation;
@@ -29,8 +30,14 @@ void run_ahead_pause(Run *run) {
     timer_set_detail(&run->simulation->statistics.timer, DETAIL_RARE);
 }
 
+/* Several steps go in one graph, but not right after a rebuild, when the GPU has nothing to do. */
+static bool ends_batch(const Run *run) {
+    int64_t age = run->simulation->clock.step - run->forces.neighborhood.built_step;
+    return age <= 2 || age % BATCH_STEPS == 0;
+}
+
 void run_ahead_begin_step(Run *run) {
-    if (!run->simulation->neighbor.check) /* the check would do it */
+    if (!run->simulation->neighbor.check && ends_batch(run)) /* or the check does it */
         device_hand_over_launches();
     run_ahead_resume(run);
 }
