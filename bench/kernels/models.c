@@ -71,8 +71,11 @@ static Work qeq_work(const Inventory *count) {
 }
 
 const KernelModel kernel_models[MODEL_COUNT] = {
-    {"pair", {"pair_tiles", "atom_forces_", "atom_tally_"}, pair_work, false},
-    {"list", {"build_tiles", "build_wide_rows", "build_atom_row"}, list_work, false},
+    {"pair", {"pair_tiles", "pair_patches", "atom_forces_", "atom_tally_"}, pair_work, false},
+    {"list",
+     {"build_tiles", "build_patches", "build_wide_rows", "build_atom_row"},
+     list_work,
+     false},
     {"spread", {"pppm_spread"}, spread_work, false},
     {"gather", {"pppm_gather"}, gather_work, false},
     {"qeq", {"QEq product", "multiply_qeq_"}, qeq_work, true}};

@@ -67,3 +67,27 @@ __device__ __forceinline__ int warp_max(int value) {
     return value;
 #endif
 }
+
+/* A pointer into shared memory, as the 32-bit address that loads take. Hot loops use it to keep the
+ * compiler from working an address out afresh in each turn. */
+template <typename T> struct SharedPointer {
+    unsigned address;
+
+    __device__ explicit SharedPointer(T *pointer)
+        : address((unsigned)__cvta_generic_to_shared(pointer)) {
+        address = __shfl_sync(WHOLE_WARP, address, threadIdx.x);
+    }
+    __device__ T &operator[](unsigned index) const {
+        return at(address + index * (unsigned)sizeof(T));
+    }
+    /* The item at `stride` times the low (0) or high (1) half of a word, in one instruction. */
+    __device__ T &at_half(uint32_t word, int half, unsigned stride = 1) const {
+        return at(__dp2a_lo(word, stride * (unsigned)sizeof(T) << 8 * half, address));
+    }
+    __device__ void advance(unsigned items) {
+        address += items * (unsigned)sizeof(T);
+    }
+    static __device__ T &at(unsigned address) {
+        return *static_cast<T *>(__cvta_shared_to_generic(address));
+    }
+};

@@ -108,6 +108,7 @@ struct Fix {
     char *id;
     GroupMask group;
     bool integrates, needs_virial, changes_box;
+    bool needs_trace_only; /* of that virial */
     bool minimizes; /* a minimiser calls its `setup`, FIX_AFTER_FORCES and FIX_AFTER_STEP too */
     bool halts;     /* set in FIX_AFTER_STEP of a step that tallied energies: ends the run there */
     unsigned box_components; /* what of the box it controls: a bit for each of XX..YZ */

@@ -194,6 +194,7 @@ static bool gather_results(Forces *forces, const ForceStep *step) {
 bool forces_compute(Forces *forces, Demand demand) {
     Simulation *simulation = forces->simulation;
     ForceStep step = forces_term_step(forces, demand.level);
+    step.trace_only = demand.trace_only;
     atom_shares_begin(&simulation->shares, &simulation->system.atoms, demand.per_atom);
     if (demand.per_atom)
         open_shares(forces, &step);
@@ -211,7 +212,7 @@ bool forces_compute(Forces *forces, Demand demand) {
     if (forces->sites.exist)
         charge_sites_spread(&forces->sites);
     TRY(gather_results(forces, &step));
-    if (demand.level > TALLY_FORCES) {
+    if (demand.level > TALLY_FORCES && !demand.trace_only) {
         simulation->tally_level = demand.level;
         simulation->tallied_per_atom = demand.per_atom;
         simulation->tally_step = simulation->clock.step;

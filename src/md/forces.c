@@ -272,7 +272,7 @@ static bool compute_in_double(Forces *forces, Demand demand) {
  */
 bool forces_compute_first(Forces *forces, bool per_atom) {
     Simulation *simulation = forces->simulation;
-    Demand demand = {TALLY_ENERGY, per_atom};
+    Demand demand = {.level = TALLY_ENERGY, .per_atom = per_atom};
     TRY(!simulation->placement.times_halo || halo_timing_report(forces));
     TRY(forces_compute(forces, demand));
     double ties = ((const double *)array_read(&simulation->tally, HOST))[CUTOFF_TIES];

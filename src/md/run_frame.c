@@ -153,7 +153,7 @@ Demand run_output_demand(const Run *run) {
     const Clock *clock = &run->simulation->clock;
     Demand demand = {0};
     if (clock->step == clock->last_step)
-        demand = (Demand){TALLY_ENERGY, run->plan->per_atom_at_ends};
+        demand = (Demand){.level = TALLY_ENERGY, .per_atom = run->plan->per_atom_at_ends};
     for (int k = 0; k < run->plan->observer_count; k++)
         if (run->due[k])
             demand = demand_join(demand, run->plan->observers[k]->needs);
@@ -171,6 +171,21 @@ static bool steps_are_joined(const Run *run) {
     return users == 1 && run->simulation->clock.step < run->simulation->clock.last_step;
 }
 
+static Demand step_demand(Run *run) {
+    Demand demand = run_output_demand(run);
+    bool needs_trace = false;
+    FOR_ACTIVE_FIXES (fix, run) {
+        if (fix->needs_trace_only && run->fix_step.joins_next_step)
+            needs_trace |= fix->needs_virial;
+        else if (fix->needs_virial)
+            demand = demand_join(demand, (Demand){.level = TALLY_VIRIAL});
+        if (fix->methods->demand)
+            demand = demand_join(demand, fix->methods->demand(fix, &run->fix_step));
+    }
+    bool is_for_trace = needs_trace && demand.level == TALLY_FORCES;
+    return is_for_trace ? (Demand){.level = TALLY_VIRIAL, .trace_only = true} : demand;
+}
+
 Demand run_begin_step(Run *run) {
     Clock *clock = &run->simulation->clock;
     clock->step++;
@@ -180,15 +195,9 @@ Demand run_begin_step(Run *run) {
         Observer *observer = run->plan->observers[k];
         run->due[k] = takes_part(run, observer) && observer->is_due(observer, run->simulation);
     }
-    Demand demand = run_output_demand(run);
-    FOR_ACTIVE_FIXES (fix, run) {
-        if (fix->needs_virial)
-            demand = demand_join(demand, (Demand){.level = TALLY_VIRIAL});
-        if (fix->methods->demand)
-            demand = demand_join(demand, fix->methods->demand(fix, &run->fix_step));
-    }
-    run->fix_step.level = demand.level;
     run->fix_step.joins_next_step = steps_are_joined(run);
+    Demand demand = step_demand(run);
+    run->fix_step.level = demand.level;
     run_ahead_begin_step(run);
     return demand;
 }

@@ -7,13 +7,14 @@
 enum { MOST_PATCH_ATOMS = 1024, MOST_SEARCHED_COLUMNS = 256 };
 
 /* What a build would have needed. It stores only what fits. */
-enum { NEEDED_GROUPS, NEEDED_ROWS, NEEDED_PATCH_GROUPS, NEEDED_ROOM, NEED_COUNT };
+enum { NEEDED_GROUPS, NEEDED_ROWS, NEEDED_PATCH_GROUPS, NEEDED_NEAR, NEEDED_ROOM, NEED_COUNT };
 
 typedef struct {
     GridView grid;
     PatchView view;
     ivec3 cuts;     /* how many patches lie along each axis */
     int group_room; /* of `staged` */
+    int near_room;  /* for the groups that come near one row */
     RulesView rules;
     const int *first_special; /* NULL if there are no special pairs */
     const SpecialPair *special_pairs;

@@ -3,13 +3,20 @@
 #include "accel/kernel.h"
 #include "base/memory.h"
 
-/* The sizes of a patch, from the one that stages the fewest atoms for each of its own. */
+/* The sizes of a patch, from the one that stages the fewest atoms for each of its own. A size is
+ * passed over if its patches are too few to fill a GPU evenly, or so big that too few blocks fit.
+ */
 static const struct {
     int columns, cells; /* across and along z; a cell has two atoms on average */
-} sizes[] = {{3, 14}, {3, 9}, {2, 14}, {2, 8}, {1, 8}, {1, 2}};
+    int fewest_patches, most_groups;
+} sizes[] = {{4, 15, 2000, 560},
+             {3, 14, 1500, 780},
+             {3, 9, 200, MOST_STAGED_GROUPS},
+             {2, 14, 256, MOST_STAGED_GROUPS},
+             {2, 8, 0, MOST_STAGED_GROUPS},
+             {1, 8, 0, MOST_STAGED_GROUPS},
+             {1, 2, 0, MOST_STAGED_GROUPS}};
 
-/* With fewer patches than this, some of a GPU's multiprocessors would idle. */
-enum { FEWEST_PATCHES = 256, SMALLEST_SIZE_FOR_FILLING = 3 };
 /* In reaches. Wider columns mean under 20 neighbours an atom, which leave most lanes idle. This
  * also keeps a patch small enough for coordinates in float. */
 static const double WIDEST_COLUMN = 1.2;
@@ -18,10 +25,10 @@ static const double STAGED_PER_NEIGHBOR = 3;
 enum { LARGEST_STAGED_BYTES = 34 };
 
 struct Patches {
-    Array patches, rows, staged, words, needs;
+    Array patches, rows, staged, rounds, needs;
     PatchView counts; /* of the latest build, without its pointers */
     int size, group_limit;
-    int patch_group_room, group_room, room;
+    int patch_group_room, group_room, near_room, room;
 };
 
 double patches_most_neighbors(void) {
@@ -35,7 +42,7 @@ Patches *patches_new(int staged_bytes) {
     *patches = (Patches){.patches = ARRAY_OF(Patch, "patches"),
                          .rows = ARRAY_OF(PatchRow, "patch rows"),
                          .staged = ARRAY_OF(int[GROUP_ATOMS], "staged atoms"),
-                         .words = ARRAY_OF(uint32_t[PATCH_ROW_LANES], "neighbour list"),
+                         .rounds = ARRAY_OF(Round[PATCH_ROW_ATOMS], "neighbour list"),
                          .needs = ARRAY_OF(int, "patch needs")};
     limit_patch_groups(staged_bytes, &patches->group_limit);
     array_reset(&patches->needs, NEED_COUNT);
@@ -46,7 +53,7 @@ Patches *patches_new(int staged_bytes) {
 void patches_free(Patches *patches) {
     if (!patches)
         return;
-    Array *arrays[] = {&patches->patches, &patches->rows, &patches->staged, &patches->words,
+    Array *arrays[] = {&patches->patches, &patches->rows, &patches->staged, &patches->rounds,
                        &patches->needs};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
@@ -58,7 +65,7 @@ PatchView patches_view(Patches *patches, Side side) {
     view.patches = (Patch *)array_read(&patches->patches, side);
     view.rows = (PatchRow *)array_read(&patches->rows, side);
     view.staged = (int *)array_read(&patches->staged, side);
-    view.words = (uint32_t *)array_read(&patches->words, side);
+    view.rounds = (Round *)array_read(&patches->rounds, side);
     return view;
 }
 
@@ -74,9 +81,9 @@ static int count_of(ivec3 cuts) {
     return cuts.x * cuts.y * cuts.z;
 }
 
-static bool suits_grid(const GridShape *shape, int size) {
+static bool size_suits_grid(const GridShape *shape, int size) {
     int columns = sizes[size].columns;
-    return fmaxf(shape->cell_size[0], shape->cell_size[1]) <= WIDEST_COLUMN &&
+    return count_of(cuts_for(shape, size)) >= sizes[size].fewest_patches &&
            (columns + 2 * shape->padding.x + 2) * (columns + 2 * shape->padding.y + 2) <=
                MOST_SEARCHED_COLUMNS;
 }
@@ -98,12 +105,13 @@ static void try_build(Patches *patches, PatchBuildArgs *arguments, double *needs
     array_reset(&patches->patches, (size_t)count);
     array_reset(&patches->rows, (size_t)most_rows);
     array_reset(&patches->staged, (size_t)patches->group_room);
-    array_reset(&patches->words, (size_t)most_rows * (size_t)patches->room);
-    Array *results[] = {&patches->patches, &patches->rows, &patches->staged, &patches->words};
+    array_reset(&patches->rounds, (size_t)most_rows * (size_t)patches->room);
+    Array *results[] = {&patches->patches, &patches->rows, &patches->staged, &patches->rounds};
     for (int i = 0; i < COUNT_OF(results); i++)
         array_overwrite(results[i], DEVICE);
     arguments->view = patches_view(patches, DEVICE);
     arguments->group_room = patches->group_room;
+    arguments->near_room = patches->near_room;
     build_patches(arguments);
     kernel_collect(DEVICE, needs, NEED_COUNT);
     patches->counts.row_count = (int)needs[NEEDED_ROWS];
@@ -118,7 +126,25 @@ static bool make_room(int *room, double needed, int limit) {
     return true;
 }
 
+/* Returns false if patches of the present size are too big. */
+static bool build_with_room(Patches *patches, PatchBuildArgs *arguments) {
+    int limit = int_min(patches->group_limit, sizes[patches->size].most_groups);
+    for (bool grew = true; grew;) {
+        double needs[NEED_COUNT];
+        try_build(patches, arguments, needs);
+        if (needs[NEEDED_PATCH_GROUPS] > limit)
+            return false;
+        grew = make_room(&patches->patch_group_room, needs[NEEDED_PATCH_GROUPS], limit);
+        grew |= make_room(&patches->group_room, needs[NEEDED_GROUPS], INT32_MAX);
+        grew |= make_room(&patches->near_room, needs[NEEDED_NEAR], limit);
+        grew |= make_room(&patches->room, needs[NEEDED_ROOM], INT32_MAX);
+    }
+    return true;
+}
+
 bool patches_build(Patches *patches, Grid *grid, Array *light_types) {
+    if (fmaxf(grid->shape.cell_size[0], grid->shape.cell_size[1]) > WIDEST_COLUMN)
+        return false;
     PatchBuildArgs arguments = {.grid = grid_view(grid, DEVICE),
                                 .needs = array_modify(&patches->needs, DEVICE),
                                 .report = kernel_mailbox(DEVICE)};
@@ -128,22 +154,10 @@ bool patches_build(Patches *patches, Grid *grid, Array *light_types) {
         arguments.type = array_read(&grid->system->atoms.type, DEVICE);
         arguments.light_types = array_read(light_types, DEVICE);
     }
-    while (patches->size < SMALLEST_SIZE_FOR_FILLING &&
-           count_of(cuts_for(&grid->shape, patches->size)) < FEWEST_PATCHES)
-        patches->size++;
-    while (patches->size < COUNT_OF(sizes) && suits_grid(&grid->shape, patches->size)) {
-        double needs[NEED_COUNT];
-        try_build(patches, &arguments, needs);
-        if (needs[NEEDED_PATCH_GROUPS] > patches->group_limit) {
-            patches->size++;
-            continue;
-        }
-        bool grew =
-            make_room(&patches->patch_group_room, needs[NEEDED_PATCH_GROUPS], patches->group_limit);
-        grew |= make_room(&patches->group_room, needs[NEEDED_GROUPS], INT32_MAX);
-        grew |= make_room(&patches->room, needs[NEEDED_ROOM], INT32_MAX);
-        if (!grew)
+    for (; patches->size < COUNT_OF(sizes); patches->size++) {
+        if (size_suits_grid(&grid->shape, patches->size) && build_with_room(patches, &arguments))
             return true;
+        patches->patch_group_room = patches->near_room = 0;
     }
     return false;
 }

@@ -33,9 +33,9 @@ PHYSICS PairTerm charmmfsw(Distance d, const real *p) {
     real inverse_r3 = d.inverse * d.inverse_squared;
     real repulsion = force_switched_power(within, inverse_r3 * inverse_r3, p + FSW_REPULSION);
     real attraction = force_switched_power(within, inverse_r3, p + FSW_ATTRACTION);
-    PairTerm term = {.energy = p[LJ_C12] * repulsion - p[LJ_C6] * attraction,
-                     .force_over_r =
-                         lj(d, p).force_over_r * switching(d, p + CHARMM_SWITCH).energy};
+    PairTerm term = {
+        .energy = p[LJ_12_C12] * R(1.0 / 12) * repulsion - p[LJ_6_C6] * R(1.0 / 6) * attraction,
+        .force_over_r = lj(d, p).force_over_r * switching(d, p + CHARMM_SWITCH).energy};
     return term;
 }
 

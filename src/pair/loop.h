@@ -137,12 +137,11 @@ PHYSICS void tally_virial(RealVector apart, RealVector force, real *tally) {
     tally[VIRIAL + YZ] += apart.y * force.z;
 }
 
-/* The force on atom i from atom j, where `apart` is i minus j in any unit, and `squared` is its
- * square in kernel lengths. Style and level must be constants. The pair counts in the tally with
- * `weight`. */
-PHYSICS RealVector interact_at(PairStyle style, TallyLevel level, const PairLoopArgs *a,
-                               int ewald_terms, Mask listed, RealVector apart, real squared,
-                               real charges, const real *row, real weight, real *tally) {
+/* The force over r of a pair whose squared distance in kernel lengths is `squared`. Style and level
+ * must be constants. Its energies count in the tally with `weight`. */
+PHYSICS real pair_force_over_r(PairStyle style, TallyLevel level, const PairLoopArgs *a,
+                               int ewald_terms, Mask listed, real squared, real charges,
+                               const real *row, real weight, real *tally) {
     Distance distance = distance_of(style, squared);
     Mask in_vdw = mask_below(listed, distance.squared, row[ROW_VDW_CUTOFF]);
     PairTerm vdw = style_potential(style, distance, row + ROW_PARAMETERS, a->splines);
@@ -164,18 +163,20 @@ PHYSICS RealVector interact_at(PairStyle style, TallyLevel level, const PairLoop
         if (kind == COULOMB_CUT)
             tally[CUTOFF_TIES] += count_ties(listed, distance.squared, row[ROW_COULOMB_CUTOFF]);
     }
-    RealVector force = {apart.x * force_over_r, apart.y * force_over_r, apart.z * force_over_r};
-    if (level >= TALLY_VIRIAL)
-        tally_virial(apart, real_vector_scale(weight, force), tally);
-    return force;
+    return force_over_r;
 }
 
-/* The same for `apart` in quanta. */
+/* The force on atom i from atom j, where `apart` is i minus j in quanta. */
 PHYSICS RealVector interact(PairStyle style, TallyLevel level, const PairLoopArgs *a,
                             int ewald_terms, Mask listed, RealVector apart, real charges,
                             const real *row, real weight, real *tally) {
-    return interact_at(style, level, a, ewald_terms, listed, apart, length_squared(apart), charges,
-                       row, weight, tally);
+    RealVector force =
+        real_vector_scale(pair_force_over_r(style, level, a, ewald_terms, listed,
+                                            length_squared(apart), charges, row, weight, tally),
+                          apart);
+    if (level >= TALLY_VIRIAL)
+        tally_virial(apart, real_vector_scale(weight, force), tally);
+    return force;
 }
 
 /* How many leading slots of the tally a level fills. */

@@ -16,7 +16,8 @@ typedef struct {
     /* Unless this is NULL, the forces go here in place of `loop.forces`. */
     vec3 *atom_force;
     double force_unit;
-    bool forces_unset;
+    bool forces_unset, trace_only;
+    int split_bits; /* set by the launch: 2 to this power lanes share an atom */
 } PatchLoopArgs;
 
 DECLARE_CUDA_LAUNCH(run_patch_loop, PairStyle style, TallyLevel level,

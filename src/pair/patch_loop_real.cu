@@ -2,7 +2,6 @@
 #include "accel/kernel.h"
 #include "pair/patch_loop.h"
 #include "pair/site.h"
-#include "pair/warp_fold.cuh"
 
 enum { FEWEST_THREADS = 256, MOST_THREADS = SCALAR_IS_FLOAT ? 1024 : 512 };
 /* Where the places without an atom are. */
@@ -16,34 +15,43 @@ struct ALIGNED(16) StagedSite {
     };
 };
 
+/* A place, as the low (0) or high (1) half of a word. */
+struct Place {
+    uint32_t word;
+    int half;
+};
+
 /* The sites in shared memory. Each is stored in slices of 16 bytes, with an array for each slice,
- * so that the members of a group lie in different banks. An `offset` is 16 times a place. */
+ * so that the atoms of a group lie in different banks. */
 struct Stage {
-    enum { SLICE_BYTES = sizeof(uint4), SLICES = sizeof(StagedSite) / SLICE_BYTES };
+    enum { SLICES = sizeof(StagedSite) / sizeof(uint4) };
     union Sliced {
         StagedSite site;
         uint4 slice[SLICES];
     };
-    char *memory;
-    unsigned array_bytes;
+    SharedPointer<uint4> first_slices;
+    SharedPointer<uint16_t> types;
+    unsigned places;
 
-    __device__ uint4 &slice(int k, unsigned offset) const {
-        return *reinterpret_cast<uint4 *>(memory + k * array_bytes + offset);
+    __device__ Stage(uint4 *memory, unsigned places)
+        : first_slices(memory), types(reinterpret_cast<uint16_t *>(memory + SLICES * places)),
+          places(places) {}
+    __device__ uint4 &slice(int k, Place place) const {
+        return (&first_slices.at_half(place.word, place.half))[k * places];
     }
-    __device__ uint16_t &type(unsigned offset) const {
-        return *reinterpret_cast<uint16_t *>(memory + SLICES * array_bytes +
-                                             offset / (SLICE_BYTES / sizeof(uint16_t)));
+    __device__ uint16_t &type(Place place) const {
+        return types.at_half(place.word, place.half);
     }
-    __device__ StagedSite load(unsigned offset) const {
+    __device__ StagedSite load(Place place) const {
         Sliced sliced;
         for (int k = 0; k < SLICES; k++)
-            sliced.slice[k] = slice(k, offset);
+            sliced.slice[k] = slice(k, place);
         return sliced.site;
     }
-    __device__ void store(unsigned offset, StagedSite site) const {
+    __device__ void store(Place place, StagedSite site) const {
         Sliced sliced = {site};
         for (int k = 0; k < SLICES; k++)
-            slice(k, offset) = sliced.slice[k];
+            slice(k, place) = sliced.slice[k];
     }
 };
 
@@ -72,163 +80,240 @@ static __device__ void stage_sites(PairStyle style, const PatchLoopArgs &a, cons
         }
 #pragma unroll
         for (int k = 0; k < AT_ONCE && first + k * threads <= last; k++) {
-            unsigned offset = (first + k * threads) * Stage::SLICE_BYTES;
+            Place place = {(uint32_t)(first + k * threads)};
             StagedSite staged = {real_vector_scale(R(QUANTUM), site_difference(site[k], origin))};
             staged.type = site[k].type;
             staged.at.x = atom[k] == NO_ATOM ? FAR_AWAY : staged.at.x;
-            stage.store(offset, staged);
+            stage.store(place, staged);
             if (has_charges(style))
-                stage.type(offset) = (uint16_t)type[k];
+                stage.type(place) = (uint16_t)type[k];
         }
     }
 }
 
-/* A lane's part of a row, as far as it is fetched ahead. */
-struct LaneRow {
-    const uint32_t *words;
-    uint32_t first_word;
-    int length;
-    unsigned place;
+/* A lane's part of an atom's rounds, as far as it is fetched ahead. */
+struct LaneList {
+    const uint4 *rounds;
+    uint4 first_round;
+    int left; /* the atom's rounds from that one on */
+    Place own;
 };
 
-static __device__ LaneRow fetch_row(const PatchView &view, int row) {
-    unsigned lane = threadIdx.x % WARP_SIZE;
-    const uint32_t *words = patch_row_words(&view, row) + lane;
-    return {words, __ldcs(words), view.rows[row].length, view.rows[row].place[lane / GROUP_ATOMS]};
+/* The list is read once, and a row's further rounds are soon wanted. */
+static __device__ uint4 load_round(const uint4 *round) {
+    uint4 words;
+#if __CUDA_ARCH__ >= 800
+    asm volatile("ld.global.cs.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+                 : "l"(round));
+#else
+    words = __ldcs(round);
+#endif
+    return words;
 }
 
-/* Starts a row's first words on their way from memory, as a short row has no time to wait. */
-static __device__ void warm_row(const PatchView &view, int row, int length) {
-    enum { MOST_WORDS = 8 };
-    int lane = (int)threadIdx.x % WARP_SIZE;
-    if (lane < min(length, MOST_WORDS))
-        asm volatile(
-            "prefetch.global.L2 [%0];" ::"l"(patch_row_words(&view, row) + lane * PATCH_ROW_LANES));
+/* The lanes of a warp take the atoms of a row in turn, then their rounds, and then further rows. */
+static __device__ int rows_per_warp(const PatchLoopArgs &a) {
+    return WARP_SIZE / PATCH_ROW_ATOMS >> a.split_bits;
 }
 
-typedef enum { ROWS_BY_TYPE, ONE_ROW, LIGHT_ROW } RowSource;
+static __device__ int first_round(const PatchLoopArgs &a) {
+    return (int)(threadIdx.x / PATCH_ROW_ATOMS) & ((1 << a.split_bits) - 1);
+}
 
-template <PairStyle style, TallyLevel level, RowSource source>
-static __device__ __forceinline__ RealVector sum_row(const PatchLoopArgs &a, const Stage &stage,
-                                                     int ewald_terms, LaneRow list, real *tally) {
-    enum { GROUP_BYTES = GROUP_ATOMS * Stage::SLICE_BYTES };
-    auto type_at = [&](unsigned offset, const StagedSite &site) {
-        return has_charges(style) ? (int)stage.type(offset) : (int)site.type;
-    };
-    StagedSite own = stage.load(list.place * Stage::SLICE_BYTES);
-    own.at.x = list.place == 0 ? -FAR_AWAY : own.at.x;
-    int own_rows = type_at(list.place * Stage::SLICE_BYTES, own) * a.loop.type_stride;
-    real row[MOST_ROW_VALUES] = {0, a.light_cutoff_squared};
+static __device__ LaneList fetch_list(const PatchLoopArgs &a, const Patch &patch, int warp_row) {
+    int row_atom = (int)(threadIdx.x % PATCH_ROW_ATOMS);
+    int r = warp_row + (int)(threadIdx.x % WARP_SIZE / PATCH_ROW_ATOMS >> a.split_bits);
+    LaneList list = {};
+    if (r >= patch.rows)
+        return list;
+    const PatchRow *row = &a.view.rows[patch.first_row + r];
+    list.rounds = reinterpret_cast<const uint4 *>(
+        patch_round(&a.view, patch.first_row + r, row_atom, first_round(a)));
+    list.first_round = load_round(list.rounds);
+    list.left = row->length - first_round(a);
+    list.own = {row->place[row_atom]};
+    return list;
+}
+
+/* What a copy of the kernel sums besides forces. */
+enum Sums { NO_SUMS, TRACE, TENSOR, ALL_SUMS, SUMS_COUNT };
+enum RowSource { ROWS_BY_TYPE, ONE_ROW, LIGHT_ROW };
+
+/* What the pairs of one atom share. */
+struct Subject {
+    StagedSite site;
+    const ScalarQuad *rows;
+    real row[MOST_ROW_VALUES];
+    RealVector force;
+};
+
+static __device__ unsigned type_at(PairStyle style, const Stage &stage, Place place,
+                                   const StagedSite &site) {
+    return has_charges(style) ? stage.type(place) : (unsigned)site.type;
+}
+
+template <PairStyle style, Sums sums, RowSource source>
+static __device__ __forceinline__ void add_pair(const PatchLoopArgs &a, const Stage &stage,
+                                                int ewald_terms, Subject &own, Place place,
+                                                real *tally) {
+    constexpr TallyLevel level = sums == ALL_SUMS ? TALLY_ENERGY : TALLY_FORCES;
+    StagedSite other = stage.load(place);
+    if (source == ROWS_BY_TYPE)
+        load_row_at(style, level, &a.loop, own.rows + type_at(style, stage, place, other), own.row);
+    RealVector apart = {own.site.at.x - other.at.x, own.site.at.y - other.at.y,
+                        own.site.at.z - other.at.z};
+    real squared = square_of(apart);
+    real force_over_r = pair_force_over_r(style, level, &a.loop, ewald_terms, true, squared,
+                                          own.site.charge * other.charge, own.row, 1, tally);
+    RealVector force = real_vector_scale(force_over_r, apart);
+    own.force = real_vector_add(own.force, force);
+    if (sums == TRACE)
+        tally[VIRIAL + XX] += force_over_r * squared;
+    else if (sums != NO_SUMS)
+        tally_virial(apart, force, tally);
+}
+
+template <PairStyle style, Sums sums, RowSource source, bool is_unrolled>
+static __device__ __forceinline__ RealVector sum_list(const PatchLoopArgs &a, const Stage &stage,
+                                                      int ewald_terms, LaneList list, real *tally) {
+    Subject own = {.site = stage.load(list.own), .row = {0, a.light_cutoff_squared}};
+    own.site.at.x = list.own.word == 0 ? -FAR_AWAY : own.site.at.x;
+    own.rows = row_quad(&a.loop, type_at(style, stage, list.own, own.site) * a.loop.type_stride);
+    asm("" : "+l"(own.rows)); /* or the compiler adds its parts up for each pair */
+    __builtin_assume(__isGlobal(own.rows));
     if (source == ONE_ROW)
-        load_row(style, level, &a.loop, 0, row);
-    unsigned member_offset = threadIdx.x % GROUP_ATOMS * Stage::SLICE_BYTES;
-    RealVector force = {0, 0, 0};
-    uint32_t next = list.first_word;
+        load_row(style, TALLY_FORCES, &a.loop, 0, own.row);
+    uint4 next = list.first_round;
 #pragma unroll 1
-    for (int left = list.length - 1; left >= 0; left--) {
-        uint32_t word = next;
-        list.words += PATCH_ROW_LANES;
-        if (left > 0)
-            next = __ldcs(list.words);
-#pragma unroll
-        for (int k = 0; k < WORD_ENTRIES; k++) {
-            unsigned offset =
-                (word >> k * ENTRY_BITS) % MOST_STAGED_GROUPS * GROUP_BYTES | member_offset;
-            StagedSite other = stage.load(offset);
-            if (source == ROWS_BY_TYPE)
-                load_row(style, level, &a.loop, own_rows + type_at(offset, other), row);
-            RealVector apart = {own.at.x - other.at.x, own.at.y - other.at.y,
-                                own.at.z - other.at.z};
-            force = real_vector_add(force, interact_at(style, level, &a.loop, ewald_terms, true,
-                                                       apart, square_of(apart),
-                                                       own.charge * other.charge, row, 1, tally));
+    for (int split = 1 << a.split_bits; list.left > 0; list.left -= split) {
+        uint4 round = next;
+        list.rounds += PATCH_ROW_ATOMS * split;
+        if (list.left > split)
+            next = load_round(list.rounds);
+#pragma unroll(is_unrolled ? 4 : 1)
+        for (int word = 0; word < 4; word++, round = {round.y, round.z, round.w}) {
+            add_pair<style, sums, source>(a, stage, ewald_terms, own, {round.x, 0}, tally);
+            add_pair<style, sums, source>(a, stage, ewald_terms, own, {round.x, 1}, tally);
         }
     }
-    return force;
+    return own.force;
 }
 
 /* Picks the copy of the loop that does the least. Steps that tally energies are too rare for that.
- */
-template <PairStyle style, TallyLevel level>
-static __device__ __forceinline__ RealVector sum_any_row(const PatchLoopArgs &a, const Stage &stage,
-                                                         bool is_light, LaneRow list, real *tally) {
+ * `terms` is the number in the Ewald fit, or 0 if that is no constant. */
+template <PairStyle style, Sums sums, int terms>
+static __device__ __forceinline__ RealVector sum_with_terms(const PatchLoopArgs &a,
+                                                            const Stage &stage, bool is_light,
+                                                            LaneList list, real *tally) {
     StyleTraits traits = style_traits(style);
-    bool is_usual = SCALAR_IS_FLOAT && a.loop.ewald.terms == EWALD_USUAL_TERMS;
-    if (level != TALLY_ENERGY && traits.loops != LOOPS_BASIC) {
-        if (traits.coulomb == COULOMB_NONE && a.loop.type_stride == 1)
-            return sum_row<style, level, ONE_ROW>(a, stage, 0, list, tally);
-        if (traits.coulomb == COULOMB_LONG && is_light && (is_usual || !SCALAR_IS_FLOAT))
-            return sum_row<STYLE_ID(none, LONG), level, LIGHT_ROW>(
-                a, stage, SCALAR_IS_FLOAT ? EWALD_USUAL_TERMS : a.loop.ewald.terms, list, tally);
-    }
-    if (level != TALLY_ENERGY && coulomb_is_damped(traits.coulomb) && is_usual)
-        return sum_row<style, level, ROWS_BY_TYPE>(a, stage, EWALD_USUAL_TERMS, list, tally);
-    return sum_row<style, level, ROWS_BY_TYPE>(a, stage, a.loop.ewald.terms, list, tally);
+    int count = terms ? terms : a.loop.ewald.terms;
+    if (sums == ALL_SUMS || traits.loops == LOOPS_BASIC ||
+        (SCALAR_IS_FLOAT && terms == 0 && coulomb_is_damped(traits.coulomb)))
+        return sum_list<style, sums, ROWS_BY_TYPE, false>(a, stage, count, list, tally);
+    if (traits.coulomb == COULOMB_NONE && a.loop.type_stride == 1)
+        return sum_list<style, sums, ONE_ROW, SCALAR_IS_FLOAT>(a, stage, 0, list, tally);
+    if (traits.coulomb == COULOMB_LONG && is_light)
+        return sum_list<STYLE_ID(none, LONG), sums, LIGHT_ROW, SCALAR_IS_FLOAT>(a, stage, count,
+                                                                                list, tally);
+    return sum_list<style, sums, ROWS_BY_TYPE, SCALAR_IS_FLOAT>(a, stage, count, list, tally);
 }
 
-static __device__ void store_force(const PatchLoopArgs &a, int atom, RealVector share) {
-    unsigned axis = threadIdx.x % GROUP_ATOMS;
-    real force = fold_axes(share, axis, 1, 2);
-    force += __shfl_xor_sync(WHOLE_WARP, force, 4);
-    if (axis >= 3 || atom == NO_ATOM)
+template <PairStyle style, Sums sums>
+static __device__ __forceinline__ RealVector sum_any_list(const PatchLoopArgs &a,
+                                                          const Stage &stage, bool is_light,
+                                                          LaneList list, real *tally) {
+    if constexpr (SCALAR_IS_FLOAT && sums != ALL_SUMS) {
+        int terms = coulomb_is_damped(style_traits(style).coulomb) ? a.loop.ewald.terms : 0;
+        if (terms == EWALD_FEW_TERMS)
+            return sum_with_terms<style, sums, EWALD_FEW_TERMS>(a, stage, is_light, list, tally);
+        if (terms == EWALD_USUAL_TERMS)
+            return sum_with_terms<style, sums, EWALD_USUAL_TERMS>(a, stage, is_light, list, tally);
+    }
+    return sum_with_terms<style, sums, 0>(a, stage, is_light, list, tally);
+}
+
+static __device__ void store_force(const PatchLoopArgs &a, int atom, RealVector force) {
+    for (int lanes = PATCH_ROW_ATOMS; lanes < PATCH_ROW_ATOMS << a.split_bits; lanes *= 2)
+        force = real_vector_add(force, {__shfl_xor_sync(WHOLE_WARP, force.x, lanes),
+                                        __shfl_xor_sync(WHOLE_WARP, force.y, lanes),
+                                        __shfl_xor_sync(WHOLE_WARP, force.z, lanes)});
+    if (first_round(a) != 0 || atom == NO_ATOM)
         return;
     if (!a.atom_force) {
-        a.loop.forces[3 * (size_t)atom + axis] = force * R(1 / QUANTUM);
+        reinterpret_cast<RealVector *>(a.loop.forces)[atom] =
+            real_vector_scale(R(1 / QUANTUM), force);
         return;
     }
-    double *total = &a.atom_force[atom].at[axis];
-    *total = a.force_unit * force + (a.forces_unset ? 0 : *total);
+    a.atom_force[atom] = vec3_add_scaled(a.forces_unset ? vec3{} : a.atom_force[atom], a.force_unit,
+                                         vec3_of(force.x, force.y, force.z));
 }
 
-template <PairStyle style, TallyLevel level>
+template <PairStyle style, Sums sums>
 static __device__ __forceinline__ void run_rows(const PatchLoopArgs &a, const Patch &patch,
                                                 real *tally) {
     extern __shared__ uint4 memory[];
-    Stage stage = {reinterpret_cast<char *>(memory),
-                   (unsigned)a.view.most_groups * GROUP_ATOMS * Stage::SLICE_BYTES};
+    Stage stage(memory, a.view.most_groups * GROUP_ATOMS);
     const int *atoms = a.view.staged + (size_t)patch.first_group * GROUP_ATOMS;
-    int r = (int)threadIdx.x / WARP_SIZE, warps = (int)blockDim.x / WARP_SIZE;
-    LaneRow next = fetch_row(a.view, patch.first_row + min(r, patch.rows - 1));
+    int r = (int)(threadIdx.x / WARP_SIZE) * rows_per_warp(a);
+    int stride = (int)(blockDim.x / WARP_SIZE) * rows_per_warp(a);
+    LaneList next = fetch_list(a, patch, r);
     stage_sites(style, a, patch, stage);
-    warm_row(a.view, patch.first_row + min(r, patch.rows - 1), next.length);
     __syncthreads();
-    for (; r < patch.rows; r += warps) {
-        LaneRow list = next;
-        int atom = atoms[list.place];
-        if (r + warps < patch.rows) {
-            next = fetch_row(a.view, patch.first_row + r + warps);
-            warm_row(a.view, patch.first_row + r + warps, list.length);
-        }
+    for (; r < patch.rows; r += stride) {
+        LaneList list = next;
+        int atom = atoms[list.own.word];
+        next = fetch_list(a, patch, r + stride);
         store_force(a, atom,
-                    sum_any_row<style, level>(a, stage, r >= patch.full_rows, list, tally));
+                    sum_any_list<style, sums>(a, stage, r >= patch.full_rows, list, tally));
     }
 }
 
-template <PairStyle style, TallyLevel level>
+template <PairStyle style, Sums sums>
 static __global__ void __launch_bounds__(MOST_THREADS)
     run_patch(const __grid_constant__ PatchLoopArgs a, ReductionSpace space) {
     Patch patch = a.view.patches[blockIdx.x];
     real tally[PAIR_TALLY_SIZE] = {};
     if (patch.rows > 0 && a.part != (patch.has_ghosts ? INTERIOR_ROWS : BOUNDARY_ROWS))
-        run_rows<style, level>(a, patch, tally);
-    if constexpr (level != TALLY_FORCES) {
-        double totals[PAIR_TALLY_SIZE];
-        for (int k = 0; k < PAIR_TALLY_SIZE; k++) /* a pair is in its other atom's row too */
+        run_rows<style, sums>(a, patch, tally);
+    if constexpr (sums != NO_SUMS) {
+        constexpr int width = sums == TRACE ? 1 : PAIR_TALLY_SIZE;
+        double totals[width];
+        for (int k = 0; k < width; k++) /* a pair is in its other atom's row too */
             totals[k] = tally[k] * (k < ENERGY_VDW ? 0.5 / (QUANTUM * QUANTUM) : 0.5);
-        reduce_grid<PAIR_TALLY_SIZE, REDUCE_SUM>(totals, space);
+        if (blockIdx.x == 0 && threadIdx.x >= width && threadIdx.x < PAIR_TALLY_SIZE)
+            space.result[threadIdx.x] = 0;
+        reduce_grid<width, REDUCE_SUM>(totals, space);
     }
 }
 
+/* Styles that are worth few copies sum more than they are asked for. */
+template <LoopChoice loops, Sums wanted>
+constexpr Sums served = loops == LOOPS_BASIC ? ALL_SUMS
+                        : SCALAR_IS_FLOAT    ? wanted
+                                             : TENSOR;
+
 #define KERNELS_OF(name, potential, coulomb, loops)                                                \
-    {run_patch<STYLE_ID(potential, coulomb), TALLY_FORCES>,                                        \
-     run_patch < STYLE_ID(potential, coulomb),                                                     \
-     LOOPS_##loops == LOOPS_BASIC ? TALLY_ENERGY : TALLY_VIRIAL >,                                 \
-     run_patch<STYLE_ID(potential, coulomb), TALLY_ENERGY>},
+    {run_patch<STYLE_ID(potential, coulomb), NO_SUMS>,                                             \
+     run_patch<STYLE_ID(potential, coulomb), served<LOOPS_##loops, TRACE>>,                        \
+     run_patch<STYLE_ID(potential, coulomb), served<LOOPS_##loops, TENSOR>>,                       \
+     run_patch<STYLE_ID(potential, coulomb), ALL_SUMS>},
+
+/* Lanes share an atom if it has many rounds, or if warps would otherwise have no rows. */
+static int choose_split_bits(const PatchView &view, int threads) {
+    enum { MOST_SPLIT_BITS = 3, ROUNDS_TO_SHARE = 10, FEWEST_ROUNDS_TO_SHARE = 6 };
+    int bits = 0, lanes = view.row_count / std::max(view.patch_count, 1) * PATCH_ROW_ATOMS;
+    while (bits < MOST_SPLIT_BITS &&
+           view.room >> bits >=
+               (2 * lanes << bits > threads ? ROUNDS_TO_SHARE : FEWEST_ROUNDS_TO_SHARE))
+        bits++;
+    return bits;
+}
 
 void WITH_PRECISION(run_patch_loop)(PairStyle style, TallyLevel level,
                                     const PatchLoopArgs *arguments) {
-    static void (*const kernels[][TALLY_ENERGY + 1])(PatchLoopArgs,
-                                                     ReductionSpace) = {PAIR_LOOPS(KERNELS_OF)};
+    static void (*const kernels[][SUMS_COUNT])(PatchLoopArgs,
+                                               ReductionSpace) = {PAIR_LOOPS(KERNELS_OF)};
     const PatchView &view = arguments->view;
     size_t site_bytes =
         style_traits(style).coulomb == COULOMB_NONE ? sizeof(Site) : STAGED_SITE_BYTES;
@@ -236,6 +321,12 @@ void WITH_PRECISION(run_patch_loop)(PairStyle style, TallyLevel level,
     int blocks = std::min(cuda_blocks_that_fit(bytes),
                           divide_up(view.patch_count, cuda_multiprocessor_count()));
     int threads = int_clamp(MOST_THREADS / blocks / 128 * 128, FEWEST_THREADS, MOST_THREADS);
-    cuda_launch("pair_patches", kernels[style][level], view.patch_count, threads, bytes, *arguments,
+    Sums sums = level == TALLY_FORCES   ? NO_SUMS
+                : level == TALLY_ENERGY ? ALL_SUMS
+                : arguments->trace_only ? TRACE
+                                        : TENSOR;
+    PatchLoopArgs complete = *arguments;
+    complete.split_bits = choose_split_bits(view, threads);
+    cuda_launch("pair_patches", kernels[style][sums], view.patch_count, threads, bytes, complete,
                 reduction_space(view.patch_count, PAIR_TALLY_SIZE, arguments->loop.tally));
 }

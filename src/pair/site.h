@@ -32,14 +32,23 @@ PHYSICS void load_pieces(const scalar *from, int count, real *row) {
     }
 }
 
-PHYSICS void load_row(PairStyle style, TallyLevel level, const PairLoopArgs *a, int type_pair,
-                      real *row) {
+/* `quad` is the row's place in the table of the first piece. */
+PHYSICS void load_row_at(PairStyle style, TallyLevel level, const PairLoopArgs *a,
+                         const ScalarQuad *quad, real *row) {
     real values[4 * MOST_PIECES] = {0};
     const int count = piece_count(style, level);
     UNROLL(4)
-    for (int piece = 0; piece < count; piece++) {
-        const ScalarQuad *quads = (const ScalarQuad *)piece_table(a, piece);
-        load_pieces(quads[(unsigned)type_pair].value, 4, values + 4 * piece);
-    }
+    for (int piece = 0; piece < count; piece++)
+        load_pieces(quad[(size_t)piece * a->type_stride * a->type_stride].value, 4,
+                    values + 4 * piece);
     assemble_row(style, level, a, values, row);
+}
+
+PHYSICS const ScalarQuad *row_quad(const PairLoopArgs *a, int type_pair) {
+    return (const ScalarQuad *)a->pieces + (unsigned)type_pair;
+}
+
+PHYSICS void load_row(PairStyle style, TallyLevel level, const PairLoopArgs *a, int type_pair,
+                      real *row) {
+    load_row_at(style, level, a, row_quad(a, type_pair), row);
 }

@@ -124,7 +124,8 @@ static void run_patches(PairForces *pair, const ForceStep *step, ListPart part) 
                                .atom_force =
                                    writes_early(pair, step) ? fetch_atom_forces(step) : NULL,
                                .force_unit = force_unit(pair),
-                               .forces_unset = step->forces_unset};
+                               .forces_unset = step->forces_unset,
+                               .trace_only = step->trace_only};
     WITH_PRECISION(run_patch_loop)(pair->model.style, step->level, &arguments);
 }
 

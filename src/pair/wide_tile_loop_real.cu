@@ -4,11 +4,19 @@
 #include "accel/kernel.h"
 #include "pair/loops.h"
 #include "pair/site.h"
-#include "pair/warp_fold.cuh"
 
 enum { PASS_ATOMS = 8, PASSES = WIDE_TILE_ATOMS / PASS_ATOMS, WARPS_PER_ROW = 4 };
 /* Asking for no more leaves each thread the registers to keep its part of the row. */
 enum { BLOCKS_PER_MULTIPROCESSOR = SCALAR_IS_FLOAT ? 6 : 3 };
+
+/* Sums a vector over four lanes, which differ in the two bits given. The lanes where those bits
+ * spell 0, 1 and 2 return x, y and z. */
+static __device__ real fold_axes(RealVector v, unsigned lane, unsigned low_bit, unsigned high_bit) {
+    bool low = lane & low_bit, high = lane & high_bit;
+    real xy = (low ? v.y : v.x) + __shfl_xor_sync(WHOLE_WARP, low ? v.x : v.y, low_bit);
+    real z = v.z + __shfl_xor_sync(WHOLE_WARP, v.z, low_bit);
+    return (high ? z : xy) + __shfl_xor_sync(WHOLE_WARP, high ? xy : z, high_bit);
+}
 
 /* A lane's atoms of the row, one for each pass. */
 struct RowAtom {

@@ -51,6 +51,7 @@ typedef struct {
     System *system;
     Side atom_side; /* where the atoms live */
     TallyLevel level;
+    bool trace_only; /* a term may then put all its virial's trace in XX, and leave the rest 0 */
     /* This rank's share of the tally, which terms add to on atom_side, unless level is
      * TALLY_FORCES. What belongs to the whole system is added on rank 0. */
     Array *tally;

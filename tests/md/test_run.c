@@ -23,8 +23,8 @@ typedef struct {
 } Meddler;
 
 static Demand demand_energy(Fix *fix, const FixStep *step) {
-    return (Demand){step->clock->step == ((Meddler *)fix)->last_step ? TALLY_ENERGY : TALLY_FORCES,
-                    false};
+    return (Demand){.level = step->clock->step == ((Meddler *)fix)->last_step ? TALLY_ENERGY
+                                                                              : TALLY_FORCES};
 }
 
 static bool meddle(Fix *fix, const FixStep *step) {

@@ -39,7 +39,7 @@ static void compute_forces(Interpreter *salt, Knobs knobs, vec3 *forces_by_id) {
     Forces forces;
     assert_true(forces_init(&forces, simulation));
     assert_true(forces_change_knobs(&forces, knobs));
-    assert_true(forces_compute(&forces, (Demand){TALLY_FORCES, false}));
+    assert_true(forces_compute(&forces, (Demand){.level = TALLY_FORCES, .per_atom = false}));
     forces_release(&forces);
     for (int id = 1; id <= IONS; id++)
         forces_by_id[id - 1] =

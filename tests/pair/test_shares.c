@@ -48,7 +48,7 @@ TEST(wide_tiles_give_each_atom_and_ghost_half_of_its_pairs) {
     static Site sites[SITES];
     static WideTile tiles[ROWS][CLUSTERS];
     static ExactSum sums[SUM_KINDS][3 * SITES];
-    const ScalarQuad pieces[MOST_PIECES] = {{{CUTOFF * CUTOFF, 0, 1, 1}}};
+    const ScalarQuad pieces[MOST_PIECES] = {{{CUTOFF * CUTOFF, 0, 6, 12}}};
     place_sites(sites);
     list_all_pairs(tiles);
     PairShareArgs a = {.style = STYLE_ID(lj, NONE),

@@ -101,7 +101,7 @@ static void measure(ForceTerm *term, System *system, Side side, LongRangeResult 
     Array tally = ARRAY_OF(double, "tally");
     array_reset(&tally, TALLY_SIZE);
     array_zero(&tally, side);
-    ForceStep step = {system, side, TALLY_ENERGY, &tally, .forces_unset = true};
+    ForceStep step = {system, side, TALLY_ENERGY, .tally = &tally, .forces_unset = true};
     assert_true(term->refresh(term, &step));
     take_step(term, &step);
     step.level = TALLY_FORCES;

@@ -43,7 +43,7 @@ static bool take_iteration(Run *run) {
     Minimizer *minimizer = (Minimizer *)run;
     MinimizeResult *result = minimizer->result;
     const Clock *clock = &run->simulation->clock;
-    minimizer->demand = (Demand){TALLY_ENERGY, run_begin_step(run).per_atom};
+    minimizer->demand = (Demand){.level = TALLY_ENERGY, .per_atom = run_begin_step(run).per_atom};
     result->iterations++;
     result->previous_energy = minimizer->energy;
 

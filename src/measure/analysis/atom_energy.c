@@ -101,7 +101,7 @@ static AtomEnergy *make(const ComputeMethods *methods, Compute **compute) {
 static bool read_parts(AtomEnergy *self, Words *words, bool (*read)(Words *, unsigned *)) {
     TRY(read(words, &self->parts));
     if (self->parts & ALL_FORCE_PARTS)
-        self->base.needs = (Demand){TALLY_ENERGY, true};
+        self->base.needs = (Demand){.level = TALLY_ENERGY, .per_atom = true};
     return true;
 }
 
