@@ -2,6 +2,7 @@
 
 #include "kspace/settings.h"
 #include "md/forces.h"
+#include "neigh/patches.h"
 #include "pair/reaxff/qeq.h"
 
 typedef struct {
@@ -49,18 +50,52 @@ static size_t count_quad(const Counter *counter, const ListView *list, int row, 
     return sizeof quad;
 }
 
+static void count_patch_row(const Counter *counter, const PatchView *view, int index) {
+    const PatchRow *row = &view->rows[index];
+    for (int k = 0; k < PATCH_ROW_ATOMS; k++)
+        for (int slot = 0; slot < patch_row_slots(row); slot++) {
+            int j = patch_neighbor(view, index, k, slot);
+            count_slot(counter, patch_staged_atom(view, row, row->place[k]), j, j != NO_ATOM);
+        }
+    counter->inventory->list_bytes += (double)sizeof(Round[PATCH_ROW_ATOMS]) * row->length;
+}
+
+/* Returns false if patches do not suit the system. */
+static bool count_patches(const Counter *counter, Grid *grid, int builds) {
+    Inventory *inventory = counter->inventory;
+    Patches *patches = patches_new(4 * (int)inventory->scalar_bytes + (int)sizeof(uint16_t));
+    bool is_built = true;
+    for (int build = 0; build < builds && is_built; build++)
+        is_built = patches_build(patches, grid, NULL);
+    if (is_built) {
+        PatchView view = patches_view(patches, HOST);
+        for (int row = 0; row < view.row_count; row++)
+            count_patch_row(counter, &view, row);
+        for (int k = 0; k < view.patch_count; k++)
+            inventory->list_bytes += (double)sizeof(int[GROUP_ATOMS]) * view.patches[k].groups;
+        inventory->list_kind = "patches";
+        inventory->is_full_list = true;
+    }
+    patches_free(patches);
+    return is_built;
+}
+
 static void count_list(Inventory *inventory, Neighborhood *neighborhood, double cutoff,
                        int builds) {
     static EntryCount *const counts[] = {
         [LIST_TILES] = count_tile, [LIST_WIDE_TILES] = count_wide_tile, [LIST_ATOMS] = count_quad};
     Grid *grid = &neighborhood->grid;
+    Side side = neighborhood->simulation->placement.pair;
+    Counter counter = {inventory, array_read(&grid->spots, HOST),
+                       (float)pow(cutoff / grid->shape.unit, 2)};
+    if (side_runs_cuda(side) && neighborhood->list_kind == LIST_ATOMS &&
+        !neighborhood->is_many_body && count_patches(&counter, grid, builds))
+        return;
     List list;
-    list_init(&list, neighborhood->list_kind, neighborhood->simulation->placement.pair);
+    list_init(&list, neighborhood->list_kind, side);
     for (int build = 0; build < builds; build++)
         list_build(&list, grid);
     ListView view = list_view(&list, HOST);
-    Counter counter = {inventory, array_read(&grid->spots, HOST),
-                       (float)pow(cutoff / grid->shape.unit, 2)};
     for (int row = 0; row < view.rows; row++)
         for (int entry = 0; entry < view.lengths[row]; entry++) {
             double close_before = inventory->close_pairs;
