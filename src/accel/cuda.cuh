@@ -26,11 +26,23 @@ unsigned *cuda_counter();
 
 enum { MOST_KERNEL_PARAMETERS = 16 };
 
+/* In a graph, a kernel that STARTS_EARLY may be placed while the one before it still runs, which
+ * hides its launch. All its threads must begin with await_earlier_kernels(). */
+enum Start { STARTS_IN_TURN, STARTS_EARLY };
+
+__device__ __forceinline__ void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
 struct CudaLaunch {
     const char *name;
     const void *kernel;
     dim3 blocks, threads;
     size_t shared_bytes;
+    Start start;
     int parameter_count;
     void *values[MOST_KERNEL_PARAMETERS];
     size_t sizes[MOST_KERNEL_PARAMETERS];
@@ -38,7 +50,7 @@ struct CudaLaunch {
 void cuda_submit(const CudaLaunch &launch);
 
 /* Static, as is every template over arguments: the two precisions give one name to two types. */
-template <typename... Parameters>
+template <Start start = STARTS_IN_TURN, typename... Parameters>
 static void cuda_launch(const char *name, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
                         size_t shared_bytes, std::decay_t<Parameters>... arguments) {
     if (blocks.x > 0)
@@ -47,6 +59,7 @@ static void cuda_launch(const char *name, void (*kernel)(Parameters...), dim3 bl
                      blocks,
                      threads,
                      shared_bytes,
+                     start,
                      sizeof...(arguments),
                      {&arguments...},
                      {sizeof arguments...}});

@@ -73,6 +73,28 @@ static void launch_now(CudaLaunch launch, Stream stream) {
                launch.name);
 }
 
+/* Graphs allow it from CUDA 12.3, and code for an earlier architecture would not wait. Nor is the
+ * order of kernels relaxed across streams or library calls. */
+static bool may_start_early(const Batch &batch, const Item &item) {
+    const Item *before = &item;
+    while (before != batch.items.data() && (--before)->stream != item.stream)
+        continue;
+    if (item.launch.start != STARTS_EARLY || before == &item || before->stream != item.stream ||
+        !before->launch.kernel)
+        return false;
+    cudaFuncAttributes attributes;
+    CHECK(cudaFuncGetAttributes, &attributes, item.launch.kernel);
+    return CUDART_VERSION >= 12030 && attributes.ptxVersion >= 90;
+}
+
+static void launch_early(CudaLaunch launch, Stream stream) {
+    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {launch.blocks,         launch.threads, launch.shared_bytes,
+                                 queue.streams[stream], &early,         1};
+    cuda_check(cudaLaunchKernelExC(&config, launch.kernel, launch.values), launch.name);
+}
+
 static void play(Batch &batch, const Item &item) {
     if (item.launch.kernel) {
         launch_now(launch_of(batch, item), item.stream);
@@ -125,7 +147,8 @@ static cudaGraphNode_t latest_node(cudaStream_t stream) {
     const cudaGraphNode_t *nodes = nullptr;
     size_t count = 0;
 #if CUDART_VERSION >= 13000
-    CHECK(cudaStreamGetCaptureInfo, stream, &status, nullptr, nullptr, &nodes, nullptr, &count);
+    const cudaGraphEdgeData *edges = nullptr;
+    CHECK(cudaStreamGetCaptureInfo, stream, &status, nullptr, nullptr, &nodes, &edges, &count);
 #else
     CHECK(cudaStreamGetCaptureInfo, stream, &status, nullptr, nullptr, &nodes, &count);
 #endif
@@ -135,7 +158,10 @@ static cudaGraphNode_t latest_node(cudaStream_t stream) {
 static void capture(Remembered &known, Batch &batch) {
     CHECK(cudaStreamBeginCapture, queue.streams[COMPUTE_STREAM], cudaStreamCaptureModeRelaxed);
     for (const Item &item : batch.items) {
-        play(batch, item);
+        if (may_start_early(batch, item))
+            launch_early(launch_of(batch, item), item.stream);
+        else
+            play(batch, item);
         known.nodes.push_back(item.launch.kernel ? latest_node(queue.streams[item.stream])
                                                  : nullptr);
     }

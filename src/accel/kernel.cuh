@@ -67,24 +67,27 @@ static void launch_reduction(const char *name, void (*kernel)(Args, int, Reducti
                              const Args &arguments, int count, double *result) {
     int blocks = int_clamp(divide_up(count, KERNEL_BLOCK_SIZE), 1,
                            REDUCING_BLOCKS_PER_MULTIPROCESSOR * cuda_multiprocessor_count());
-    cuda_launch(name, kernel, blocks, KERNEL_BLOCK_SIZE, 0, arguments, count,
-                reduction_space(blocks, width, result));
+    cuda_launch<STARTS_EARLY>(name, kernel, blocks, KERNEL_BLOCK_SIZE, 0, arguments, count,
+                              reduction_space(blocks, width, result));
 }
 
 #define KERNEL(name, Args)                                                                         \
     static __global__ void name##_kernel(const __grid_constant__ Args a, int count) {              \
+        await_earlier_kernels();                                                                   \
         int i = (int)(blockIdx.x * KERNEL_BLOCK_SIZE + threadIdx.x);                               \
         if (i < count)                                                                             \
             name(&a, i);                                                                           \
     }                                                                                              \
     C_LINKAGE void WITH_PRECISION(name##_cuda)(const void *arguments, int count, double *) {       \
-        cuda_launch(#name, name##_kernel, divide_up(count, KERNEL_BLOCK_SIZE), KERNEL_BLOCK_SIZE,  \
-                    0, *static_cast<const Args *>(arguments), count);                              \
+        cuda_launch<STARTS_EARLY>(#name, name##_kernel, divide_up(count, KERNEL_BLOCK_SIZE),       \
+                                  KERNEL_BLOCK_SIZE, 0, *static_cast<const Args *>(arguments),     \
+                                  count);                                                          \
     }
 
 #define REDUCING_KERNEL(name, Args, width, reduction)                                              \
     static __global__ void name##_kernel(const __grid_constant__ Args a, int count,                \
                                          ReductionSpace space) {                                   \
+        await_earlier_kernels();                                                                   \
         double totals[width];                                                                      \
         for (int k = 0; k < (width); k++)                                                          \
             totals[k] = reduction_identity(reduction);                                             \
