@@ -50,12 +50,13 @@ static bool turn_spreading(const KnobSearch *search, Knobs *knobs) {
            best->kspace > 0.25 * best->step;
 }
 
-/* Rebuilds come as often as the inverse of the skin. Pair work grows as the square of the list
- * cutoff and not as its cube, since clusters are whole and pairs out of range are cheap. */
+/* Rebuilds come as often as the inverse of the skin. A GPU's pair work grows as the cube of the
+ * list cutoff. The host's grows about as the square, since it skips most of the skin. */
 static double predict_with_skin(const Trial *trial, double skin) {
-    double growth = (trial->cutoff + skin) / (trial->cutoff + trial->knobs.skin);
-    return trial->step + trial->pair * (growth * growth - 1) +
-           trial->rebuild * (growth * growth * trial->knobs.skin / skin - 1);
+    double growth = pow((trial->cutoff + skin) / (trial->cutoff + trial->knobs.skin),
+                        trial->knobs.mode == MODE_CPU ? 2 : 3);
+    return trial->step + trial->pair * (growth - 1) +
+           trial->rebuild * (growth * trial->knobs.skin / skin - 1);
 }
 
 static bool turn_skin(const KnobSearch *search, Knobs *knobs) {

@@ -208,15 +208,16 @@ static __device__ __forceinline__ RealVector sum_with_terms(const PatchLoopArgs 
                                                             LaneList list, real *tally) {
     StyleTraits traits = style_traits(style);
     int count = terms ? terms : a.loop.ewald.terms;
+    constexpr bool is_hot = SCALAR_IS_FLOAT && terms < EWALD_USUAL_TERMS;
     if (sums == ALL_SUMS || traits.loops == LOOPS_BASIC ||
         (SCALAR_IS_FLOAT && terms == 0 && coulomb_is_damped(traits.coulomb)))
         return sum_list<style, sums, ROWS_BY_TYPE, false>(a, stage, count, list, tally);
     if (traits.coulomb == COULOMB_NONE && a.loop.type_stride == 1)
-        return sum_list<style, sums, ONE_ROW, SCALAR_IS_FLOAT>(a, stage, 0, list, tally);
+        return sum_list<style, sums, ONE_ROW, is_hot>(a, stage, 0, list, tally);
     if (traits.coulomb == COULOMB_LONG && is_light)
-        return sum_list<STYLE_ID(none, LONG), sums, LIGHT_ROW, SCALAR_IS_FLOAT>(a, stage, count,
-                                                                                list, tally);
-    return sum_list<style, sums, ROWS_BY_TYPE, SCALAR_IS_FLOAT>(a, stage, count, list, tally);
+        return sum_list<STYLE_ID(none, LONG), sums, LIGHT_ROW, is_hot>(a, stage, count, list,
+                                                                       tally);
+    return sum_list<style, sums, ROWS_BY_TYPE, is_hot>(a, stage, count, list, tally);
 }
 
 template <PairStyle style, Sums sums>
@@ -225,6 +226,8 @@ static __device__ __forceinline__ RealVector sum_any_list(const PatchLoopArgs &a
                                                           LaneList list, real *tally) {
     if constexpr (SCALAR_IS_FLOAT && sums != ALL_SUMS) {
         int terms = coulomb_is_damped(style_traits(style).coulomb) ? a.loop.ewald.terms : 0;
+        if (terms == EWALD_FEWEST_TERMS)
+            return sum_with_terms<style, sums, EWALD_FEWEST_TERMS>(a, stage, is_light, list, tally);
         if (terms == EWALD_FEW_TERMS)
             return sum_with_terms<style, sums, EWALD_FEW_TERMS>(a, stage, is_light, list, tally);
         if (terms == EWALD_USUAL_TERMS)
@@ -272,6 +275,7 @@ static __device__ __forceinline__ void run_rows(const PatchLoopArgs &a, const Pa
 template <PairStyle style, Sums sums>
 static __global__ void __launch_bounds__(MOST_THREADS)
     run_patch(const __grid_constant__ PatchLoopArgs a, ReductionSpace space) {
+    await_earlier_kernels();
     Patch patch = a.view.patches[blockIdx.x];
     real tally[PAIR_TALLY_SIZE] = {};
     if (patch.rows > 0 && a.part != (patch.has_ghosts ? INTERIOR_ROWS : BOUNDARY_ROWS))
@@ -327,6 +331,7 @@ void WITH_PRECISION(run_patch_loop)(PairStyle style, TallyLevel level,
                                         : TENSOR;
     PatchLoopArgs complete = *arguments;
     complete.split_bits = choose_split_bits(view, threads);
-    cuda_launch("pair_patches", kernels[style][sums], view.patch_count, threads, bytes, complete,
-                reduction_space(view.patch_count, PAIR_TALLY_SIZE, arguments->loop.tally));
+    cuda_launch<STARTS_EARLY>(
+        "pair_patches", kernels[style][sums], view.patch_count, threads, bytes, complete,
+        reduction_space(view.patch_count, PAIR_TALLY_SIZE, arguments->loop.tally));
 }

@@ -93,7 +93,7 @@ static __global__ void __launch_bounds__(WARPS_PER_ROW *WARP_SIZE, BLOCKS_PER_MU
 
     real tally[PAIR_TALLY_SIZE] = {};
     if (SCALAR_IS_FLOAT && level != TALLY_ENERGY &&
-        coulomb_is_damped(style_traits(style).coulomb) && a.ewald.terms == EWALD_USUAL_TERMS)
+        coulomb_is_damped(style_traits(style).coulomb) && a.ewald.terms <= EWALD_USUAL_TERMS)
         run_tiles<style, level>(a, EWALD_USUAL_TERMS, row, atoms, tally);
     else
         run_tiles<style, level>(a, a.ewald.terms, row, atoms, tally);

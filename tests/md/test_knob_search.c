@@ -64,7 +64,7 @@ TEST(the_cutoff_keeps_within_its_limit) {
 TEST(nothing_is_tried_that_cannot_pay) {
     SearchScope scope = cutoff_only;
     scope.mode = scope.skin = scope.spreading = true;
-    Machine machine = {.pair = 10e-3, .kspace = 1e-3, .rebuild = 3e-3, .host_factor = 50};
+    Machine machine = {.pair = 10e-3, .kspace = 1e-3, .rebuild = 7e-3, .host_factor = 50};
     assert_int_equal(search_on(machine, scope, MODE_HOMOGENEOUS).trials, 1);
 }
 
