@@ -15,8 +15,9 @@ enum { FEWEST_ENTRIES_FOR_SHELLS = 128 };
 /* Beyond this, in the grid's unit, a float relative to the row's first atom is too coarse. */
 static const float WIDEST_ROW = 1.5F;
 
-/* Entries on their way into a fan. A mark is a tag, with the group above it. */
-enum { GROUP_SHIFT = 16 };
+/* Entries on their way into a fan. A mark is a tag, and above it the leading bits of a float, the
+ * least square. That is rounded down, so an atom's shell is never too far out. */
+enum { MARK_SQUARE = 0x7fff0000 };
 typedef struct {
     int *places, *marks;
     int count;
@@ -25,12 +26,25 @@ typedef struct {
 /* Each split of a draft takes the next one. */
 enum { DRAFTS = 6 };
 
+/* What is found of a vector of atoms. */
+typedef struct {
+    real least;      /* square of the distance from the row */
+    integers listed; /* a bit for each atom of the row */
+    int first;
+    unsigned present; /* a bit for each lane that is within the run */
+} Verdict;
+
 /* One thread's. */
 typedef struct {
     FanBuildArgs a;
     const Compressor *compressor;
+    int *slabs, *columns; /* of a search: each column's x, and its place on the path */
     Span *runs[ATOM_KINDS];
+    Verdict *verdicts;
     int *drafts, draft_room;
+    int thresholds[FAN_SHELLS + 1]; /* the least mark of each shell */
+    float outer_square;
+    int dropped_bit; /* of a tag */
     atomic_size_t *claimed;
     size_t next, end; /* of the entries that it has claimed */
     /* The present row. */
@@ -50,6 +64,8 @@ static void reserve_drafts(Builder *b, int entries) {
     b->draft_room = entries + entries / 4 + FAN_PADDING;
     free(b->drafts);
     b->drafts = memory_zeroed((size_t)2 * DRAFTS * b->draft_room, sizeof(int));
+    free(b->verdicts);
+    b->verdicts = memory_pages(sizeof(Verdict) * b->draft_room);
 }
 
 /* Atoms that fill the last row up are put out of reach. */
@@ -70,23 +86,48 @@ static Search begin_row(Builder *b, Fan *fan) {
     return search;
 }
 
+/* Returns how many there are. The last vector goes on with columns that do not count. */
+static int list_columns(Builder *b, const Search *search) {
+    int count = 0;
+    for (int x = search->x.first; x < search->x.end; x++) {
+        Span columns = search_columns(&b->a.grid, search, x);
+        for (int column = columns.first; column < columns.end; column += LANES) {
+            integers_store(b->slabs + count, (integers){0} + x);
+            integers_store(b->columns + count, column + lane_numbers());
+            count += int_min(columns.end - column, LANES);
+        }
+    }
+    integers_store(b->slabs + count, (integers){0});
+    integers_store(b->columns + count, (integers){0});
+    return count;
+}
+
+/* Puts the first and the end of each column's cells in place of its x and its number. */
+static void find_cells(const GridView *restrict grid, const Search *restrict search, int count,
+                       int *restrict slabs, int *restrict columns) {
+#pragma omp simd
+    for (int k = 0; k < divide_up(count, LANES) * LANES; k++) {
+        Span cells = search_cells(grid, search, slabs[k], columns[k]);
+        slabs[k] = cells.first;
+        columns[k] = cells.end;
+    }
+}
+
 /* Sets how many runs there are of each kind, and returns how many atoms they hold. */
 static int find_runs(Builder *b, const Search *search, int counts[ATOM_KINDS]) {
-    const GridView *grid = &b->a.grid;
-    int first_later = b->row * CLUSTER_SIZE + 1, total = 0;
+    const GridView grid = b->a.grid;
+    int first_later = b->row * CLUSTER_SIZE + 1, total = 0, count = list_columns(b, search);
+    find_cells(&grid, search, count, b->slabs, b->columns);
     Span *owned = b->runs[OWNED], *ghosts = b->runs[GHOSTS];
-    for (int x = search->x.first; x < search->x.end; x++) {
-        Span columns = search_columns(grid, search, x);
-        for (int column = columns.first; column < columns.end; column++) {
-            Span cells = search_cells(grid, search, x, column);
-            Span some = search_atoms(grid, cells, OWNED), more = search_atoms(grid, cells, GHOSTS);
-            some.first = int_max(some.first, first_later);
-            total += int_max(some.end - some.first, 0) + (more.end - more.first);
-            *owned = some;
-            *ghosts = more;
-            owned += some.first < some.end;
-            ghosts += more.first < more.end;
-        }
+    for (const int *first = b->slabs, *end = b->columns; count > 0; count--, first++, end++) {
+        Span cells = {*first, *end};
+        Span some = search_atoms(&grid, cells, OWNED), more = search_atoms(&grid, cells, GHOSTS);
+        some.first = int_max(some.first, first_later);
+        total += int_max(some.end - some.first, 0) + (more.end - more.first);
+        *owned = some;
+        *ghosts = more;
+        owned += some.first < some.end;
+        ghosts += more.first < more.end;
     }
     counts[OWNED] = (int)(owned - b->runs[OWNED]);
     counts[GHOSTS] = (int)(ghosts - b->runs[GHOSTS]);
@@ -100,38 +141,49 @@ PHYSICS void append(const Builder *b, Draft *draft, unsigned kept, integers plac
     draft->count += count_lanes(kept);
 }
 
-/* Drafts the atoms from `first` on, but before `end`, that have a pair with the row. */
-PHYSICS void test_atoms(const Builder *b, int first, int end, Draft *draft) {
+PHYSICS void measure_atoms(const Builder *b, Verdict *verdict) {
     const FanBuildArgs *a = &b->a;
+    int first = verdict->first;
     real x = (real)integers_load(a->spots[0] + first), y = (real)integers_load(a->spots[1] + first),
          z = (real)integers_load(a->spots[2] + first), least = {0};
-    integers tags = integers_load(a->atom_tags + first), marks = tags & FAN_KIND_BITS;
+    integers listed = {0};
     UNROLL(4)
-    for (int i = 0; i < CLUSTER_SIZE; i++) {
+    for (int i = CLUSTER_SIZE - 1; i >= 0; i--) {
         real dx = x - b->position[i][0], dy = y - b->position[i][1], dz = z - b->position[i][2];
         real squared = dx * dx + dy * dy + dz * dz;
-        marks |= ~(squared < 1) & (FAN_UNLISTED << i);
-        least = i == 0 ? squared : real_min(squared, least);
+        listed = listed + listed - (squared < 1);
+        least = i == CLUSTER_SIZE - 1 ? squared : real_min(squared, least);
     }
-    real depth = (least - a->shells.core * a->shells.core) * a->shells.per_square + 1;
-    integers shell = __builtin_convertvector(real_max(depth, real_of(0)), integers);
-    integers atoms = first + lane_numbers(), is_heavy = (tags & FAN_LIGHT) == 0;
-    integers is_kept = (least < 1) & (depth < FAN_SHELLS + 1) & (atoms < end) &
-                       (is_heavy | -(int)a->keeps_light_atoms);
-    marks |= (FAN_FIRST_LIGHT + (shell ^ is_heavy)) << GROUP_SHIFT;
-    append(b, draft, lanes_set(is_kept), atoms * FAN_PLACES_PER_ATOM, marks);
+    verdict->least = least;
+    verdict->listed = listed;
+}
+
+/* Drafts the atoms that have a pair with the row. */
+PHYSICS void keep_atoms(const Builder *b, const Verdict *verdict, Draft *draft) {
+    const FanBuildArgs *a = &b->a;
+    integers tags = integers_load(a->atom_tags + verdict->first);
+    integers marks = ((integers)verdict->least & MARK_SQUARE) |
+                     ((tags | FAN_ALL_UNLISTED) ^ verdict->listed * FAN_UNLISTED);
+    integers is_kept = (verdict->least < b->outer_square) & ((tags & b->dropped_bit) == 0);
+    append(b, draft, lanes_set(is_kept) & verdict->present,
+           (verdict->first + lane_numbers()) * FAN_PLACES_PER_ATOM, marks);
 }
 
 static void test_runs(const Builder *restrict b, const Span *run, int count, Draft *draft) {
-    Draft own = *draft;
+    Verdict *last = b->verdicts;
     int done = 0;
-    for (const Span *end = run + count; run < end;) {
-        int first = run->first + done, goes_on = first + LANES < run->end;
-        test_atoms(b, first, run->end, &own);
-        done = (done + LANES) & -goes_on;
-        run += 1 - goes_on;
+    for (const Span *end = run + count; run < end; last++) {
+        int first = run->first + done, left = run->end - first;
+        last->first = first;
+        last->present = (1U << int_min(left, LANES)) - 1;
+        measure_atoms(b, last);
+        done = (done + LANES) & -(left > LANES);
+        run += left <= LANES;
     }
-    *draft = own;
+    Draft own = {draft->places, draft->marks, draft->count};
+    for (const Verdict *verdict = b->verdicts; verdict < last; verdict++)
+        keep_atoms(b, verdict, &own);
+    draft->count = own.count;
 }
 
 static int atom_at(const Draft *draft, int entry) {
@@ -183,34 +235,35 @@ static void clear_exclusions(const FanBuildArgs *a, int row, Draft draft) {
     }
 }
 
-/* Moves the entries from a group on to `later`. */
-static void split(const Builder *restrict b, int group, Draft *draft, Draft *later) {
-    Draft low = {draft->places, draft->marks, 0}, high = *later;
+/* Moves the entries whose masked marks are below a threshold to `other`, or else the rest. */
+static void split(const Builder *restrict b, int mask, int threshold, bool moves_low, Draft *draft,
+                  Draft *other) {
+    Draft stay = {draft->places, draft->marks, 0}, go = {other->places, other->marks, 0};
     for (int first = 0, count = draft->count; first < count; first += LANES) {
-        integers places = integers_load(low.places + first),
-                 marks = integers_load(low.marks + first);
+        integers places = integers_load(stay.places + first),
+                 marks = integers_load(stay.marks + first);
         unsigned present = (1U << int_min(count - first, LANES)) - 1;
-        unsigned is_low = lanes_set(marks < group << GROUP_SHIFT);
-        append(b, &low, is_low & present, places, marks);
-        append(b, &high, ~is_low & present, places, marks);
+        unsigned stays = lanes_set((marks & mask) < threshold) ^ -(unsigned)moves_low;
+        append(b, &stay, stays & present, places, marks);
+        append(b, &go, ~stays & present, places, marks);
     }
-    *draft = low;
-    *later = high;
+    draft->count = stay.count;
+    other->count = go.count;
 }
 
 /* Writes the entries of some groups, which count as the innermost of them. */
-static void write_groups(Builder *b, Fan *fan, Span groups, Draft draft) {
+static void write_groups(Builder *b, Fan *fan, Span groups, const Draft *draft) {
     int *end = &fan->starts[FAN_GROUPS];
     uint32_t *places = b->a.places + fan->first + *end;
     uint16_t *tags = b->a.tags + fan->first + *end;
-    for (int first = 0; first < draft.count; first += LANES) {
-        integers_store(places + first, integers_load(draft.places + first));
-        integers_store_halves(tags + first, integers_load(draft.marks + first));
+    for (int first = 0; first < draft->count; first += LANES) {
+        integers_store(places + first, integers_load(draft->places + first));
+        integers_store_halves(tags + first, integers_load(draft->marks + first) & ~FAN_LIGHT);
     }
     int innermost = int_clamp(FAN_SHELLS, groups.first, groups.end - 1);
     for (int group = groups.first; group < groups.end; group++)
-        fan->starts[group] = *end + (group > innermost ? draft.count : 0);
-    *end += draft.count;
+        fan->starts[group] = *end + (group > innermost ? draft->count : 0);
+    *end += draft->count;
 }
 
 /* The cores hold most of the entries, so they are split off first. */
@@ -221,26 +274,28 @@ static int group_to_split_at(Span groups) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it goes DRAFTS deep
-static void sort_groups(Builder *b, Fan *fan, Span groups, Draft draft, int depth) {
-    if (groups.end - groups.first == 1 || draft.count == 0 || !b->has_shells) {
+static void sort_groups(Builder *b, Fan *fan, Span groups, Draft *draft, int depth) {
+    if (groups.end - groups.first == 1 || draft->count == 0 || !b->has_shells) {
         write_groups(b, fan, groups, draft);
         return;
     }
     int middle = group_to_split_at(groups);
     Draft later = empty_draft(b, depth);
-    split(b, middle, &draft, &later);
+    bool is_heavy = middle < FAN_FIRST_LIGHT;
+    int outer_shell = is_heavy ? FAN_FIRST_LIGHT - middle : middle - FAN_FIRST_LIGHT;
+    split(b, MARK_SQUARE, b->thresholds[outer_shell], is_heavy, draft, &later);
     sort_groups(b, fan, (Span){groups.first, middle}, draft, depth + 1);
-    sort_groups(b, fan, (Span){middle, groups.end}, later, depth + 1);
+    sort_groups(b, fan, (Span){middle, groups.end}, &later, depth + 1);
 }
 
 static void write_fan(Builder *b, Fan *fan, Draft draft) {
     Draft light = empty_draft(b, 1);
     b->has_shells = b->a.has_shells && draft.count >= FEWEST_ENTRIES_FOR_SHELLS;
     if (b->a.has_light_atoms && b->a.keeps_light_atoms)
-        split(b, FAN_FIRST_LIGHT, &draft, &light);
+        split(b, FAN_LIGHT, FAN_LIGHT, false, &draft, &light);
     fan->starts[FAN_GROUPS] = 0;
-    sort_groups(b, fan, (Span){0, FAN_FIRST_LIGHT}, draft, 2);
-    sort_groups(b, fan, (Span){FAN_FIRST_LIGHT, FAN_GROUPS}, light, 2);
+    sort_groups(b, fan, (Span){0, FAN_FIRST_LIGHT}, &draft, 2);
+    sort_groups(b, fan, (Span){FAN_FIRST_LIGHT, FAN_GROUPS}, &light, 2);
     integers own = (b->row * CLUSTER_SIZE + lane_numbers() % CLUSTER_SIZE) * FAN_PLACES_PER_ATOM;
     size_t end = fan->first + fan->starts[FAN_GROUPS];
     integers_store(b->a.places + end, own);
@@ -270,25 +325,44 @@ static void build_row(Builder *b, int row) {
     write_fan(b, fan, draft);
 }
 
+static void builder_init(Builder *b, const FanBuildArgs *a) {
+    size_t columns = (size_t)a->grid.shape.cells.x * a->grid.shape.cells.y + FAN_PADDING;
+    *b = (Builder){.a = *a,
+                   .slabs = memory_zeroed(columns, sizeof(int)),
+                   .columns = memory_zeroed(columns, sizeof(int)),
+                   .runs = {memory_resize(NULL, columns, sizeof(Span)),
+                            memory_resize(NULL, columns, sizeof(Span))},
+                   .dropped_bit = a->keeps_light_atoms ? 0 : FAN_LIGHT};
+    float core_square = a->shells.core * a->shells.core;
+    for (int shell = 1; shell <= FAN_SHELLS; shell++) {
+        float square = core_square + (float)(shell - 1) / a->shells.per_square;
+        memcpy(&b->thresholds[shell], &square, sizeof square);
+    }
+    b->outer_square = float_min(core_square + FAN_SHELLS / a->shells.per_square, 1);
+}
+
+static void builder_release(Builder *b) {
+    void *memory[] = {b->slabs,        b->columns,  b->runs[OWNED],
+                      b->runs[GHOSTS], b->verdicts, b->drafts};
+    for (int k = 0; k < COUNT_OF(memory); k++)
+        free(memory[k]);
+}
+
 size_t VARIANT(build_fans)(const FanBuildArgs *arguments) {
-    const GridShape *shape = &arguments->grid.shape;
     int rows = divide_up(arguments->grid.owned, CLUSTER_SIZE);
-    size_t columns = (size_t)shape->cells.x * shape->cells.y + 1;
     atomic_size_t claimed = 0;
     Compressor compressor;
     compressor_init(&compressor);
 #pragma omp parallel if (rows > ROWS_PER_CHUNK)
     {
-        Span *runs = memory_resize(NULL, ATOM_KINDS * columns, sizeof *runs);
-        Builder builder = {.a = *arguments,
-                           .compressor = &compressor,
-                           .runs = {runs, runs + columns},
-                           .claimed = &claimed};
+        Builder builder;
+        builder_init(&builder, arguments);
+        builder.compressor = &compressor;
+        builder.claimed = &claimed;
 #pragma omp for schedule(dynamic, ROWS_PER_CHUNK) nowait
         for (int row = 0; row < rows; row++)
             build_row(&builder, row);
-        free(builder.drafts);
-        free(runs);
+        builder_release(&builder);
     }
     return claimed;
 }

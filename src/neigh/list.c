@@ -11,12 +11,13 @@ DECLARE_PER_ISA(TileBuild, build_tiles);
  * A device without CUDA has no patches. */
 static const double MOST_NEIGHBORS_IN_PATCHES = 2200, MOST_NEIGHBORS_IN_PLAIN_ROWS = 180;
 
+/* On the host, a cluster is most compact in columns a little wider than its cube. */
 static const struct {
     const char *name;
     size_t entry_size;
     int row_atoms, column_atoms;
 } kinds[] = {
-    [LIST_TILES] = {"4x4 tiles", sizeof(Tile), CLUSTER_SIZE, CLUSTER_SIZE},
+    [LIST_TILES] = {"4x4 tiles", sizeof(Tile), CLUSTER_SIZE, 6},
     [LIST_WIDE_TILES] = {"32x4 tiles", sizeof(WideTile), WIDE_TILE_ATOMS, 8},
     [LIST_ATOMS] = {"per-atom rows", sizeof(NeighborQuad), 1, 8},
 };
