@@ -94,6 +94,10 @@ static SpecialArgs describe(const PairModel *model, const SpecialBonds *factors)
                      .factors = *factors};
     memcpy(a.ewald.energy, model->ewald_energy, sizeof a.ewald.energy);
     memcpy(a.ewald.force_over_r, model->ewald_force_over_r, sizeof a.ewald.force_over_r);
+    bool is_even = a.coulomb == COULOMB_LONG && model_has_one_value(model, ROW_COULOMB_CUTOFF);
+    for (int level = 0; is_even && level < SPECIAL_LEVELS; level++)
+        if (factors->lj[level] == 0 && factors->coul[level] == 0)
+            a.smooth_within[level] = model->rows[ROW_COULOMB_CUTOFF];
     return a;
 }
 

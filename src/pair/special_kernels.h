@@ -17,6 +17,9 @@ typedef struct {
     const double *rows, *splines;
     EwaldFit ewald;
     SpecialBonds factors;
+    /* Most special pairs have no factor at all. Within these squares they feel only the smooth part
+     * of Coulomb's law, whatever their types, and that needs no root. */
+    double smooth_within[SPECIAL_LEVELS];
 
     const int *first;
     const SpecialPair *pairs;
@@ -58,13 +61,27 @@ PHYSICS PairTerm special_coulomb(const SpecialArgs *a, Distance d, const double 
     return term;
 }
 
-/* Most special pairs have no factor at all, and feel only the smooth part, which needs no root. */
-PHYSICS Distance special_distance(const SpecialArgs *a, int level, double squared) {
-    bool is_smooth =
-        a->coulomb == COULOMB_LONG && a->factors.lj[level] == 0 && a->factors.coul[level] == 0;
-    double inverse = is_smooth ? 0 : real_inverse_sqrt(squared);
+typedef struct {
+    PairTerm vdw, coulomb;
+} SpecialTerms;
+
+PHYSICS SpecialTerms special_terms(const SpecialArgs *a, int i, SpecialPair pair, double squared) {
+    int j = pair.partner;
+    SpecialTerms terms = {{0, 0}, {0, 0}};
+    if (squared < a->smooth_within[pair.level]) {
+        Distance far = {0, squared, 0, 0};
+        terms.coulomb = coulomb_long(far, a->charge_scale_squared * a->charge[i] * a->charge[j],
+                                     &a->ewald, a->ewald.terms);
+        return terms;
+    }
+    double inverse = real_inverse_sqrt(squared);
     Distance d = {squared * inverse, squared, inverse, inverse * inverse};
-    return d;
+    const double *row =
+        a->rows + (size_t)((a->type[i] - 1) * a->type_count + a->type[j] - 1) * a->row_size;
+    double charges = a->charge ? a->charge_scale_squared * a->charge[i] * a->charge[j] : 0;
+    terms.vdw = special_vdw(a, d, row, a->factors.lj[pair.level]);
+    terms.coulomb = special_coulomb(a, d, row, charges, a->factors.coul[pair.level]);
+    return terms;
 }
 
 /* Returns the force on atom i. `tally` may be NULL, and gets half of the pair's share. */
@@ -72,12 +89,8 @@ PHYSICS vec3 special_force(const SpecialArgs *a, int i, SpecialPair pair, double
     int j = pair.partner;
     vec3 apart = vec3_scale(a->per_length,
                             box_nearest_image(a->box, vec3_sub(a->position[i], a->position[j])));
-    Distance d = special_distance(a, pair.level, vec3_dot(apart, apart));
-    const double *row =
-        a->rows + (size_t)((a->type[i] - 1) * a->type_count + a->type[j] - 1) * a->row_size;
-    double charges = a->charge ? a->charge_scale_squared * a->charge[i] * a->charge[j] : 0;
-    PairTerm vdw = special_vdw(a, d, row, a->factors.lj[pair.level]);
-    PairTerm coulomb = special_coulomb(a, d, row, charges, a->factors.coul[pair.level]);
+    SpecialTerms terms = special_terms(a, i, pair, vec3_dot(apart, apart));
+    PairTerm vdw = terms.vdw, coulomb = terms.coulomb;
     vec3 force = vec3_scale(a->energy_unit * (vdw.force_over_r + coulomb.force_over_r), apart);
     if (tally) {
         tally[ENERGY_VDW] += a->energy_unit / 2 * vdw.energy;
