@@ -34,6 +34,23 @@ PASS bool measure_pairs(const RowAtoms *atoms, Batch *batch) {
     return mask_to_bits(real_below(real_of(3), most)) == 0;
 }
 
+#if SCALAR_IS_FLOAT
+/* From whole quanta, and rounded down, so that it is below a cutoff only if the true square is. */
+static float exact_square(const Site *a, const Site *b) {
+    vec3 apart = vec3_of((int32_t)(a->x - b->x), (int32_t)(a->y - b->y), (int32_t)(a->z - b->z));
+    double square = vec3_dot(apart, apart) * (QUANTUM * QUANTUM);
+    return (float)square > square ? nextafterf((float)square, 0) : (float)square;
+}
+
+static void measure_exactly(const Site *sites, const RowAtoms *atoms, Batch *batch) {
+    for (int entry = 0; entry < batch->count * LANES; entry++)
+        for (int i = 0; i < CLUSTER_SIZE; i++)
+            if (!((batch->tags[entry] | atoms->unlisted) & FAN_UNLISTED << i))
+                batch->blades[entry / LANES].squared[i][entry % LANES] = exact_square(
+                    &atoms->sites[i], &sites[batch->places[entry] / FAN_PLACES_PER_ATOM]);
+}
+#endif
+
 PHYSICS real *component(RealVector *vector, int axis) {
     return axis == 0 ? &vector->x : axis == 1 ? &vector->y : &vector->z;
 }
@@ -196,6 +213,28 @@ typedef struct {
     FanSpan next_span; /* of the next row */
 } Worker;
 
+static void run_passes(Worker *worker) {
+    if (worker->coulomb)
+        worker->coulomb(&worker->context, &worker->batch);
+    if (worker->batch.heavy_count > 0)
+        worker->vdw(&worker->context, &worker->batch);
+}
+
+/* The energy jumps at a cutoff, so a batch with a pair too close to one to call is done again. */
+static void run_energy_passes(Worker *worker) {
+#if SCALAR_IS_FLOAT
+    PassContext *context = &worker->context;
+    real before[PAIR_TALLY_SIZE];
+    memcpy(before, context->tally, sizeof before);
+    run_passes(worker);
+    if (mask_to_bits(real_below(before[CUTOFF_TIES], context->tally[CUTOFF_TIES])) == 0)
+        return;
+    memcpy(context->tally, before, sizeof before);
+    measure_exactly(context->arguments.loop.sites, &context->atoms, &worker->batch);
+#endif
+    run_passes(worker);
+}
+
 static void evaluate_batch(Worker *worker) {
     PassContext *context = &worker->context;
     const FanLoopArgs *a = &context->arguments;
@@ -203,10 +242,10 @@ static void evaluate_batch(Worker *worker) {
     gather_atoms(a->loop.sites, &context->atoms, batch);
     bool has_few_kinds = measure_pairs(&context->atoms, batch);
     batch->how = a->kind_count == 1 ? ONE_KIND : has_few_kinds ? FEW_KINDS : MANY_KINDS;
-    if (worker->coulomb)
-        worker->coulomb(context, batch);
-    if (batch->heavy_count > 0)
-        worker->vdw(context, batch);
+    if (a->level == TALLY_ENERGY)
+        run_energy_passes(worker);
+    else
+        run_passes(worker);
 }
 
 static void run_turn(Worker *worker, int row, FanSpan span, bool sums_by_atom) {

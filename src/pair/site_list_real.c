@@ -83,7 +83,7 @@ void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side) {
     WITH_PRECISION(site_list_pack_part)(sites, atom_side, ALL_ROWS);
 }
 
-void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPart part) {
+static void pack_rows(SiteList *sites, Side atom_side, ListPart part) {
     Atoms *atoms = &sites->grid->system->atoms;
     PackSitesArgs pack = {.position = array_read(&atoms->position, atom_side),
                           .count = atoms->count + atoms->ghost_count,
@@ -103,4 +103,13 @@ void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPa
         pack_site_cluster_launch(atom_side, end - pack.first, &pack);
     else
         pack_site_launch(atom_side, end - pack.first, &pack);
+}
+
+/* In two parts, each thread of the host packs the positions that it has just written. */
+void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPart part) {
+    if (part == ALL_ROWS && atom_side == HOST) {
+        pack_rows(sites, atom_side, INTERIOR_ROWS);
+        part = BOUNDARY_ROWS;
+    }
+    pack_rows(sites, atom_side, part);
 }

@@ -31,7 +31,7 @@ struct TileTeam {
     bool has_fans;
     size_t cluster_bytes; /* of forces */
     Share *shares;
-    int interior_rows;
+    int rows, interior_rows;
     int *order;
     Reach *reaches; /* of each row */
 };
@@ -199,6 +199,7 @@ static TileTeam *team_with_room(TileTeam *team, int clusters, bool has_fans) {
 }
 
 static void share_out(TileTeam *team, int rows, int interior_end) {
+    team->rows = rows;
     order_rows(team, rows, interior_end / CLUSTER_SIZE);
     share_rows(team, rows);
 #pragma omp parallel for schedule(static, 1) if (team->share_count > 1)
@@ -303,11 +304,17 @@ PHYSICS void collect_forces(const TileTeam *team, bool by_atom, const TileJob *j
     }
 }
 
-static void collect_layer(const TileTeam *team, const TileJob *job, int layer, Span clusters) {
-    if (team->has_fans)
-        collect_forces(team, true, job, layer, clusters);
-    else
-        collect_forces(team, false, job, layer, clusters);
+/* Owned atoms and ghosts are shared out apart, as in the kernels that take their forces next. */
+static void collect_layer(const TileTeam *team, const TileJob *job, int layer, int share) {
+    int ends[] = {0, team->rows, divide_up(job->atom_count, CLUSTER_SIZE)};
+    for (int kind = OWNED; kind < ATOM_KINDS; kind++) {
+        Span part = span_of_part(ends[kind + 1] - ends[kind], share, team->share_count);
+        Span clusters = {ends[kind] + part.first, ends[kind] + part.end};
+        if (team->has_fans)
+            collect_forces(team, true, job, layer, clusters);
+        else
+            collect_forces(team, false, job, layer, clusters);
+    }
 }
 
 static void run_share(const TileTeam *team, Share *share, const TileJob *job) {
@@ -327,7 +334,7 @@ static void run_share(const TileTeam *team, Share *share, const TileJob *job) {
 }
 
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
-    int clusters = divide_up(job->atom_count, CLUSTER_SIZE), layers = 1 + job->extra_layers;
+    int layers = 1 + job->extra_layers;
     if (layers > team->layers) {
         free_forces(team);
         allocate_forces(team, layers);
@@ -341,7 +348,7 @@ void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
 #pragma omp for schedule(static, 1) nowait
         for (int s = 0; s < team->share_count; s++)
             for (int layer = 0; layer < layers && !job->skips[BOUNDARY_ROWS]; layer++)
-                collect_layer(team, job, layer, span_of_part(clusters, s, team->share_count));
+                collect_layer(team, job, layer, s);
     }
     profile_end();
     for (int k = 0; k < job->tally_width; k++) {
