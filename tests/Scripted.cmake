@@ -64,7 +64,8 @@ function(duomd_add_modes prefix program)
     duomd_add_cases(${name}/mixed CASES ${few} OPTIONS --precision mixed ${ARGN} COMMAND ${command})
     duomd_add_cases(${name}/no-overlap CASES invariant OPTIONS ${ARGN}
       COMMAND ${command} --overlap off)
-    duomd_add_cases(${name}/ranks CASES ${few} OPTIONS ${ARGN} COMMAND ${mpiexec} 2 ${command})
+    duomd_add_cases(${name}/ranks CASES ${few} OPTIONS ${ARGN}
+      COMMAND ${mpiexec} 2 ${command} --halo staging)
   endforeach()
   duomd_add_cases(${prefix}/put CASES lammps/lj-melt lammps/triclinic-npt
     OPTIONS --says ": put" ${ARGN} COMMAND ${mpiexec} 2 ${program} --mode homogeneous --halo put)
@@ -73,6 +74,8 @@ function(duomd_add_modes prefix program)
 endfunction()
 
 duomd_add_modes(stand-in ${stand_in})
+duomd_add_cases(stand-in/auto-halo CASES lammps/tip4p-water OPTIONS --says ": put"
+  COMMAND ${mpiexec} 2 ${stand_in} --mode homogeneous)
 duomd_add_modes(gpu ${duomd} --needs-gpu)
 
 foreach(ranks 1 2)

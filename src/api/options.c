@@ -30,7 +30,7 @@ const char options_help[] =
     "  --mode MODE              auto (default), cpu, offload, reverse-offload, homogeneous\n"
     "  --precision P            mixed (default) or double\n"
     "  --overlap on|off         whether the CPU and the GPU compute forces at once (on)\n"
-    "  --halo TRANSPORT         between GPUs: staging (default), direct, put, auto\n"
+    "  --halo TRANSPORT         between GPUs: staging, direct, put, auto (default)\n"
     "  --halo-timeout H:M:S     how long a GPU waits for a put (0:01:00)\n"
     "  --time-halo              before each run, time the halo and the forces, apart and together\n"
     "  --tune on|off            whether long runs may look for faster settings (on)\n"
@@ -283,12 +283,13 @@ static bool complete_batch(Options *options) {
 }
 
 bool options_read(Options *options, int argc, char **argv) {
-    *options = (Options){.program = argv[0],
-                         .log = "log.lammps",
-                         .echo = ECHO_LOG,
-                         .checks_first = true,
-                         .placement = {.overlap = true, .tune = true},
-                         .variables = memory_zeroed((size_t)argc, sizeof(Words))};
+    *options =
+        (Options){.program = argv[0],
+                  .log = "log.lammps",
+                  .echo = ECHO_LOG,
+                  .checks_first = true,
+                  .placement = {.overlap = true, .tune = true, .transport.kind = TRANSPORT_AUTO},
+                  .variables = memory_zeroed((size_t)argc, sizeof(Words))};
     if (argc > 1 && strcmp(argv[1], "compare") == 0)
         options->action = ACTION_COMPARE;
     if (argc > 1 && strcmp(argv[1], "check") == 0)

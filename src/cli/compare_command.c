@@ -54,7 +54,7 @@ char *comparison_command(const Comparison *comparison, const Contender *contende
         add_option(&line, "--precision", precision_names[placement->precision]);
     if (!placement->overlap)
         add_option(&line, "--overlap", "off");
-    if (placement->transport.kind != TRANSPORT_STAGING)
+    if (placement->transport.kind != TRANSPORT_AUTO)
         add_option(&line, "--halo", transport_names[placement->transport.kind]);
     if (!placement->tune)
         add_option(&line, "--tune", "off");
