@@ -180,7 +180,7 @@ static Frame *take_part(Dump *dump, SnapshotFeed *feed) {
     if (!frame)
         frame = NEW(Frame);
     free(frame->notes);
-    *frame = (Frame){.job = {perform, retire},
+    *frame = (Frame){.job = {.perform = perform, .retire = retire},
                      .dump = dump,
                      .snapshot = frame->snapshot,
                      .number = dump->frame_count,

@@ -45,7 +45,8 @@ static bool adopt_coulomb(Pair *pair, const Pair *member) {
 
 /* As in LAMMPS, naming a hybrid again forgets its sub-styles and their coefficients. */
 static bool set_style(Pair *pair, const PairContext *context, Words *words) {
-    Hybrid fresh = {.base = {pair->family, pair->style_name, pair->style}};
+    Hybrid fresh = {
+        .base = {.family = pair->family, .style_name = pair->style_name, .style = pair->style}};
     bool ok = true;
     do
         ok = add_member(&fresh, context, words) &&
