@@ -30,6 +30,13 @@ file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_
 list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_includes)
 list(JOIN mpi_includes " " mpi_includes)
 list(JOIN MPI_C_LIBRARIES " " mpi_libraries)
+# Without its folder, a program could load another MPI of the same name.
+foreach(library ${MPI_C_LIBRARIES})
+  get_filename_component(folder ${library} DIRECTORY)
+  if(folder AND NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+    string(APPEND mpi_libraries " -Wl,-rpath,${folder}")
+  endif()
+endforeach()
 configure_file(cmake/duomd.pc.in ${generated}/duomd.pc @ONLY)
 install(FILES ${generated}/duomd.pc DESTINATION ${pc_folder})
 
