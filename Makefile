@@ -3,6 +3,7 @@
 #   make            build build/duomd
 #   make run        install missing packages, build, run an example, and compare the modes on it
 #   make test       install missing packages, build, and run every test
+#   make validate   install missing packages, build, and check the physics; MODE=homogeneous on a GPU
 #   make install    install missing packages, build, and install under PREFIX (/usr/local)
 #   make package    install missing packages, build, and make build/duomd_*.deb
 #   make bench      build build/duomd_kernels, the kernel benchmarks
@@ -21,6 +22,8 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 TESTS ?= .
+MODE ?= cpu
+PRECISION ?= mixed
 PREFIX ?= /usr/local
 FUZZERS ?=
 FUZZ_SECONDS ?= 600
@@ -38,7 +41,8 @@ TIDIED = $(shell find src inputs tests bench -name '*.c')
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all packages configure run test installable install package bench fuzz reference lint format clean
+.PHONY: all packages configure run test validate installable install package bench fuzz reference \
+	lint format clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target duomd
@@ -58,6 +62,9 @@ run: packages all
 test: packages configure
 	cmake --build $(BUILD) --parallel $(JOBS)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error -R '$(TESTS)'
+
+validate: packages all
+	python3 -B validate/validate.py $(BUILD)/duomd --mode $(MODE) --precision $(PRECISION) --jobs $(JOBS)
 
 installable: packages configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target duomd duomd_library

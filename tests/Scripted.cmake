@@ -140,6 +140,10 @@ if(NOT DUOMD_SANITIZE)
   set_tests_properties(install PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=1;${open_mpi_consent}")
 endif()
 
+add_test(NAME validation COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_validation.py ${duomd})
+set_tests_properties(validation PROPERTIES
+  ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/validate;${open_mpi_consent}")
+
 add_test(NAME layers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers.py)
 
 if(DUOMD_SANITIZE)
@@ -157,7 +161,7 @@ else()
   # Builds everything again with the sanitizers, and runs the unit tests and a cross-section of these.
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   set(left_out
-    "^(gpu|batch|examples|isa/(baseline|avx512)|threads|ranks/([23]|scaling)|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
+    "^(gpu|batch|examples|validation|isa/(baseline|avx512)|threads|ranks/([23]|scaling)|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
   # These are three tests, since `ctest --build-and-test` builds on one core.
   set(folder ${PROJECT_BINARY_DIR}/sanitized-${DUOMD_MPI})
   add_test(NAME sanitizers/configure COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR} -B ${folder}
