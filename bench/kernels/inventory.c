@@ -2,6 +2,7 @@
 
 #include "kspace/settings.h"
 #include "md/forces.h"
+#include "neigh/fans.h"
 #include "neigh/patches.h"
 #include "pair/reaxff/qeq.h"
 
@@ -80,6 +81,51 @@ static bool count_patches(const Counter *counter, Grid *grid, int builds) {
     return is_built;
 }
 
+static void count_fan_entries(const Counter *counter, const FanView *view, int row, size_t first,
+                              size_t end) {
+    for (size_t entry = first; entry < end; entry++) {
+        for (int i = 0; i < CLUSTER_SIZE; i++)
+            count_slot(counter, row * CLUSTER_SIZE + i,
+                       (int)(view->places[entry] / FAN_PLACES_PER_ATOM),
+                       !(view->tags[entry] & FAN_UNLISTED << i));
+        counter->inventory->list_bytes += sizeof *view->places + sizeof *view->tags;
+    }
+}
+
+/* Counts the shells that a step takes after this much drift. */
+static void count_fan_shells(const Counter *counter, Fans *fans, Grid *grid, double drift) {
+    grid->drift = drift;
+    grid->longest_move = 0;
+    FanView view = fans_view(fans, HOST, grid);
+    for (int row = 0; row < view.rows; row++) {
+        FanSpan span = fan_span(&view, row);
+        count_fan_entries(counter, &view, row, span.first, span.end);
+    }
+}
+
+/* All types are given one tag. That changes the order of a fan's entries, and not their number. */
+static void count_fans(Counter counter, Neighborhood *neighborhood, int builds) {
+    Simulation *simulation = neighborhood->simulation;
+    Inventory *inventory = counter.inventory, midway = {0};
+    Fans fans;
+    fans_init(&fans);
+    fans.cutoff = neighborhood->cutoff;
+    fans.skin = neighborhood->skin;
+    fans.list_cutoff = fans.cutoff + fans.skin;
+    fans.knows_drift = simulation->neighbor.check;
+    array_reset(&fans.type_tags, (size_t)simulation->system.atoms.type_count);
+    array_zero(&fans.type_tags, HOST);
+    for (int build = 0; build < builds; build++)
+        fans_build(&fans, HOST, &neighborhood->grid);
+    count_fan_shells(&counter, &fans, &neighborhood->grid, INFINITY);
+    counter.inventory = &midway;
+    count_fan_shells(&counter, &fans, &neighborhood->grid, fans.skin / 2);
+    inventory->skipped_pairs = inventory->listed_pairs - midway.listed_pairs;
+    inventory->skipped_bytes = inventory->list_bytes - midway.list_bytes;
+    inventory->list_kind = "fans";
+    fans_release(&fans);
+}
+
 static void count_list(Inventory *inventory, Neighborhood *neighborhood, double cutoff,
                        int builds) {
     static EntryCount *const counts[] = {
@@ -91,6 +137,10 @@ static void count_list(Inventory *inventory, Neighborhood *neighborhood, double 
     if (side_runs_cuda(side) && neighborhood->list_kind == LIST_ATOMS &&
         !neighborhood->is_many_body && count_patches(&counter, grid, builds))
         return;
+    if (side == HOST && !neighborhood->is_many_body) {
+        count_fans(counter, neighborhood, builds);
+        return;
+    }
     List list;
     list_init(&list, neighborhood->list_kind, side);
     for (int build = 0; build < builds; build++)

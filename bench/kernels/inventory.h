@@ -14,6 +14,8 @@ typedef struct {
     double listed_pairs;  /* a full list has each pair twice */
     double close_pairs;   /* those of them within the longest cutoff, or that of QEq */
     double close_entries; /* the entries that have such a pair */
+    /* What a step leaves out of the fans, once the drift has used half of the skin. */
+    double skipped_pairs, skipped_bytes;
     bool is_full_list;
 
     double mesh_points; /* 0 without PPPM */

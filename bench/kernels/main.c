@@ -34,8 +34,8 @@ typedef struct {
 } Bench;
 
 static bool is_form_of(const KernelModel *model, const char *name) {
-    for (const char *const *form = model->spans; *form; form++)
-        if (strncmp(name, *form, strlen(*form)) == 0)
+    for (int k = 0; k < MOST_SPAN_NAMES && model->spans[k]; k++)
+        if (strncmp(name, model->spans[k], strlen(model->spans[k])) == 0)
             return true;
     return false;
 }

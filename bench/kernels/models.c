@@ -26,9 +26,10 @@ static Work pair_work(const Inventory *count) {
     double sites = count->atoms + count->ghosts,
            forces = count->is_full_list ? count->atoms : sites;
     double summing = count->is_full_list ? 6 : 9;
-    return (Work){DISTANCE_FLOPS * count->listed_pairs +
+    return (Work){DISTANCE_FLOPS * (count->listed_pairs - count->skipped_pairs) +
                       (force_flops(count->pair_style) + summing) * count->close_pairs,
-                  count->list_bytes + (4 * sites + 3 * forces) * count->scalar_bytes};
+                  count->list_bytes - count->skipped_bytes +
+                      (4 * sites + 3 * forces) * count->scalar_bytes};
 }
 
 static Work list_work(const Inventory *count) {
@@ -73,7 +74,7 @@ static Work qeq_work(const Inventory *count) {
 const KernelModel kernel_models[MODEL_COUNT] = {
     {"pair", {"pair_tiles", "pair_patches", "atom_forces_", "atom_tally_"}, pair_work, false},
     {"list",
-     {"build_tiles", "build_patches", "build_wide_rows", "build_atom_row"},
+     {"build_fans", "build_tiles", "build_patches", "build_wide_rows", "build_atom_row"},
      list_work,
      false},
     {"spread", {"pppm_spread"}, spread_work, false},

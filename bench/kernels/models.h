@@ -8,7 +8,7 @@ typedef struct {
     double flops, bytes;
 } Work;
 
-enum { MOST_SPAN_NAMES = 4, MODEL_COUNT = 5 };
+enum { MOST_SPAN_NAMES = 5, MODEL_COUNT = 5 };
 
 typedef struct {
     const char *name;

@@ -39,6 +39,19 @@ TEST_ON_TARGETS(the_pairs_of_a_crystal_are_counted_by_shell) {
                 224, 42);
 }
 
+#define THICK_SKIN CRYSTAL "pair_style lj/cut 1.3\npair_coeff * * 1 0.6\nneighbor 1.1 bin\n"
+
+TEST(the_host_skips_the_outer_shells_of_fans_if_it_follows_the_drift) {
+    Inventory checked = inventory_of(HOST, THICK_SKIN "run 0\n");
+    assert_string_equal(checked.list_kind, "fans");
+    assert_near(checked.list_bytes, checked.slots / 4 * 6, 0);
+    /* The 86 neighbours within the cutoff and half of the skin, r^2 < 3.42, must remain. */
+    assert_true(checked.skipped_pairs > 0 && checked.skipped_bytes > 0);
+    assert_true(checked.listed_pairs - checked.skipped_pairs >= 86 * ATOMS / 2.0);
+    Inventory unchecked = inventory_of(HOST, THICK_SKIN "neigh_modify check no\nrun 0\n");
+    assert_near(unchecked.skipped_pairs, 0, 0);
+}
+
 TEST(the_mesh_is_that_of_the_latest_run) {
     Inventory inventory = inventory_of(HOST, CRYSTAL "pair_style coul/long 1.3\npair_coeff * *\n"
                                                      "kspace_style pppm 1e-3\nrun 0\n"
@@ -50,7 +63,9 @@ TEST(the_mesh_is_that_of_the_latest_run) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {ON_TARGETS(the_pairs_of_a_crystal_are_counted_by_shell),
-                                       cmocka_unit_test(the_mesh_is_that_of_the_latest_run)};
+    const struct CMUnitTest tests[] = {
+        ON_TARGETS(the_pairs_of_a_crystal_are_counted_by_shell),
+        cmocka_unit_test(the_host_skips_the_outer_shells_of_fans_if_it_follows_the_drift),
+        cmocka_unit_test(the_mesh_is_that_of_the_latest_run)};
     return cmocka_run_group_tests(tests, interpreter_start, interpreter_finish);
 }
