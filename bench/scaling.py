@@ -16,16 +16,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import cases
+
 Point = dict[str, Any]
-
-
-def command_line(options: argparse.Namespace, size: int, report: Path) -> list[str]:
-    script = options.scripts.resolve() / f"{options.case}.in"
-    return [
-        *[str(options.exe.resolve()), "-in", str(script), "-log", "none", "-screen", "none"],
-        *["-var", "n", str(size), "-var", "steps", str(options.steps), "--json", str(report)],
-        *shlex.split(options.flags),
-    ]
 
 
 def run_at_once(
@@ -34,11 +27,14 @@ def run_at_once(
     """Returns the last run of each copy. Copies start without the launcher, which would bind all of
     them to the same cores."""
     launcher = [*shlex.split(options.launch.format(threads=threads)), "-n", str(ranks)]
+    script = cases.script_of(options, options.case)
+    case = cases.Case(options.case, size, options.steps)
     with tempfile.TemporaryDirectory(dir=options.out.resolve().parent) as folder:
         reports = [Path(folder, f"{copy}.json") for copy in range(copies)]
         jobs = [
             subprocess.Popen(
-                (launcher if copies == 1 else []) + command_line(options, size, report),
+                (launcher if copies == 1 else [])
+                + cases.duomd_command(options, script, case, report),
                 cwd=options.data,
                 env=os.environ | {"OMP_NUM_THREADS": str(threads)},
                 stdin=subprocess.DEVNULL,
@@ -48,7 +44,7 @@ def run_at_once(
         failed = [job for job in jobs if job.wait() != 0]
         if failed:
             sys.exit(f"this failed: {failed[0].args!r}")
-        return [json.loads(report.read_text())["runs"][-1] for report in reports]
+        return [cases.last_run(report) for report in reports]
 
 
 def rate_of(run: Point) -> float:
@@ -64,7 +60,7 @@ def measure(
 ) -> Point:
     """Takes the median of the repeats, and saves it at once."""
     repeats = [run_at_once(options, size, ranks, threads, copies) for _ in range(options.repeat)]
-    runs = sorted(repeats, key=lambda runs: sum(map(rate_of, runs)))[(len(repeats) - 1) // 2]
+    runs = cases.median_by(repeats, lambda runs: sum(map(rate_of, runs)))
     point = {
         "study": options.study,
         "case": f"{options.case}:{options.size}",
@@ -120,7 +116,6 @@ def scan_ranks(options: argparse.Namespace) -> None:
 
 
 def read_options() -> argparse.Namespace:
-    here = Path(__file__).parent
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -134,14 +129,12 @@ def read_options() -> argparse.Namespace:
     add("--cores", type=int, default=len(os.sched_getaffinity(0)), help="of this node")
     add("--repeat", type=int, default=1, help="keep the median of this many runs")
     add("--launch", default="mpiexec", help="such as 'srun -c {threads}'; it is given -n RANKS")
-    add("--flags", default="", help="for duomd, as in --flags='--mode cpu'")
-    add("--exe", type=Path, default=here.parent / "build" / "duomd")
-    add("--scripts", type=Path, default=here, help="the folder of CASE.in")
-    add("--data", type=Path, default=Path(), help="the folder of its data files")
+    cases.add_common_options(parser)
     add("--out", type=Path, default=Path("scaling.json"), help="is added to")
     return parser.parse_args()
 
 
 if __name__ == "__main__":
     chosen = read_options()
+    cases.check_files(chosen, [chosen.case])
     (scan_splits if chosen.study == "splits" else scan_ranks)(chosen)

@@ -126,6 +126,10 @@ add_test(NAME ranks/scaling COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/script
   ${duomd} ${mpiexec})
 set_tests_properties(ranks/scaling PROPERTIES PROCESSORS 2 ENVIRONMENT "${open_mpi_consent}")
 
+add_test(NAME bench/rates COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_rates.py
+  ${duomd})
+set_tests_properties(bench/rates PROPERTIES ENVIRONMENT "${open_mpi_consent}")
+
 add_test(NAME readers COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_readers.py
   ${mpiexec} 2 ${stand_in} --mode homogeneous)
 set_tests_properties(readers PROPERTIES SKIP_RETURN_CODE 77
@@ -161,7 +165,7 @@ else()
   # Builds everything again with the sanitizers, and runs the unit tests and a cross-section of these.
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   set(left_out
-    "^(gpu|batch|examples|validation|isa/(baseline|avx512)|threads|ranks/([23]|scaling)|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
+    "^(gpu|batch|bench/rates|examples|validation|isa/(baseline|avx512)|threads|ranks/([23]|scaling)|faults/2|cpu/mixed|stand-in/.*/(double|no-overlap))")
   # These are three tests, since `ctest --build-and-test` builds on one core.
   set(folder ${PROJECT_BINARY_DIR}/sanitized-${DUOMD_MPI})
   add_test(NAME sanitizers/configure COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR} -B ${folder}
