@@ -94,8 +94,18 @@ static bool start_afresh(Run *run) {
            forces_change_knobs(&run->forces, run->forces.knobs);
 }
 
+/* A solid that is stretched uses up no skin, so nothing else would bring a rebuild about. The look
+ * is rare, since the box may have to come from a GPU. */
+static bool mesh_is_outgrown(Run *run) {
+    enum { STEPS_BETWEEN_LOOKS = 32 };
+    Simulation *simulation = run->simulation;
+    int64_t age = simulation->clock.step - run->forces.neighborhood.built_step;
+    return simulation->neighbor.check && age % STEPS_BETWEEN_LOOKS == 0 &&
+           kspace_is_outgrown(&run->forces.kspace, &simulation->system);
+}
+
 static bool lists_are_stale(Run *run, bool may_presume) {
-    bool is_wanted = false;
+    bool is_wanted = mesh_is_outgrown(run);
     FOR_ACTIVE_FIXES (fix, run)
         is_wanted |= fix->needs_rebuild;
     return run->simulation->starts_afresh ||

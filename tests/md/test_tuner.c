@@ -141,6 +141,17 @@ TEST(the_mesh_of_a_limited_band_grows_with_the_box) {
     interpreter_free(salt);
 }
 
+/* The run is long enough for a band, and too short for the tuner's own rebuilds. */
+TEST(the_mesh_grows_with_a_crystal_that_needs_no_rebuild) {
+    Interpreter *salt = new_salt(HOST);
+    Simulation *simulation = &salt->script.simulation;
+    simulation->placement.tune = true;
+    interpreter_say(salt, "unfix move\nreplicate 2 2 2\nfix pull all deform 1 z scale 3\n");
+    assert_non_null(strstr(interpreter_say(salt, "run 75\n"), "band-limited"));
+    assert_true(simulation->statistics.mesh.z > 1.5 * simulation->statistics.mesh.y);
+    interpreter_free(salt);
+}
+
 static vec3 position_after(Side side, bool tune, const char *commands) {
     Interpreter *salt = new_salt(side);
     Simulation *simulation = &salt->script.simulation;
@@ -224,6 +235,7 @@ int main(void) {
         ON_TARGETS(a_longer_cutoff_keeps_the_error_within_the_accuracy_or_the_untuned_error),
         ON_TARGETS(a_limited_band_keeps_the_accuracy_on_a_coarser_mesh),
         cmocka_unit_test(the_mesh_of_a_limited_band_grows_with_the_box),
+        cmocka_unit_test(the_mesh_grows_with_a_crystal_that_needs_no_rebuild),
         ON_TARGETS(tuning_leaves_the_trajectory_alone),
         ON_TARGETS(tuning_leaves_a_shrink_wrapped_box_alone),
         cmocka_unit_test(a_slab_without_z_force_keeps_its_cutoff),
