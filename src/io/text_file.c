@@ -28,10 +28,8 @@ char *file_name_of_step(const char *name, int64_t step, int pad) {
 }
 
 bool file_name_check(const char *name) {
-    static const char *const endings[] = {".zst", ".bin", ".lammpsbin"};
-    for (int e = 0; e < COUNT_OF(endings); e++)
-        if (file_name_ends_with(name, endings[e]))
-            return FAIL("'%s': duomd does not write this format; drop the %s", name, endings[e]);
+    if (file_name_ends_with(name, ".zst"))
+        return FAIL("'%s': duomd does not write this format; drop the .zst", name);
     if (strchr(name, '%'))
         return FAIL("'%s': duomd does not write a file for each rank; drop the %%", name);
     return output_file_announce(name) || file_name_check_folder(name);

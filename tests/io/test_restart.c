@@ -56,8 +56,8 @@ static void assert_same_report(const char *first, const char *second) {
 }
 
 TEST(a_run_goes_on_from_a_file_as_if_it_had_not_stopped) {
-    assert_same_report(SYSTEM DYNAMICS "run 20\nwrite_restart halfway\nrun 20",
-                       "read_restart halfway\n" DYNAMICS "run 20");
+    assert_same_report(SYSTEM DYNAMICS "run 20\nwrite_restart halfway.bin\nrun 20",
+                       "read_restart halfway.bin\n" DYNAMICS "run 20");
 }
 
 TEST(a_star_finds_the_latest_of_the_files_that_a_run_wrote) {

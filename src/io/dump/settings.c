@@ -212,6 +212,9 @@ static bool check_file_name(const Dump *dump, const char *style_name) {
     const Comm *comm = dump->gauge->simulation->comm;
     if (strstr(style_name, "/gz") && !dump_is_compressed(dump))
         return FAIL("dump %s needs a name that ends in .gz, not '%s'", style_name, name);
+    if (file_name_ends_with(name, ".bin") || file_name_ends_with(name, ".lammpsbin"))
+        return FAIL("'%s': duomd does not write binary dumps; drop the %s", name,
+                    strrchr(name, '.'));
     if (!style->is_text && dump_is_compressed(dump))
         return FAIL("'%s': dump %s cannot be gzipped; drop the .gz", name, style_name);
     if (style->files == ONE_FILE && dump_has_file_per_frame(dump))
