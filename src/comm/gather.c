@@ -33,21 +33,10 @@ void *gather_everywhere(const Comm *comm, const void *mine, int count, size_t it
     return all;
 }
 
-/* Frees `items`. */
-static void refill(Array *array, void *items, int count) {
-    array_reset(array, (size_t)count);
-    if (count > 0)
-        memcpy(array_overwrite(array, HOST), items, (size_t)count * array->item_size);
-    free(items);
-}
-
-void gather_array_on_first(const Comm *comm, Array *array) {
-    int count = (int)array->count;
-    void *all = copy_to_first(comm, array_read(array, HOST), array->item_size, &count);
-    refill(array, all, count);
-}
-
 void gather_array_everywhere(const Comm *comm, Array *array, int count) {
     void *all = gather_everywhere(comm, array_read(array, HOST), count, array->item_size, &count);
-    refill(array, all, count);
+    array_reset(array, (size_t)count);
+    if (count > 0)
+        memcpy(array_overwrite(array, HOST), all, (size_t)count * array->item_size);
+    free(all);
 }

@@ -9,7 +9,5 @@ void *gather_on_first(const Comm *comm, void *items, size_t item_size, int *coun
 /* Returns all ranks' items on each, and sets *total to their number. */
 void *gather_everywhere(const Comm *comm, const void *mine, int count, size_t item_size,
                         int *total);
-/* Replaces an array by all ranks' on rank 0, and empties it elsewhere. */
-void gather_array_on_first(const Comm *comm, Array *array);
 /* Replaces an array by all ranks' first `count` items. */
 void gather_array_everywhere(const Comm *comm, Array *array, int count);
