@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "comm/probe_link.h"
+#include "comm/seating.h"
 
 #include <stdio.h>
 
@@ -78,17 +79,18 @@ static void measure_gpus(Probe *probe, const Comm *comm) {
         probe->rooflines[DEVICE][precision] = probe_roofline(comm, DEVICE, precision, first);
 }
 
-bool probe_open_gpu(const DeviceBackend *backend, int node_rank) {
+/* Only a real GPU will do. */
+static bool open_gpu(const DeviceBackend *backend, int place) {
     if (backend && !backend->runs_cuda)
         return FAIL("the device is '%s', whose speed means nothing", backend->name());
-    return device_open(backend, node_rank);
+    return device_open(backend, place);
 }
 
 void probe_machine(Probe *probe, const Comm *comm, const DeviceBackend *backend) {
     *probe = (Probe){.rank_count = comm->size};
     fill_sizes(probe->message_sizes, MESSAGE_SIZES, SMALLEST_MESSAGE);
     fill_sizes(probe->copy_sizes, COPY_SIZES, SMALLEST_COPY);
-    bool opened = probe_open_gpu(backend, comm->node_rank);
+    bool opened = open_gpu(backend, seating_gpu_place(comm));
     if (!comm_agree(comm, opened))
         snprintf(probe->no_gpu, sizeof probe->no_gpu, "%s", error_message());
     probe->bindings = bindings_gather(comm);

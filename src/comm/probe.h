@@ -41,9 +41,6 @@ typedef struct {
  * device. */
 Roofline probe_roofline(const Comm *comm, Side side, Precision precision, bool takes_part);
 
-/* Opens the device if it is a real GPU, and otherwise fails with the reason. Not collective. */
-bool probe_open_gpu(const DeviceBackend *backend, int node_rank);
-
 /* Measures everything. The times of the links are on rank 0 alone. */
 void probe_machine(Probe *probe, const Comm *comm, const DeviceBackend *backend);
 void probe_release(Probe *probe);

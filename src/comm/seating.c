@@ -62,16 +62,13 @@ int seating_line_up_threads(const Seat *seats, int count, int rank, int *first) 
     return threads;
 }
 
-double seating_place_among_gpu_users(const Seat *seats, int count, int rank) {
+int seating_place_among_gpu_users(const Seat *seats, int rank) {
     const Seat *mine = &seats[rank];
-    int before = 0, users = 0;
-    for (const Seat *other = seats; other < seats + count; other++) {
-        bool sees_same = share_host(mine, other) && mine->open_gpus == other->open_gpus &&
-                         strcmp(mine->visible_gpus, other->visible_gpus) == 0;
-        users += sees_same;
-        before += sees_same && other < mine;
-    }
-    return (double)before / users;
+    int before = 0;
+    for (const Seat *other = seats; other < mine; other++)
+        before += share_host(mine, other) && mine->open_gpus == other->open_gpus &&
+                  strcmp(mine->visible_gpus, other->visible_gpus) == 0;
+    return before;
 }
 
 /* Not every Slurm confines a task to the cores that it has granted. */
@@ -97,9 +94,9 @@ void seating_take_cores(const Comm *comm) {
         cores_bind_if_full(first, threads);
 }
 
-double seating_gpu_place(const Comm *comm) {
+int seating_gpu_place(const Comm *comm) {
     Seat *seats = gather_seats(comm);
-    double place = seating_place_among_gpu_users(seats, comm->size, comm->rank);
+    int place = seating_place_among_gpu_users(seats, comm->rank);
     free(seats);
     return place;
 }

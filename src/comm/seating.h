@@ -20,12 +20,12 @@ typedef struct {
  * a process. Collective. */
 void seating_take_cores(const Comm *comm);
 /* For device_open. Collective. */
-double seating_gpu_place(const Comm *comm);
+int seating_gpu_place(const Comm *comm);
 
 /* The rest looks at nothing but its arguments, which are the seats of all ranks. */
 
 /* Lines up the threads of the ranks that have the same cores as `rank`. Returns how many there are
  * and sets *first to its own first; returns 0 if another rank has only some of those cores. */
 int seating_line_up_threads(const Seat *seats, int count, int rank, int *first);
-/* The share of the ranks that see the same GPUs as `rank` which come before it. */
-double seating_place_among_gpu_users(const Seat *seats, int count, int rank);
+/* How many of the ranks before `rank` see the same GPUs as it does. */
+int seating_place_among_gpu_users(const Seat *seats, int rank);

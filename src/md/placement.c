@@ -1,12 +1,13 @@
 #include "md/placement.h"
 
 #include "base/error.h"
+#include "comm/seating.h"
 
 const char *const mode_names[] = {"auto", "cpu", "offload", "reverse-offload", "homogeneous", NULL};
 const char *const precision_names[] = {"mixed", "double", NULL};
 
 static bool open_device_on_all_ranks(const DeviceBackend *backend, const Comm *comm) {
-    bool opened = device_open(backend, comm->node_rank);
+    bool opened = device_open(backend, seating_gpu_place(comm));
     if (comm_agree(comm, opened))
         return true;
     if (opened)

@@ -103,9 +103,9 @@ TEST(ranks_are_placed_among_those_that_see_the_same_gpus) {
                     seat_on("a", 0, 0, "2,3"), seat_on("a", 0, 0, "2,3"),
                     seat_on("b", 0, 0, "0,1"), seat_on("a", 0, 0, "0,1")};
     seats[5].open_gpus = 3;
-    const double places[] = {0, 0.5, 0, 0.5, 0, 0};
+    const int places[] = {0, 1, 0, 1, 0, 0};
     for (int rank = 0; rank < COUNT_OF(seats); rank++)
-        assert_true(seating_place_among_gpu_users(seats, COUNT_OF(seats), rank) == places[rank]);
+        assert_int_equal(seating_place_among_gpu_users(seats, rank), places[rank]);
 }
 
 int main(void) {
