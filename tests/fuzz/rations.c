@@ -1,6 +1,7 @@
 #include "rations.h"
 
 #include "kspace/pppm_choice.h"
+#include "md/footprint.h"
 #include "md/minimize/minimize.h"
 #include "script/commands.h"
 #include "script/shell.h"
@@ -18,6 +19,7 @@ enum {
     LEAST_STEP_COST = 10, /* in atoms */
     ATOMS = 2000,
     TYPES = 40,
+    PAIRS = 4000000, /* within a cube around each atom */
     MESH_POINTS = 8000
 };
 
@@ -78,6 +80,18 @@ WRAP(room_append);
 bool wrapped_room_append(System *system, const Comm *comm, int64_t count) {
     return is_within((double)system->atoms.total + (double)count, ATOMS) &&
            real_room_append(system, comm, count);
+}
+
+WRAP(footprint_check);
+bool wrapped_footprint_check(Simulation *simulation, Mode mode) {
+    const Box *box = system_box(&simulation->system, HOST);
+    double pairs = pow((double)simulation->system.atoms.total, 2);
+    for (int axis = 0; axis < box->dimension; axis++) {
+        double share =
+            2 * (simulation->pair_cutoff + simulation->neighbor.skin) / box_heights(box).at[axis];
+        pairs *= box_is_periodic(box, axis) ? share : fmin(share, 1);
+    }
+    return real_footprint_check(simulation, mode) && is_within(pairs, PAIRS);
 }
 
 WRAP(type_count_set);
