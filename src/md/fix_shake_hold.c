@@ -1,6 +1,7 @@
 #include "md/fix_shake_hold.h"
 
 #include "md/fix_shake_kernels.h"
+#include "md/shake_batches.h"
 
 static bool spans_ranks(const FixStep *step) {
     return step->comm->size > 1 && step->locator;
@@ -53,10 +54,25 @@ static double kick_weight(const FixStep *step, int half_kicks) {
     return half_kicks * step->clock->timestep / 2 * step->system->units->acceleration_per_force;
 }
 
+/* `virial` is NULL, or where the sums go on that side. */
+static void shake_clusters(Shake *shake, Side side, const HoldArgs *hold, double *virial) {
+    int count = (int)shake->clusters.count;
+    if (side == HOST) {
+        Kernel plain = {"shake_cluster", sizeof *hold, .run_range = FOR_THIS_ISA(shake_in_batches)};
+        Kernel tallying = {"shake_and_tally", sizeof *hold, TENSOR_SIZE, REDUCE_SUM,
+                           .run_range = FOR_THIS_ISA(shake_and_tally_in_batches)};
+        kernel_launch(virial ? &tallying : &plain, side, count, hold, virial);
+    } else if (virial) {
+        shake_and_tally_launch(side, count, hold, virial);
+    } else {
+        shake_cluster_launch(side, count, hold);
+    }
+}
+
 void shake_correct_positions(Shake *shake, const FixStep *step) {
     Array *position = &step->system->atoms.position;
     HoldArgs hold = begin_hold(shake, step, position, 0, 0);
-    shake_cluster_launch(step->side, (int)shake->clusters.count, &hold);
+    shake_clusters(shake, step->side, &hold, NULL);
     end_hold(shake, step, position);
     if (spans_ranks(step))
         halo_forward_positions(step->halo);
@@ -85,8 +101,7 @@ static void return_shares(const FixStep *step, Array *column) {
 static void hold_and_tally(Shake *shake, const FixStep *step, HoldArgs *hold) {
     Array *atom_virial = &step->shares->virial[PART_FIX];
     hold->atom_virial = open_shares(step, atom_virial);
-    shake_and_tally_launch(step->side, (int)shake->clusters.count, hold,
-                           array_overwrite(&shake->virial, step->side));
+    shake_clusters(shake, step->side, hold, array_overwrite(&shake->virial, step->side));
     fix_add_virial(step, &shake->virial);
     return_shares(step, atom_virial);
 }
@@ -99,7 +114,7 @@ void shake_add_forces(Shake *shake, const FixStep *step, int half_kicks) {
     HoldArgs hold = begin_hold(shake, step, force, timestep, weight);
     hold.force_per_pull = 1 / weight;
     if (step->level == TALLY_FORCES)
-        shake_cluster_launch(step->side, (int)shake->clusters.count, &hold);
+        shake_clusters(shake, step->side, &hold, NULL);
     else
         hold_and_tally(shake, step, &hold);
     end_hold(shake, step, force);

@@ -150,22 +150,34 @@ PHYSICS void tally_cluster(const HoldArgs *a, const Cluster *cluster, const Arms
     }
 }
 
-/* `virial` may be NULL. */
-PHYSICS void shake_and_tally(const HoldArgs *a, int item, double *virial) {
-    const Cluster *cluster = &a->clusters[item];
-    Arms arms, predicted, pulls;
-    load_arms(a, cluster, &arms, &predicted);
+PHYSICS void load_predictions(const HoldArgs *a, const Cluster *cluster, Arms *arms,
+                              Arms *predicted) {
+    load_arms(a, cluster, arms, predicted);
     FOR_TIES (k)
-        predicted.at[k] = vec3_add(predicted.at[k], arms.at[k]);
-    if (!(cluster->is_isosceles ? cluster_settle(cluster, arms, predicted, &pulls)
-                                : cluster_shake(cluster, a->limits, arms, predicted, &pulls))) {
+        predicted->at[k] = vec3_add(predicted->at[k], arms->at[k]);
+}
+
+/* `virial` may be NULL. */
+PHYSICS void finish_cluster(const HoldArgs *a, int item, bool is_solved, const Arms *arms,
+                            const Arms *pulls, double *virial) {
+    if (!is_solved) {
         if (*a->fault == 0)
             *a->fault = item + 1;
         return;
     }
-    apply_pulls(a, cluster, &pulls);
+    apply_pulls(a, &a->clusters[item], pulls);
     if (virial)
-        tally_cluster(a, cluster, &arms, &pulls, virial);
+        tally_cluster(a, &a->clusters[item], arms, pulls, virial);
+}
+
+PHYSICS void shake_and_tally(const HoldArgs *a, int item, double *virial) {
+    const Cluster *cluster = &a->clusters[item];
+    Arms arms, predicted, pulls;
+    load_predictions(a, cluster, &arms, &predicted);
+    bool is_solved = cluster->is_isosceles
+                         ? cluster_settle(cluster, arms, predicted, &pulls)
+                         : cluster_shake(cluster, a->limits, arms, predicted, &pulls);
+    finish_cluster(a, item, is_solved, &arms, &pulls, virial);
 }
 SUM_KERNEL(shake_and_tally, HoldArgs, TENSOR_SIZE)
 

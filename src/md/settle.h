@@ -26,6 +26,11 @@ PHYSICS Satellites satellites_in(const matrix3 *frame, vec3 b, vec3 c) {
     return satellites;
 }
 
+PHYSICS vec3 out_of_frame(const matrix3 *frame, vec3 v) {
+    vec3 sum = vec3_add_scaled(vec3_scale(v.x, frame->row[0]), v.y, frame->row[1]);
+    return vec3_add_scaled(sum, v.z, frame->row[2]);
+}
+
 /* Stage 2, about the centre of mass. `share` is a satellite's part of the whole mass. Pulls lie in
  * the plane, so the heights stay as predicted, and they decide the angles phi and psi. */
 PHYSICS Satellites settle_tilt(const Cluster *cluster, double share, double a_height,
@@ -65,14 +70,14 @@ PHYSICS bool cluster_settle(const Cluster *cluster, Arms arms, Arms predicted, A
     double share = w[0] / (2 * w[0] + w[1]), mass = 1 / w[1];
     vec3 a = vec3_scale(-share, vec3_add(predicted.at[0], predicted.at[1]));
     vec3 z = unit_vector(vec3_cross(arms.at[0], arms.at[1])), x = unit_vector(vec3_cross(a, z));
-    matrix3 frame = {{x, vec3_cross(z, x), z}}, back = matrix3_transpose(&frame);
+    matrix3 frame = {{x, vec3_cross(z, x), z}};
 
     Satellites from =
         satellites_in(&frame, vec3_add(a, predicted.at[0]), vec3_add(a, predicted.at[1]));
     Satellites to = settle_turn(satellites_in(&frame, arms.at[0], arms.at[1]), from,
                                 settle_tilt(cluster, share, vec3_dot(a, z), from));
-    pulls->at[0] = matrix3_apply(&back, vec3_scale(mass, vec3_sub(to.b, from.b)));
-    pulls->at[1] = matrix3_apply(&back, vec3_scale(mass, vec3_sub(to.c, from.c)));
+    pulls->at[0] = out_of_frame(&frame, vec3_scale(mass, vec3_sub(to.b, from.b)));
+    pulls->at[1] = out_of_frame(&frame, vec3_scale(mass, vec3_sub(to.c, from.c)));
     pulls->at[2] = vec3_of(0, 0, 0);
     return isfinite(to.b.x);
 }
