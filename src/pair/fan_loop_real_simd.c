@@ -210,7 +210,8 @@ typedef struct {
     PassContext context;
     Pass *coulomb, *vdw;
     AtomForce *forces;
-    FanSpan next_span; /* of the next row */
+    FanSpan next_span;       /* of the next row */
+    int fetched[ATOM_KINDS]; /* the atoms that have been fetched ahead end here */
 } Worker;
 
 static void run_passes(Worker *worker) {
@@ -290,6 +291,19 @@ static void run_row(Worker *worker, int row, FanSpan span, double *totals) {
     }
 }
 
+/* Fans reach new atoms in scattered places, which the hardware cannot foresee, and another core has
+ * often just written them. So they are loaded in order, as the reach moves on. */
+static void fetch_ahead(Worker *worker, int kind, Span atoms) {
+    enum { ATOMS_PER_LINE = 64 / sizeof(Site), OUTER_CACHE = 2 };
+    const Site *sites = worker->context.arguments.loop.sites;
+    int atom = int_max(atoms.first, worker->fetched[kind]);
+    for (; atom < atoms.end; atom += ATOMS_PER_LINE) {
+        __builtin_prefetch(sites + atom, false, OUTER_CACHE);
+        __builtin_prefetch(worker->forces + atom, true, OUTER_CACHE);
+    }
+    worker->fetched[kind] = atom;
+}
+
 void VARIANT(run_fan_loop)(const void *arguments, Span rows, AtomForce *forces, double *tally) {
     const FanLoopArgs *a = arguments;
     Worker worker = {.context.arguments = *a,
@@ -301,6 +315,8 @@ void VARIANT(run_fan_loop)(const void *arguments, Span rows, AtomForce *forces, 
         FanSpan span = worker.next_span;
         int next = selected(&a->loop.selection, int_min(place + 1, rows.end - 1));
         worker.next_span = fan_span(&a->fans, next);
+        fetch_ahead(&worker, OWNED, (Span){next * CLUSTER_SIZE, a->fans.fans[next].owned_end});
+        fetch_ahead(&worker, GHOSTS, a->fans.fans[next].ghosts);
         run_row(&worker, selected(&a->loop.selection, place), span, tally);
     }
 }
