@@ -131,6 +131,17 @@ static bool fill(System *system, const Comm *comm, const Walk *walk) {
     return true;
 }
 
+/* About how many cells the bounds touch. A sheet has no volume, but may hold a plane of sites. */
+static double cells_touched(const Lattice *lattice, const Box *box, Bounds wanted) {
+    Bounds cell = lattice_cell_bounds(lattice);
+    double cells = lattice_density(lattice, box->dimension) / lattice->basis_count;
+    for (int axis = 0; axis < box->dimension; axis++) {
+        double length = fmin(wanted.hi.at[axis] - wanted.lo.at[axis], box_lengths(box).at[axis]);
+        cells *= length < 0 ? 0 : fmax(length, cell.hi.at[axis] - cell.lo.at[axis]);
+    }
+    return cells;
+}
+
 bool create_atoms_on_lattice(System *system, const Comm *comm, const Lattice *lattice,
                              const Region *region, const int *types) {
     const Box *box = system_box(system, HOST);
@@ -142,5 +153,6 @@ bool create_atoms_on_lattice(System *system, const Comm *comm, const Lattice *la
     double expected = volume * lattice_density(lattice, box->dimension);
     TRY(room_check(comm, expected / (region ? REGION_SLACK : 1)));
     TRY(plan_walk(&walk, wanted));
+    TRY(room_check(comm, cells_touched(lattice, box, wanted) / REGION_SLACK));
     return fill(system, comm, &walk);
 }

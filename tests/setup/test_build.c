@@ -126,6 +126,8 @@ TEST(faults_are_named) {
         {"dimension 2\nregion r block 0 1 0 1 0 1\ncreate_box 1 r", "z = 0"},
         {"lattice sc 1\nregion r block 0 1e5 0 1e5 0 1e5\ncreate_box 1 r\ncreate_atoms 1 box",
          "too many atoms"},
+        {"lattice sc 1\nregion r block 0 1e7 0 1e7 0 1e-12\ncreate_box 1 r\ncreate_atoms 1 box",
+         "too many atoms"},
         {CUBE "create_atoms 1 random 1000000000000 1 NULL", "too many atoms"},
         {CUBE "create_atoms 1 box\nreplicate 9999 9999 9999", "too many atoms"},
         {CUBE "create_atoms 1 box basis 2 1", "at most 1"},
