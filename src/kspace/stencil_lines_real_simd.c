@@ -65,17 +65,27 @@ static void find_footings(const Stencil *restrict stencil, const Charge *restric
     }
 }
 
+/* One point's weight for a vector of atoms. */
+PHYSICS real spline_of_atoms(const Spline *spline, int terms, int point, const scalar *offsets) {
+    real weight = real_of(spline->of_power[terms - 1][point]);
+    UNROLL(8)
+    for (int power = terms - 2; power >= 0; power--)
+        weight = weight * *(const real *)offsets + spline->of_power[power][point];
+    return weight;
+}
+
 PHYSICS void place_atoms(const Stencil *restrict stencil, int order, const Charge *restrict charges,
                          int count, Placed *restrict placed) {
+    const Spline *spline = &stencil->weight;
     find_footings(stencil, charges, count, placed);
-    for (int j = 0; j < order; j++) {
-#pragma omp simd
-        for (int i = 0; i < BATCH; i++) {
-            placed->x_weight[j][i] =
-                spline_at(&stencil->weight, order, j, placed->offset[0][i]) * placed->charge[i];
-            placed->y_weight[j][i] = spline_at(&stencil->weight, order, j, placed->offset[1][i]);
+    for (int j = 0; j < order; j++)
+        for (int i = 0; i < BATCH; i += LANES) {
+            *(real *)&placed->x_weight[j][i] =
+                spline_of_atoms(spline, order, j, &placed->offset[0][i]) *
+                *(real *)&placed->charge[i];
+            *(real *)&placed->y_weight[j][i] =
+                spline_of_atoms(spline, order, j, &placed->offset[1][i]);
         }
-    }
 }
 
 PHYSICS bool stencil_wraps(const Brick *brick, int order, const Placed *placed, int atom) {
