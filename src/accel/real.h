@@ -114,9 +114,26 @@ PHYSICS real real_log(real x) {
 #endif
 }
 
+#endif
+
+/* For x > 0. */
+PHYSICS real real_power(real x, scalar exponent) {
+#if defined(__CUDA_ARCH__) && SCALAR_IS_FLOAT
+    asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
+    x *= exponent;
+    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return real_exp(exponent * real_log(x));
+#endif
+}
+
+#ifndef DUOMD_ISA
+/* For x > 0. A GPU's float takes one step of Newton's method. */
 PHYSICS real real_inverse_cbrt(real x) {
 #if defined(__CUDA_ARCH__) && SCALAR_IS_FLOAT
-    return rcbrtf(x);
+    real y = real_power(x, R(-1.0 / 3));
+    return y + (y * R(1.0 / 3)) * (R(1) - (x * y) * (y * y));
 #elif defined(__CUDA_ARCH__)
     return rcbrt(x);
 #else

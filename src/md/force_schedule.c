@@ -46,7 +46,7 @@ static ForceStep step_of_term(Forces *forces, int index, const ForceStep *step) 
 
 /* A GPU runs kspace beside the other terms, since its many small kernels leave much of it idle. */
 static bool runs_on_branch(const Forces *forces, const ForceTerm *term) {
-    return term->phase == PHASE_KSPACE && term->side == DEVICE &&
+    return (term->phase == PHASE_KSPACE || term->suits_branch) && term->side == DEVICE &&
            forces->simulation->placement.overlap && !forces->is_being_tuned;
 }
 

@@ -6,6 +6,9 @@
 
 #include <limits.h>
 
+/* A user of the list can count its entries twice over in an int. */
+enum { MOST_ENTRIES = INT_MAX / 2 };
+
 void typed_list_init(TypedList *list, Side side, TypedListDepth depth, int type_count,
                      const double *reach) {
     *list = (TypedList){.side = side,
@@ -38,6 +41,10 @@ TypedRows typed_list_rows(TypedList *list, Side side) {
     return (TypedRows){array_read(&list->first, side), array_read(&list->neighbors, side)};
 }
 
+size_t typed_list_entry_count(const TypedList *list) {
+    return list->neighbors.count;
+}
+
 static TypedListArgs describe_build(TypedList *list, Grid *grid) {
     double unit = grid->shape.unit;
     double margin = grid_rounding_margin(system_box(grid->system, HOST), unit);
@@ -61,33 +68,35 @@ static void deepen(TypedList *list, TypedListArgs *a) {
     a->depth *= 2;
 }
 
-/* Atoms and ghosts are launched apart, so that threads get equal shares of the longer rows. */
+/* On the host, atoms and ghosts are launched apart, so that threads get equal shares of the longer
+ * rows. */
 bool typed_list_build(TypedList *list, Grid *grid) {
     Side side = list->side;
     TypedListArgs a = describe_build(list, grid);
-    const int first[ATOM_KINDS + 1] = {0, a.grid.owned, a.grid.all};
+    int rows = list->depth == ROWS_OF_OWNED ? a.grid.owned : a.grid.all;
+    int launches = side == HOST ? ATOM_KINDS : 1;
+    const int first[ATOM_KINDS + 1] = {0, side == HOST ? a.grid.owned : rows, rows};
     if (list->depth == PAIRS_OF_NEIGHBORS)
         deepen(list, &a);
 
-    array_reset(&list->first, (size_t)a.grid.all + 1);
+    array_reset(&list->first, (size_t)rows + 1);
     a.lengths = array_overwrite(&list->first, side);
-    for (int kind = OWNED; kind < ATOM_KINDS; kind++) {
-        a.first_atom = first[kind];
-        count_typed_row_launch(side, first[kind + 1] - first[kind], &a,
-                               kernel_mailbox(side) + kind);
+    for (int k = 0; k < launches; k++) {
+        a.first_atom = first[k];
+        count_typed_row_launch(side, first[k + 1] - first[k], &a, kernel_mailbox(side) + k);
     }
-    double entries[ATOM_KINDS];
-    kernel_collect(side, entries, ATOM_KINDS);
-    if (entries[OWNED] + entries[GHOSTS] > INT_MAX)
-        return FAIL("a rank would list more than %d neighbours; use more ranks", INT_MAX);
+    double entries[ATOM_KINDS] = {0};
+    kernel_collect(side, entries, launches);
+    if (entries[OWNED] + entries[GHOSTS] > MOST_ENTRIES)
+        return FAIL("a rank would list more than %d neighbours; use more ranks", MOST_ENTRIES);
 
     scan_counts(side, &list->first);
     array_reset(&list->neighbors, (size_t)(entries[OWNED] + entries[GHOSTS]));
     a.first = array_read(&list->first, side);
     a.neighbors = array_overwrite(&list->neighbors, side);
-    for (int kind = OWNED; kind < ATOM_KINDS; kind++) {
-        a.first_atom = first[kind];
-        fill_typed_row_launch(side, first[kind + 1] - first[kind], &a);
+    for (int k = 0; k < launches; k++) {
+        a.first_atom = first[k];
+        fill_typed_row_launch(side, first[k + 1] - first[k], &a);
     }
     return true;
 }

@@ -73,6 +73,7 @@ typedef struct ForceTerm ForceTerm;
 struct ForceTerm {
     Side side;
     Phase phase;
+    bool suits_branch; /* on a GPU, its `start` may run beside those of the other terms */
     /* After each rebuild, when atoms have been wrapped, moved between ranks and reordered, and a
      * shrink-wrapped box refitted. Collective; all ranks fail together. */
     bool (*refresh)(ForceTerm *term, const ForceStep *step);

@@ -23,7 +23,7 @@ static void compare_with_all_pairs(Atoms *atoms, TypedRows rows, TypedListDepth 
         for (int j = 0; j < atoms->count && depth == PAIRS_OF_NEIGHBORS; j++)
             whole[i] |= are_in_reach(atoms, i, j);
     }
-    for (int i = 0; i < all; i++) {
+    for (int i = 0; i < (depth == ROWS_OF_OWNED ? atoms->count : all); i++) {
         int entry = rows.first[i];
         for (int j = 0; j < all; j++)
             if ((whole[i] || whole[j]) && are_in_reach(atoms, i, j))
@@ -47,7 +47,7 @@ TEST_ON_TARGETS(rows_hold_the_pairs_in_reach_in_rising_order) {
         neighborhood_init(&neighborhood, &box->simulation,
                           (PairNeeds){.cutoff = 2.5, .is_many_body = true}, 0);
         assert_true(neighborhood_rebuild(&neighborhood));
-        TypedListDepth depth = seed % 2 ? PAIRS_OF_OWNED : PAIRS_OF_NEIGHBORS;
+        TypedListDepth depth = seed % 2 ? ROWS_OF_OWNED : PAIRS_OF_NEIGHBORS;
         TypedList list;
         typed_list_init(&list, side, depth, TYPES, (const double *)REACH);
         assert_true(typed_list_build(&list, &neighborhood.grid));

@@ -7,7 +7,7 @@ BondTable reax_bond_table(ForceTerm *bonded, double least_order) {
     NetworkStorage *storage = reax_bonded_storage(bonded);
     const int *first_end = array_read(&storage->first_end, HOST);
     const BondEnd *ends = array_read(&storage->ends, HOST);
-    const Bond *bonds = array_read(&storage->bonds, HOST);
+    const BondOrder *orders = array_read(&storage->orders, HOST);
     const Valence *valences = array_read(&storage->valences, HOST);
     const int64_t *id = array_read(&storage->atoms->id, HOST);
     size_t atoms = (size_t)storage->atoms->count;
@@ -19,7 +19,7 @@ BondTable reax_bond_table(ForceTerm *bonded, double least_order) {
     for (int i = 0, listed = 0; i < table.atom_count; i++) {
         for (int end = first_end[i]; end < first_end[i + 1]; end++) {
             int j = ends[end].partner;
-            double order = bonds[ends[end].bond].order.whole;
+            double order = orders[ends[end].bond].order.whole;
             if (order > least_order)
                 table.partners[listed++] = (BondPartner){id[j], j, order};
         }

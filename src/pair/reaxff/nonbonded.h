@@ -71,11 +71,11 @@ typedef struct {
 } Shielding;
 
 PHYSICS real shielding_power(real squared, scalar p) {
-    return real_exp((R(0.5) * p) * real_log(squared));
+    return real_power(squared, R(0.5) * p);
 }
 
 PHYSICS real shielding_root(real power, real shield, scalar inverse_p) {
-    return real_exp(inverse_p * real_log(power + shield));
+    return real_power(power + shield, inverse_p);
 }
 
 PHYSICS Curve shielded_distance(Distance distance, Shielding s, real shield) {

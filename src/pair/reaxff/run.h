@@ -1,7 +1,8 @@
 /* The two force terms of a ReaxFF run, and what they are made from.
  *
- * Atoms and ghosts have `position`, `type`, `charge`, `id`, `groups` and `force`. The nonbonded
- * term is first in each of the loop's rounds. */
+ * Atoms and ghosts have `position`, `type`, `charge`, `id`, `groups` and `force`. The bonded
+ * term is first in each of the loop's rounds, so that a GPU has its work while the host waits for
+ * the charges. */
 #pragma once
 
 #include "base/log.h"

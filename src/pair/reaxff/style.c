@@ -154,9 +154,9 @@ static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
                     .skin = run->skin,
                     .list_cutoff = run->list_cutoff,
                     .qeq = run->qeq};
+    terms->at[terms->count++] = reax_bonded_term_new(&reax);
     TRY(reax_nonbonded_term_new(&reax, &terms->at[terms->count]));
     terms->count++;
-    terms->at[terms->count++] = reax_bonded_term_new(&reax);
     return true;
 }
 

@@ -8,4 +8,4 @@
 const ReaxModel *reax_model_of(const Pair *pair);
 
 /* The style's places among a run's force terms. */
-enum { REAX_NONBONDED_TERM, REAX_BONDED_TERM };
+enum { REAX_BONDED_TERM, REAX_NONBONDED_TERM };

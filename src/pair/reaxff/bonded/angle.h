@@ -9,28 +9,28 @@
 #define REAX_RADIANS_PER_DEGREE (3.14159265 / 180)
 
 /* What all the angles at one atom share. The slopes are by its S, but for the first. */
-typedef struct {
-    Sloped bend;   /* theta0 = 180 degrees - bend theta_00; the slope is by U */
-    double excess; /* S - valence_angle */
+typedef struct ALIGNED(16) {
+    Sloped bend; /* theta0 = 180 degrees - bend theta_00; the slope is by U */
     Sloped penalty, conjugation;
+    double excess; /* S - valence_angle */
 } AngleCentre;
 
 /* Takes U, which counts the centre's pi bonds, smoothly to between 0 and 2. */
 PHYSICS Sloped bounded_pi_count(const ReaxGlobals *g, double u) {
     if (u <= 0 || u >= 2)
         return sloped(u <= 0 ? 0 : 2, 0);
-    double from_bound = u <= 1 ? u : 2 - u, power = raised(from_bound, g->p_val9);
-    return sloped(u <= 1 ? power : 2 - power, g->p_val9 * power / from_bound);
+    double from_bound = u <= 1 ? u : 2 - u, power = quick_power(from_bound, g->p_val9);
+    return sloped(u <= 1 ? power : 2 - power, g->p_val9 * power * quick_inverse(from_bound));
 }
 
 PHYSICS AngleCentre angle_centre(const ReaxGlobals *g, const ReaxType *type, double total,
                                  double pi_count) {
     Sloped bounded = bounded_pi_count(g, pi_count);
-    double straight = exp(-g->p_val10 * (2 - bounded.value));
+    double straight = quick_exp(-g->p_val10 * (2 - bounded.value));
     AngleCentre centre = {sloped(1 - straight, -g->p_val10 * straight * bounded.slope),
-                          total - type->valence_angle,
                           plateau(-g->p_pen3, g->p_pen4, total - type->valence),
-                          logistic(1, g->p_coa2, total - type->valence_boc)};
+                          logistic(1, g->p_coa2, total - type->valence_boc),
+                          total - type->valence_angle};
     return centre;
 }
 
@@ -48,8 +48,8 @@ PHYSICS AngleEnergy no_angle_energy(void) {
 
 /* f7 = 1 - exp(-p_val3 A^p_val4) */
 PHYSICS Sloped angle_onset(const ReaxType *type, const ReaxAngle *p, double order) {
-    double exponent = type->p_val3 * raised(order, p->p_val4), rest = exp(-exponent);
-    return sloped(1 - rest, rest * exponent * p->p_val4 / order);
+    double exponent = type->p_val3 * quick_power(order, p->p_val4), rest = quick_exp(-exponent);
+    return sloped(1 - rest, rest * exponent * p->p_val4 * quick_inverse(order));
 }
 
 /* E = f7(A_ij) f7(A_jk) f8 p_val1 (1 - exp(-p_val2 (theta0 - theta)^2)), without the 1 if p_val1 is
@@ -60,7 +60,7 @@ PHYSICS AngleEnergy bending_energy(const ReaxGlobals *g, const ReaxType *type, c
     Sloped crowding = plateau(g->p_val6, -p->p_val7, centre->excess);
     double f8 = type->p_val5 - (type->p_val5 - 1) * crowding.value;
     double offset = (180 - p->theta_00 * centre->bend.value) * REAX_RADIANS_PER_DEGREE - theta;
-    double well = p->p_val1 * exp(-p->p_val2 * offset * offset);
+    double well = p->p_val1 * quick_exp(-p->p_val2 * offset * offset);
     double height = at_least(p->p_val1, 0) - well, onset = f7[0].value * f7[1].value;
 
     AngleEnergy e = no_angle_energy();
@@ -77,7 +77,8 @@ PHYSICS AngleEnergy bending_energy(const ReaxGlobals *g, const ReaxType *type, c
  * E = p_pen1 penalty(S_j) exp(-p_pen2 [(A_ij - 2)^2 + (A_jk - 2)^2]) */
 PHYSICS AngleEnergy penalty_energy(const ReaxGlobals *g, const ReaxAngle *p,
                                    const AngleCentre *centre, const double order[2]) {
-    double peak = p->p_pen1 * exp(-g->p_pen2 * (squared(order[0] - 2) + squared(order[1] - 2)));
+    double peak =
+        p->p_pen1 * quick_exp(-g->p_pen2 * (squared(order[0] - 2) + squared(order[1] - 2)));
     AngleEnergy e = no_angle_energy();
     e.energy = peak * centre->penalty.value;
     e.by_total = peak * centre->penalty.slope;
@@ -95,7 +96,7 @@ PHYSICS AngleEnergy angle_conjugation_energy(const ReaxGlobals *g, const ReaxAng
     for (int k = 0; k < 2; k++)
         exponent -=
             g->p_coa3 * squared(outer_total[k] - order[k]) + g->p_coa4 * squared(order[k] - 1.5);
-    double peak = p->p_coa1 * exp(exponent);
+    double peak = p->p_coa1 * quick_exp(exponent);
     AngleEnergy e = no_angle_energy();
     e.energy = peak * centre->conjugation.value;
     e.by_total = peak * centre->conjugation.slope;

@@ -1,55 +1,15 @@
-/* The angles at an owned atom. */
+/* The angles at an owned atom. A part is a pair of its arms. */
 #pragma once
 
-#include "pair/reaxff/bonded/angle.h"
-#include "pair/reaxff/bonded/lone_pair.h"
 #include "pair/reaxff/bonded/shares.h"
+#include "pair/reaxff/bonded/sums.h"
 
 /* Keeps the force of a straight angle finite. */
 #define LEAST_ANGLE_SINE 1e-5
 
-/* U = sum (Bpi + Bpipi) + (1 - exp(-sum B^8)) (valence_angle - S - p_val8 n), where the lone pairs
- * n count only while electrons are unpaired. */
-typedef struct {
-    double value, by_total, by_eighth_powers;
-} PiCount;
-
-PHYSICS double seventh_power(double x) {
-    return squared(x * x * x) * x;
-}
-
-PHYSICS PiCount pi_count_of(const Network *n, int j) {
-    Span ends = ends_of(n, j);
-    double pi = 0, eighth_powers = 0;
-    for (int end = ends.first; end < ends.end; end++) {
-        Orders order = bond_at(n, end)->order;
-        pi += order.pi + order.pipi;
-        eighth_powers += seventh_power(order.whole) * order.whole;
-    }
-    const ReaxType *type = type_of(n, j);
-    Valence valence = n->valences[j];
-    double p_val8 = unpaired_excess(type, valence.total) < 0 ? n->model.globals.p_val8 : 0;
-    double room = type->valence_angle - valence.total - p_val8 * valence.lone_pairs.value;
-    double weak = exp(-eighth_powers);
-    PiCount count = {pi + (1 - weak) * room, (weak - 1) * (1 + p_val8 * valence.lone_pairs.slope),
-                     weak * room};
-    return count;
-}
-
-PHYSICS void add_pi_count_slope(const Network *n, int j, const PiCount *count, double slope) {
-    Span ends = ends_of(n, j);
-    n->by_total[j] += slope * count->by_total;
-    for (int end = ends.first; end < ends.end; end++) {
-        Orders *by_order = &n->end_slopes[end].by_order;
-        by_order->whole +=
-            slope * count->by_eighth_powers * 8 * seventh_power(bond_at(n, end)->order.whole);
-        by_order->pi += slope;
-        by_order->pipi += slope;
-    }
-}
-
-/* Adds the slopes of one of an angle's energies to `all`, and returns that energy. */
-PHYSICS double take_angle_energy(AngleEnergy *all, AngleEnergy e) {
+/* Adds one of an angle's energies to its sum, and its slopes to `all`. */
+PHYSICS void take_angle_energy(const Network *n, int j, AngleEnergy e, int term, AngleEnergy *all,
+                               double *sums) {
     for (int k = 0; k < 2; k++) {
         all->by_order[k] += e.by_order[k];
         all->by_outer_total[k] += e.by_outer_total[k];
@@ -57,75 +17,62 @@ PHYSICS double take_angle_energy(AngleEnergy *all, AngleEnergy e) {
     all->by_total += e.by_total;
     all->by_pi_count += e.by_pi_count;
     all->by_theta += e.by_theta;
-    return e.energy;
+    add_energy(n, j, e.energy, &sums[term - REAX_ANGLE]);
 }
 
-/* Adds the energies of every entry for the angle between two ends, and returns their slopes. */
-PHYSICS AngleEnergy add_angle_entries(const Network *n, int j, const AngleCentre *centre,
-                                      const int end[2], ReaxAngleRange entries, double theta,
-                                      double *sums) {
+/* Adds the energies of every entry for the angle between two arms, and returns their slopes. */
+PHYSICS AngleEnergy add_angle_entries(const Network *n, int j, const Arm arm[2],
+                                      ReaxAngleRange entries, double theta, double *sums) {
     const ReaxGlobals *g = &n->model.globals;
-    double order[2], outer_total[2];
-    for (int k = 0; k < 2; k++) {
-        order[k] = angle_order(n, bond_at(n, end[k]));
-        outer_total[k] = n->valences[n->ends[end[k]].partner].total;
-    }
+    const AngleCentre *centre = &n->centres[j];
+    const double order[2] = {angle_order(n, arm[0].order), angle_order(n, arm[1].order)};
     AngleEnergy all = no_angle_energy();
     for (int entry = entries.first; entry < entries.first + entries.count; entry++) {
         const ReaxAngle *p = &n->model.angles[entry];
-        AngleEnergy e = bending_energy(g, type_of(n, j), p, centre, order, theta);
-        add_energy(n, j, REAX_ANGLE, take_angle_energy(&all, e), sums);
-        if (p->p_pen1 != 0) {
-            e = penalty_energy(g, p, centre, order);
-            add_energy(n, j, REAX_PENALTY, take_angle_energy(&all, e), sums);
-        }
+        take_angle_energy(n, j, bending_energy(g, type_of(n, j), p, centre, order, theta),
+                          REAX_ANGLE, &all, sums);
+        if (p->p_pen1 != 0)
+            take_angle_energy(n, j, penalty_energy(g, p, centre, order), REAX_PENALTY, &all, sums);
         if (p->p_coa1 != 0) {
-            e = angle_conjugation_energy(g, p, centre, order, outer_total);
-            add_energy(n, j, REAX_ANGLE_CONJUGATION, take_angle_energy(&all, e), sums);
+            const double outer_total[2] = {n->valences[arm[0].end.partner].total,
+                                           n->valences[arm[1].end.partner].total};
+            take_angle_energy(n, j, angle_conjugation_energy(g, p, centre, order, outer_total),
+                              REAX_ANGLE_CONJUGATION, &all, sums);
         }
     }
     return all;
 }
 
-/* Returns the slope by U. */
-PHYSICS double add_angle(const Network *n, int j, const AngleCentre *centre, const int end[2],
-                         double *sums) {
-    ReaxAngleRange entries = n->model.angle_ranges[reax_triple_index(
-        n->model.type_count, type_index(n, n->ends[end[0]].partner), type_index(n, j),
-        type_index(n, n->ends[end[1]].partner))];
-    if (entries.count == 0)
-        return 0;
-    const vec3 direction[2] = {direction_from(bond_at(n, end[0]), end[0]),
-                               direction_from(bond_at(n, end[1]), end[1])};
-    double cosine = clamped_cosine(vec3_dot(direction[0], direction[1]));
-    AngleEnergy e = add_angle_entries(n, j, centre, end, entries, acos(cosine), sums);
-    double by_cosine = -e.by_theta / at_least(sqrt(1 - cosine * cosine), LEAST_ANGLE_SINE);
-    Sharers atoms = {3, {n->ends[end[0]].partner, j, n->ends[end[1]].partner, 0}};
-    for (int k = 0; k < 2; k++) {
-        vec3 by_direction = vec3_scale(by_cosine, direction[1 - k]);
-        n->end_slopes[end[k]].by_order.whole += e.by_order[k];
-        n->end_slopes[end[k]].by_partner_total += e.by_outer_total[k];
-        add_turning_slope(n, end[k], by_direction);
-        if (n->shares.virial)
-            share_turning_virial(n, atoms, end[k], by_direction);
-    }
-    n->by_total[j] += e.by_total;
-    return e.by_pi_count;
+PHYSICS int add_angle_energies_parts(const Network *n, int j) {
+    return ordered_arm_pairs(n, j) / 2;
 }
 
-PHYSICS void add_angle_energies(const Network *n, int j, double *sums) {
-    Span arms = arms_of(n, j);
-    if (arms.end - arms.first < 2)
+PHYSICS void add_angle_energies(const Network *n, int j, int part, double *sums) {
+    Arm arm[2];
+    load_arm_pair(n, j, part, arm);
+    if (!(arm[0].order * arm[1].order > n->model.control.angle_least_product))
         return;
-    PiCount count = pi_count_of(n, j);
-    AngleCentre centre =
-        angle_centre(&n->model.globals, type_of(n, j), n->valences[j].total, count.value);
-    double by_pi_count = 0, least = n->model.control.angle_least_product;
-    for (int a = arms.first; a < arms.end; a++)
-        for (int b = a + 1; b < arms.end && order_of_arm(n, a) * order_of_arm(n, b) > least; b++) {
-            const int end[2] = {n->arms[a], n->arms[b]};
-            by_pi_count += add_angle(n, j, &centre, end, sums);
-        }
-    add_pi_count_slope(n, j, &count, by_pi_count);
+    int i = arm[0].end.partner, k = arm[1].end.partner;
+    ReaxAngleRange entries = n->model.angle_ranges[reax_triple_index(
+        n->model.type_count, type_index(n, i), type_index(n, j), type_index(n, k))];
+    if (entries.count == 0)
+        return;
+    const Spoke spoke[2] = {spoke_of(n, j, arm[0].end), spoke_of(n, j, arm[1].end)};
+    double cosine = clamped_cosine(vec3_dot(spoke[0].direction, spoke[1].direction));
+    AngleEnergy e = add_angle_entries(n, j, arm, entries, acos(cosine), sums);
+    double by_cosine =
+        -e.by_theta * quick_inverse_sqrt(at_least(1 - cosine * cosine, squared(LEAST_ANGLE_SINE)));
+    Sharers atoms = {3, {i, j, k, 0}};
+    UNROLL(2)
+    for (int side = 0; side < 2; side++) {
+        vec3 by_direction = vec3_scale(by_cosine, spoke[1 - side].direction);
+        note_slope(&spoke[side].slopes->by_order, e.by_order[side]);
+        note_slope(&spoke[side].slopes->by_partner_total, e.by_outer_total[side]);
+        note_turning_slope(&spoke[side], by_direction);
+        if (n->shares.virial)
+            share_turning_virial(n, atoms, spoke[side].direction, by_direction);
+    }
+    note_slope(&n->atom_slopes[j].by_total, e.by_total);
+    note_slope(&n->atom_slopes[j].by_pi_count, e.by_pi_count);
 }
-SUM_KERNEL(add_angle_energies, Network, BONDED_SUM_COUNT)
+NESTED_SUM_KERNEL(add_angle_energies, Network, ANGLE_SUMS)

@@ -15,8 +15,8 @@ typedef struct {
  * slope from just above 0. So do these, so that trajectories agree. */
 PHYSICS BondEnergy bond_energy(const ReaxBond *p, Orders order, double unclipped_sigma) {
     double sigma = clipped_order(unclipped_sigma);
-    double power = sigma == 0 ? 0 : raised(sigma, p->p_be2);
-    double depth = p->de_sigma * exp(p->p_be1 * (1 - power));
+    double power = sigma == 0 ? 0 : quick_power(sigma, p->p_be2);
+    double depth = p->de_sigma * quick_exp(p->p_be1 * (1 - power));
     double by_sigma = -depth * (1 - p->p_be1 * p->p_be2 * power);
     BondEnergy e = {-depth * sigma - p->de_pi * order.pi - p->de_pipi * order.pipi,
                     {by_sigma, -p->de_pi - by_sigma, -p->de_pipi - by_sigma},
@@ -29,9 +29,9 @@ PHYSICS BondEnergy bond_energy(const ReaxBond *p, Orders order, double unclipped
  *     / (1 + 25 exp(p_trip3 (D_i + D_j))) */
 PHYSICS BondEnergy triple_bond_energy(const ReaxGlobals *g, double order, const double total[2],
                                       double excess_sum) {
-    double peak = g->p_trip1 * exp(-g->p_trip2 * squared(order - 2.5));
-    double alone[2] = {exp(-g->p_trip4 * (total[0] - order)),
-                       exp(-g->p_trip4 * (total[1] - order))};
+    double peak = g->p_trip1 * quick_exp(-g->p_trip2 * squared(order - 2.5));
+    double alone[2] = {quick_exp(-g->p_trip4 * (total[0] - order)),
+                       quick_exp(-g->p_trip4 * (total[1] - order))};
     Sloped damping = logistic(25, g->p_trip3, excess_sum);
     double energy = peak * (alone[0] + alone[1]) * damping.value;
     double by_excess = peak * (alone[0] + alone[1]) * damping.slope;

@@ -11,7 +11,7 @@ typedef struct {
     double whole, pi, pipi;
 } Orders;
 
-typedef struct {
+typedef struct ALIGNED(16) {
     Orders value, by_length;
 } RawOrders;
 
@@ -19,8 +19,9 @@ typedef struct {
 PHYSICS Sloped raw_order_part(bool exists, double rate, double power, double radius, double r) {
     if (!exists)
         return sloped(0, 0);
-    double exponent = rate * raised(r / radius, power), value = exp(exponent);
-    return sloped(value, value * exponent * power / r);
+    double exponent = rate * quick_power(r * quick_inverse(radius), power),
+           value = quick_exp(exponent);
+    return sloped(value, value * exponent * power * quick_inverse(r));
 }
 
 /* B' = (1 + c) sigma' + pi' + pipi' - c, where c is the least order. Where that would be negative
@@ -44,7 +45,7 @@ typedef struct {
 
 PHYSICS RawTotal raw_total_of(const ReaxGlobals *g, const ReaxType *type, double total) {
     double excess = total - type->valence;
-    RawTotal raw = {total, exp(-g->p_boc1 * excess), exp(-g->p_boc2 * excess)};
+    RawTotal raw = {total, quick_exp(-g->p_boc1 * excess), quick_exp(-g->p_boc2 * excess)};
     return raw;
 }
 
@@ -62,16 +63,18 @@ typedef struct {
 PHYSICS OrderFactor overcoordination_factor(const ReaxGlobals *g, const ReaxType *const type[2],
                                             const RawTotal total[2]) {
     double decay2 = total[0].decay2 + total[1].decay2;
-    double f2 = total[0].decay1 + total[1].decay1, f3 = -log(decay2 / 2) / g->p_boc2;
+    double f2 = total[0].decay1 + total[1].decay1;
+    double f3 = -quick_log(decay2 / 2) * quick_inverse(g->p_boc2);
     double f1 = 0, by_f2 = 0, by_f3 = 0;
     for (int k = 0; k < 2; k++) {
-        double inverse = 1 / (type[k]->valence + f2 + f3);
+        double inverse = quick_inverse(type[k]->valence + f2 + f3);
         double half_ratio = (type[k]->valence + f2) * inverse / 2;
         f1 += half_ratio;
         by_f2 += f3 * inverse * inverse / 2;
         by_f3 -= half_ratio * inverse;
     }
-    double by_decay1 = -g->p_boc1 * by_f2 / f1, by_decay2 = by_f3 / (decay2 * f1);
+    double by_decay1 = -g->p_boc1 * by_f2 * quick_inverse(f1);
+    double by_decay2 = by_f3 * quick_inverse(decay2 * f1);
     OrderFactor factor = {f1,
                           {by_decay1 * total[0].decay1 + by_decay2 * total[0].decay2,
                            by_decay1 * total[1].decay1 + by_decay2 * total[1].decay2}};
@@ -90,8 +93,8 @@ PHYSICS OrderCorrection order_correction(const ReaxGlobals *g, const ReaxBond *p
         return c;
     for (int k = 0; k < 2; k++) {
         double excess = total[k].total - type[k]->valence_boc;
-        double f4 =
-            1 / (1 + exp(p->p_boc5 - p->p_boc3 * (p->p_boc4 * squared(raw_order) - excess)));
+        double f4 = quick_inverse(
+            1 + quick_exp(p->p_boc5 - p->p_boc3 * (p->p_boc4 * squared(raw_order) - excess)));
         c.f45.value *= f4;
         c.f45.log_by_total[k] = -p->p_boc3 * (1 - f4);
         c.log_f45_by_order -= 2 * p->p_boc4 * raw_order * c.f45.log_by_total[k];
@@ -109,6 +112,12 @@ PHYSICS Orders apply_correction(const OrderCorrection *c, Orders raw) {
 /* A corrected order, or any part of one, counts only from 1e-10 up. */
 PHYSICS double clipped_order(double order) {
     return order < 1e-10 ? 0 : order;
+}
+
+PHYSICS Orders clipped_orders(Orders order) {
+    Orders clipped = {clipped_order(order.whole), clipped_order(order.pi),
+                      clipped_order(order.pipi)};
+    return clipped;
 }
 
 /* The slopes of the energy by a bond's length, with S' held fixed, and by each atom's S'. */

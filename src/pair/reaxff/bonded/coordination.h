@@ -17,7 +17,7 @@ typedef struct {
 /* E / W = C / (C + valence) / (1 + exp(p_ovun2 C)), and its slope by C. The small term keeps a
  * lone atom finite. */
 PHYSICS Sloped overcoordination(const ReaxType *type, double c) {
-    double inverse = 1 / (c + type->valence + 1e-8), ratio = c * inverse;
+    double inverse = quick_inverse(c + type->valence + 1e-8), ratio = c * inverse;
     Sloped onset = logistic(1, type->p_ovun2, c);
     return sloped(ratio * onset.value, (1 - ratio) * inverse * onset.value + ratio * onset.slope);
 }
@@ -25,7 +25,7 @@ PHYSICS Sloped overcoordination(const ReaxType *type, double c) {
 /* E (1 + p_ovun7 exp(p_ovun8 P)) = -p_ovun5 (1 - exp(p_ovun6 C)) / (1 + exp(-p_ovun2 C)), and its
  * slope by C. */
 PHYSICS Sloped undercoordination(const ReaxGlobals *g, const ReaxType *type, double c) {
-    double growth = exp(g->p_ovun6 * c);
+    double growth = quick_exp(g->p_ovun6 * c);
     Sloped onset = logistic(1, -type->p_ovun2, c);
     return sloped(type->p_ovun5 * (growth - 1) * onset.value,
                   type->p_ovun5 * (g->p_ovun6 * growth * onset.value + (growth - 1) * onset.slope));

@@ -13,12 +13,13 @@ typedef struct {
 } HydrogenBondEnergy;
 
 PHYSICS HydrogenBondEnergy hydrogen_bond_energy(const ReaxHbond *p, double order, double r,
-                                                double cosine) {
-    double unbound = exp(-p->p_hb2 * order), stretch = r / p->r0, shrink = p->r0 / r;
-    double well = p->p_hb1 * exp(-p->p_hb3 * (shrink + stretch - 2));
+                                                double inverse_r, double cosine) {
+    double unbound = quick_exp(-p->p_hb2 * order);
+    double stretch = r * quick_inverse(p->r0), shrink = p->r0 * inverse_r;
+    double well = p->p_hb1 * quick_exp(-p->p_hb3 * (shrink + stretch - 2));
     double sine2 = (1 - cosine) / 2, energy = (1 - unbound) * well * sine2 * sine2;
     HydrogenBondEnergy e = {energy, p->p_hb2 * unbound * well * sine2 * sine2,
-                            energy * p->p_hb3 * (shrink - stretch) / r,
+                            energy * p->p_hb3 * (shrink - stretch) * inverse_r,
                             -(1 - unbound) * well * sine2};
     return e;
 }

@@ -1,98 +1,89 @@
-/* The hydrogen bonds X-H...Z of the owned hydrogens.
- *
- * H and Z each evaluate the bond for their own force along H...Z. H alone counts the energy and the
- * virial, and notes the slopes at its end of X-H. */
+/* The hydrogen bonds X-H...Z of an owned hydrogen. A part is a few of its possible acceptors. */
 #pragma once
 
 #include "pair/reaxff/bonded/hydrogen_bond.h"
 #include "pair/reaxff/bonded/shares.h"
+#include "pair/reaxff/bonded/sums.h"
 
-PHYSICS bool leads_to_donor(const Network *n, int end) {
-    return bond_at(n, end)->order.whole >= LEAST_DONOR_ORDER &&
-           type_of(n, n->ends[end].partner)->hbond_role == HBOND_DONOR_ACCEPTOR;
+enum { ACCEPTORS_PER_PART = 8 };
+
+PHYSICS bool leads_to_donor(const Network *n, BondEnd end) {
+    return n->orders[end.bond].order.whole >= LEAST_DONOR_ORDER &&
+           type_of(n, end.partner)->hbond_role == HBOND_DONOR_ACCEPTOR;
 }
 
-PHYSICS void find_donors(const Network *n, int i) {
-    Span ends = ends_of(n, i);
-    bool found = false;
-    if (type_of(n, i)->hbond_role == HBOND_HYDROGEN)
-        for (int end = ends.first; end < ends.end; end++)
-            found |= leads_to_donor(n, end);
-    n->has_donor[i] = found;
-}
-KERNEL(find_donors, Network)
-
-/* X-H...Z, where X is at `end` of H. */
+/* X-H, and sums over its hydrogen bonds. */
 typedef struct {
-    int h, z, end;
-    vec3 to_acceptor;
-    double length;
-} Bridge;
+    int x, h;
+    double order;
+    Spoke spoke;
+    double by_order;
+    vec3 by_direction, force; /* of the spoke; on H, from the slopes along H...Z */
+} Donor;
 
-PHYSICS void note_hydrogen_bond(const Network *n, const Bridge *b, HydrogenBondEnergy e,
-                                vec3 by_arm, double *sums) {
-    vec3 arm = vec3_scale(b->length, b->to_acceptor);
-    vec3 by_direction = vec3_scale(e.by_cosine, b->to_acceptor);
-    sums[BONDED_ENERGIES + (int)REAX_HBOND] += e.energy;
+/* No periodic image of the donor is an acceptor. */
+PHYSICS void add_hydrogen_bond(const Network *n, Donor *donor, int z, double *sums) {
+    const ReaxHbond *p = &n->model.hbonds[reax_triple_index(
+        n->model.type_count, type_index(n, donor->x), type_index(n, donor->h), type_index(n, z))];
+    vec3 arm = vec3_sub(n->position[z], n->position[donor->h]);
+    double r_squared = vec3_dot(arm, arm);
+    if ((r_squared > squared(n->model.control.hbond_cutoff)) | (p->r0 <= 0) |
+        (n->id[donor->x] == n->id[z]))
+        return;
+    double inverse_r = quick_inverse_sqrt(r_squared), r = r_squared * inverse_r;
+    vec3 to_acceptor = vec3_scale(inverse_r, arm), to_donor = donor->spoke.direction;
+    HydrogenBondEnergy e =
+        hydrogen_bond_energy(p, donor->order, r, inverse_r, vec3_dot(to_donor, to_acceptor));
+    vec3 by_arm = vec3_add_scaled(vec3_scale(e.by_length, to_acceptor), e.by_cosine * inverse_r,
+                                  across(to_donor, to_acceptor));
+    vec3 by_direction = vec3_scale(e.by_cosine, to_acceptor);
     add_virial(sums, arm, by_arm);
-    n->end_slopes[b->end].by_order.whole += e.by_order;
-    add_turning_slope(n, b->end, by_direction);
+    sums[TENSOR_SIZE] += e.energy;
+    donor->by_order += e.by_order;
+    donor->by_direction = vec3_add(donor->by_direction, by_direction);
+    donor->force = vec3_add(donor->force, by_arm);
+    UNROLL(3)
+    for (int axis = 0; axis < 3; axis++) /* other hydrogens add to it too */
+        atomic_add(&n->force[z].at[axis], whole_slope(-by_arm.at[axis]));
 
-    Sharers atoms = {3, {n->ends[b->end].partner, b->h, b->z, 0}};
+    Sharers atoms = {3, {donor->x, donor->h, z, 0}};
     if (n->shares.energy) {
         share_energy(n, atoms, e.energy);
         share_virial(n, atoms, arm, by_arm);
-        share_turning_virial(n, atoms, b->end, by_direction);
+        share_turning_virial(n, atoms, to_donor, by_direction);
     }
 }
 
-/* Returns the slope by the vector from H to Z, summed over the donors. No periodic image of the
- * donor is an acceptor. */
-PHYSICS vec3 visit_bridges(const Network *n, int h, int z, vec3 arm, bool as_hydrogen,
-                           double *sums) {
+PHYSICS int acceptor_parts(const Network *n, int h) {
+    return divide_up(n->acceptors.first[h + 1] - n->acceptors.first[h], ACCEPTORS_PER_PART);
+}
+
+PHYSICS int add_hydrogen_bonds_parts(const Network *n, int h) {
     Span ends = ends_of(n, h);
-    double r = vec3_norm(arm);
-    vec3 to_acceptor = vec3_scale(1 / r, arm), total = vec3_of(0, 0, 0);
-    for (int end = ends.first; end < ends.end; end++) {
-        int x = n->ends[end].partner;
-        const ReaxHbond *p = &n->model.hbonds[reax_triple_index(
-            n->model.type_count, type_index(n, x), type_index(n, h), type_index(n, z))];
-        if (p->r0 <= 0 || !leads_to_donor(n, end) || n->id[x] == n->id[z])
-            continue;
-        vec3 to_donor = direction_from(bond_at(n, end), end);
-        HydrogenBondEnergy e = hydrogen_bond_energy(p, bond_at(n, end)->order.whole, r,
-                                                    vec3_dot(to_donor, to_acceptor));
-        vec3 by_arm = vec3_add_scaled(vec3_scale(e.by_length, to_acceptor), e.by_cosine / r,
-                                      across(to_donor, to_acceptor));
-        total = vec3_add(total, by_arm);
-        Bridge bridge = {h, z, end, to_acceptor, r};
-        if (as_hydrogen)
-            note_hydrogen_bond(n, &bridge, e, by_arm, sums);
-    }
-    return total;
+    int parts = acceptor_parts(n, h);
+    for (int end = ends.first; parts > 0 && end < ends.end; end++)
+        if (leads_to_donor(n, n->ends[end]))
+            return parts;
+    return 0;
 }
 
-PHYSICS bool is_active_hydrogen(const Network *n, int atom) {
-    return atom < n->owned && n->has_donor[atom];
-}
-
-/* Sets the force of an atom or ghost. */
-PHYSICS void add_hydrogen_bonds(const Network *n, int item, double *sums) {
-    int i = n->first_atom + item;
-    const TypedRows *rows = &n->hydrogen_candidates;
-    bool is_hydrogen = type_of(n, i)->hbond_role == HBOND_HYDROGEN;
-    int end = is_hydrogen && !is_active_hydrogen(n, i) ? 0 : rows->first[i + 1];
-    vec3 force = vec3_of(0, 0, 0);
-    for (int c = rows->first[i]; c < end; c++) {
-        int h = is_hydrogen ? i : rows->neighbors[c], z = is_hydrogen ? rows->neighbors[c] : i;
-        if (!is_active_hydrogen(n, h))
-            continue;
-        vec3 arm = vec3_sub(n->position[z], n->position[h]);
-        if (vec3_dot(arm, arm) > squared(n->model.control.hbond_cutoff))
-            continue;
-        force = vec3_add_scaled(force, is_hydrogen ? 1 : -1,
-                                visit_bridges(n, h, z, arm, is_hydrogen, sums));
+PHYSICS void add_hydrogen_bonds(const Network *n, int h, int part, double *sums) {
+    Span ends = ends_of(n, h), row = {n->acceptors.first[h], n->acceptors.first[h + 1]};
+    int stride = acceptor_parts(n, h);
+    for (int e = ends.first;; e++) {
+        while (e < ends.end && !leads_to_donor(n, n->ends[e])) /* so that lanes stay in step */
+            e++;
+        if (e == ends.end)
+            return;
+        BondEnd end = n->ends[e];
+        const vec3 zero = vec3_of(0, 0, 0);
+        Donor donor = {end.partner, h,   n->orders[end.bond].order.whole, spoke_of(n, h, end), 0,
+                       zero,        zero};
+        for (int c = row.first + part; c < row.end; c += stride)
+            add_hydrogen_bond(n, &donor, n->acceptors.neighbors[c], sums);
+        note_slope(&donor.spoke.slopes->by_order, donor.by_order);
+        note_turning_slope(&donor.spoke, donor.by_direction);
+        note_vector(&n->force[h], donor.force);
     }
-    n->force[i] = force;
 }
-SUM_KERNEL(add_hydrogen_bonds, Network, BONDED_SUM_COUNT)
+NESTED_SUM_KERNEL(add_hydrogen_bonds, Network, HYDROGEN_BOND_SUMS)

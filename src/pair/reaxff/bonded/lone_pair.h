@@ -13,7 +13,7 @@ PHYSICS double unpaired_excess(const ReaxType *type, double total) {
 /* n = exp(-p_lp1 (2 + x)^2) - m */
 PHYSICS Sloped lone_pair_count(const ReaxGlobals *g, const ReaxType *type, double total) {
     double x = unpaired_excess(type, total), m = trunc((total - type->valence_electrons) / 2);
-    double forming = exp(-g->p_lp1 * squared(2 + x));
+    double forming = quick_exp(-g->p_lp1 * squared(2 + x));
     return sloped(forming - m, -2 * g->p_lp1 * (2 + x) * forming);
 }
 

@@ -3,71 +3,109 @@
  * It holds the bonds of the owned atoms and of the ghosts that those can bond to. A bond is stored
  * once, and each of its atoms has an end of it in its own row. The energy is a sum over owned
  * atoms, each of which notes the slopes of its share at its own ends. Whatever another atom needs
- * of those it gathers, so no two items ever write to one place, and every sum has a fixed order. */
+ * of those it gathers, in a fixed order.
+ *
+ * A GPU is bound by the number of scattered loads here. So a bond's values lie in several arrays of
+ * small records, which it reads 16 bytes at a time. */
 #pragma once
 
-#include "accel/kernel.h"
+#include "accel/nested_kernel.h"
 #include "neigh/typed_list.h"
+#include "pair/reaxff/bonded/angle.h"
 #include "pair/reaxff/bonded/bond_order.h"
 #include "pair/reaxff/bonded/torsion.h"
 #include "pair/reaxff/terms.h"
 #include "system/share_pool.h"
 
-typedef struct {
-    int atom[2], end[2]; /* atom[0] < atom[1] */
-    vec3 direction;      /* from atom[0] to atom[1] */
-    double length;
-    Orders order;
-    TorsionWeights weights; /* only if the bond can be in an angle */
-    RawOrders raw;
-    union {
-        OrderCorrection correction;
-        RawSlopes slopes; /* which take its place in the reverse sweep */
-    };
-} Bond;
+typedef struct ALIGNED(8) {
+    int atom[2]; /* the lower index first */
+} BondAtoms;
 
+typedef struct ALIGNED(16) {
+    vec3 direction; /* from atom[0] to atom[1] */
+    double length;
+} BondShape;
+
+typedef struct ALIGNED(16) {
+    Orders order;
+} BondOrder;
+
+/* Slopes by a bond's vector, and by its atoms' S'. */
 typedef struct {
+    vec3 of_energy;    /* with S' held fixed */
+    vec3 of_raw_order; /* B' */
+    double by_total[2];
+} BondGradients;
+
+/* The reverse sweep puts the one in place of the other. */
+typedef union ALIGNED(16) {
+    OrderCorrection correction;
+    BondGradients gradients;
+} BondChain;
+
+typedef struct ALIGNED(8) {
     int partner, bond;
 } BondEnd;
 
-/* The slopes of an owned atom's share of the energy, at one of its ends. */
-typedef struct {
-    Orders by_order;
+/* An end that can be in an angle. */
+typedef struct ALIGNED(16) {
+    BondEnd end;
+    double order;
+} Arm;
+
+/* An atom's state after the corrections. */
+typedef struct ALIGNED(16) {
+    Sloped lone_pairs; /* the slope is by S */
+    double total;      /* S */
+    Span arms;
+} Valence;
+
+/* The slopes that an owned atom notes at one of its ends. */
+typedef struct ALIGNED(16) {
+    double by_order, by_pi_order;
     double by_partner_total;
     vec3 by_arm; /* by the vector to the partner, with all orders held fixed */
 } EndSlopes;
 
-/* An atom's state after the corrections. */
-typedef struct {
-    double total;      /* S */
-    Sloped lone_pairs; /* the slope is by S */
-    int arm_count;
-} Valence;
-
-/* What a summing kernel adds up: the virial, and then the energies of terms.h up to REAX_VDW. */
-enum { BONDED_ENERGIES = TENSOR_SIZE, BONDED_SUM_COUNT = BONDED_ENERGIES + (int)REAX_VDW };
+/* The slopes of an owned atom's share by sums over its bonds: S, U of angle.h, and W and P of
+ * coordination.h. Only the first two are noted bit by bit. */
+typedef struct ALIGNED(16) {
+    double by_total, by_pi_count;
+    double by_strength, by_pi_excess;
+    double pi_count_by_total, pi_count_by_eighth_powers;
+} AtomSlopes;
 
 typedef struct {
     ReaxModel model;             /* without the nonbonded table */
     const double *reach_squared; /* by pair of types: no bond is longer */
-    int owned, first_atom;       /* a per-atom kernel's items count from first_atom */
+    int owned, all;              /* atoms, without and with the ghosts */
+    int first_atom;              /* a per-atom kernel's items count from here */
     const vec3 *position;
     const int *type;
     const int64_t *id;
-    TypedRows candidates, hydrogen_candidates;
+    TypedRows candidates, acceptors;
 
-    int *first_end, *first_bond; /* by atom; its bonds are those in which it is atom[0] */
+    int *partners;  /* at the start of each row of candidates: those that are bonded */
+    int *first_end; /* by atom. It goes on with first_bond_of() */
     BondEnd *ends;
-    int *arms; /* at the start of each row: its ends that can be in an angle, strongest first */
-    Bond *bonds;
+    Arm *arms; /* at the start of each row of ends, the strongest first */
+
+    BondAtoms *bond_atoms;
+    BondShape *shapes;
+    RawOrders *raw_orders;
+    BondOrder *orders;
+    TorsionWeights *weights; /* only of the bonds that can be in an angle */
+    BondChain *chains;
+    EndSlopes *end_slopes; /* two for each bond that has an owned atom */
+
     RawTotal *raw_totals;
     Valence *valences;
-    bool *has_donor; /* by owned atom: it is a hydrogen that can make hydrogen bonds */
-
-    EndSlopes *end_slopes;           /* for the owned atoms' ends */
+    AngleCentre *centres; /* by owned atom, as is the next */
+    AtomSlopes *atom_slopes;
     double *by_total, *by_raw_total; /* by atom: the slopes of the energy by S and S' */
     vec3 *force;
 
+    bool wants_virial;
     SharePool shares;
     vec3 *raw_total_moment; /* for the shares; see share_kernels.h */
 } Network;
@@ -93,36 +131,53 @@ PHYSICS Span ends_of(const Network *n, int atom) {
     return ends;
 }
 
-PHYSICS Span arms_of(const Network *n, int atom) {
-    Span arms = {n->first_end[atom], n->first_end[atom] + n->valences[atom].arm_count};
-    return arms;
+/* An atom's bonds are those in which it is atom[0]. Their counts follow the ends', so that one scan
+ * sums both. */
+PHYSICS int first_bond_of(const Network *n, int atom) {
+    return n->first_end[n->all + atom] - n->first_end[n->all];
 }
 
-PHYSICS const Bond *bond_at(const Network *n, int end) {
-    return &n->bonds[n->ends[end].bond];
+/* 0 or 1: the place of an atom in its bond with a partner. */
+PHYSICS int place_in_bond(int atom, int partner) {
+    return atom > partner;
 }
 
-PHYSICS double order_of_arm(const Network *n, int arm) {
-    return bond_at(n, n->arms[arm])->order.whole;
+PHYSICS EndSlopes *slopes_at(const Network *n, int bond, int place) {
+    return &n->end_slopes[2 * (size_t)bond + place];
 }
 
-/* 0 or 1: the place of this end, and of its atom, in the bond. */
-PHYSICS int place_in_bond(const Bond *bond, int end) {
-    return bond->end[1] == end;
+/* A bond as one of its atoms sees it. */
+typedef struct {
+    vec3 direction; /* to the partner */
+    double length;
+    EndSlopes *slopes;
+} Spoke;
+
+PHYSICS Spoke spoke_of(const Network *n, int atom, BondEnd end) {
+    BondShape shape = n->shapes[end.bond];
+    int place = place_in_bond(atom, end.partner);
+    Spoke spoke = {vec3_scale(place ? -1 : 1, shape.direction), shape.length,
+                   slopes_at(n, end.bond, place)};
+    return spoke;
 }
 
-PHYSICS int other_end(const Bond *bond, int end) {
-    return bond->end[0] + bond->end[1] - end;
+/* Pair `index` of an atom's arms. The first half of the ordered pairs has each pair once. */
+PHYSICS void load_arm_pair(const Network *n, int atom, int index, Arm *pair) {
+    Span arms = n->valences[atom].arms;
+    unsigned count = (unsigned)span_length(arms);
+    unsigned first = (unsigned)index % count, second = first + 1 + (unsigned)index / count;
+    pair[0] = n->arms[arms.first + (int)first];
+    pair[1] = n->arms[arms.first + (int)(second < count ? second : second - count)];
 }
 
-/* The unit vector from this end's atom to its partner. */
-PHYSICS vec3 direction_from(const Bond *bond, int end) {
-    return vec3_scale(place_in_bond(bond, end) ? -1 : 1, bond->direction);
+PHYSICS int ordered_arm_pairs(const Network *n, int atom) {
+    int count = span_length(n->valences[atom].arms);
+    return count * (count - 1);
 }
 
 /* A, which is positive if the bond can be in an angle. */
-PHYSICS double angle_order(const Network *n, const Bond *bond) {
-    return bond->order.whole - n->model.control.angle_least_order;
+PHYSICS double angle_order(const Network *n, double order) {
+    return order - n->model.control.angle_least_order;
 }
 
 /* The part of `v` that is at right angles to a unit vector. */
@@ -130,15 +185,34 @@ PHYSICS vec3 across(vec3 v, vec3 unit) {
     return vec3_add_scaled(v, -vec3_dot(v, unit), unit);
 }
 
-/* Notes a slope by the direction of an end's arm. */
-PHYSICS void add_turning_slope(const Network *n, int end, vec3 by_direction) {
-    const Bond *bond = bond_at(n, end);
-    vec3 *by_arm = &n->end_slopes[end].by_arm;
-    *by_arm = vec3_add_scaled(*by_arm, 1 / bond->length, across(by_direction, bond->direction));
+/* Whole multiples of this add up without rounding, and so in any order, as far as 131,072. */
+PHYSICS double whole_slope(double slope) {
+    return round_to_quantum(slope, 0x1p-36);
 }
 
-PHYSICS void add_energy(const Network *n, int atom, int term, double energy, double *sums) {
-    sums[BONDED_ENERGIES + term] += energy;
+/* Adds to a slope of the item's own. On a GPU, the item's other parts may be doing the same. */
+PHYSICS void note_slope(double *sum, double slope) {
+#ifdef __CUDA_ARCH__
+    if (slope != 0)
+        atomic_add(sum, whole_slope(slope));
+#else
+    *sum += whole_slope(slope);
+#endif
+}
+
+PHYSICS void note_vector(vec3 *sum, vec3 slope) {
+    note_slope(&sum->x, slope.x);
+    note_slope(&sum->y, slope.y);
+    note_slope(&sum->z, slope.z);
+}
+
+PHYSICS void note_turning_slope(const Spoke *spoke, vec3 by_direction) {
+    note_vector(&spoke->slopes->by_arm,
+                vec3_scale(quick_inverse(spoke->length), across(by_direction, spoke->direction)));
+}
+
+PHYSICS void add_energy(const Network *n, int atom, double energy, double *sum) {
+    *sum += energy;
     if (n->shares.energy)
         share_pool_add_energy(&n->shares, atom, energy);
 }

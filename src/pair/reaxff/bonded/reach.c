@@ -36,6 +36,6 @@ static bool can_accept(const ReaxModel *model, int hydrogen, int acceptor) {
     return false;
 }
 
-double reax_hydrogen_bond_reach(const ReaxModel *model, int i, int j) {
-    return can_accept(model, i, j) || can_accept(model, j, i) ? model->control.hbond_cutoff : 0;
+double reax_hydrogen_bond_reach(const ReaxModel *model, int hydrogen, int acceptor) {
+    return can_accept(model, hydrogen, acceptor) ? model->control.hbond_cutoff : 0;
 }

@@ -6,5 +6,4 @@
 
 /* The bond cutoff, or less if the raw bond order is gone before it. */
 double reax_bond_reach(const ReaxModel *model, int i, int j);
-/* For a hydrogen and an acceptor, in either order. */
-double reax_hydrogen_bond_reach(const ReaxModel *model, int i, int j);
+double reax_hydrogen_bond_reach(const ReaxModel *model, int hydrogen, int acceptor);

@@ -11,10 +11,11 @@ PHYSICS void gather_raw_total_moment(const Network *n, int item) {
     int i = n->first_atom + item;
     Span ends = ends_of(n, i);
     vec3 moment = vec3_of(0, 0, 0);
-    for (int end = ends.first; end < ends.end; end++) {
-        const Bond *bond = bond_at(n, end);
-        double slope = bond->slopes.by_total[place_in_bond(bond, end)];
-        moment = vec3_add_scaled(moment, slope * bond->length / 2, direction_from(bond, end));
+    for (int e = ends.first; e < ends.end; e++) {
+        BondEnd end = n->ends[e];
+        Spoke spoke = spoke_of(n, i, end);
+        double slope = n->chains[end.bond].gradients.by_total[place_in_bond(i, end.partner)];
+        moment = vec3_add_scaled(moment, slope * spoke.length / 2, spoke.direction);
     }
     n->raw_total_moment[i] = moment;
 }
@@ -24,12 +25,15 @@ PHYSICS void add_bond_order_virial(const Network *n, int item) {
     int i = n->first_atom + item;
     double virial[TENSOR_SIZE] = {0};
     Span ends = ends_of(n, i);
-    for (int end = ends.first; end < ends.end; end++) {
-        const Bond *bond = bond_at(n, end);
-        int j = n->ends[end].partner;
-        vec3 direction = direction_from(bond, end), arm = vec3_scale(bond->length, direction);
-        vec3 raw_by_arm = vec3_scale(bond->raw.by_length.whole, direction);
-        add_virial(virial, arm, vec3_scale(bond->slopes.by_length / 2, direction));
+    for (int e = ends.first; e < ends.end; e++) {
+        int j = n->ends[e].partner;
+        Spoke spoke = spoke_of(n, i, n->ends[e]);
+        const BondGradients *gradients = &n->chains[n->ends[e].bond].gradients;
+        double sign = place_in_bond(i, j) ? -1 : 1;
+        double by_length = sign * vec3_dot(gradients->of_energy, spoke.direction);
+        vec3 arm = vec3_scale(spoke.length, spoke.direction);
+        vec3 raw_by_arm = vec3_scale(sign, gradients->of_raw_order);
+        add_virial(virial, arm, vec3_scale(by_length / 2, spoke.direction));
         if (i < n->owned)
             add_virial(virial, n->raw_total_moment[i], raw_by_arm);
         if (j < n->owned)

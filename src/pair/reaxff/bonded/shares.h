@@ -22,8 +22,8 @@ PHYSICS void share_virial(const Network *n, Sharers sharers, vec3 arm, vec3 by_a
         share_pool_add_virial(&n->shares, sharers.atom[k], 1.0 / sharers.count, virial);
 }
 
-/* For the slope that add_turning_slope notes. */
-PHYSICS void share_turning_virial(const Network *n, Sharers sharers, int end, vec3 by_direction) {
-    vec3 direction = direction_from(bond_at(n, end), end);
+/* For the slope that note_turning_slope notes. */
+PHYSICS void share_turning_virial(const Network *n, Sharers sharers, vec3 direction,
+                                  vec3 by_direction) {
     share_virial(n, sharers, direction, across(by_direction, direction));
 }

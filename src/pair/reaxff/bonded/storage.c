@@ -1,6 +1,5 @@
 #include "pair/reaxff/bonded/storage.h"
 
-#include "accel/sort.h"
 #include "base/memory.h"
 #include "pair/reaxff/bonded/reach.h"
 
@@ -48,33 +47,41 @@ void network_storage_init(NetworkStorage *storage, const ReaxRun *run) {
                                 .atoms = &run->system->atoms,
                                 .side = run->side,
                                 .reach_squared = ARRAY_OF(double, "bond reach"),
+                                .partners = ARRAY_OF(int, "bond partners"),
                                 .first_end = ARRAY_OF(int, "first bond end"),
-                                .first_bond = ARRAY_OF(int, "first bond"),
                                 .raw_totals = ARRAY_OF(RawTotal, "raw total bond orders"),
                                 .valences = ARRAY_OF(Valence, "valences"),
-                                .has_donor = ARRAY_OF(bool, "hydrogens with donors"),
+                                .centres = ARRAY_OF(AngleCentre, "angle centres"),
+                                .atom_slopes = ARRAY_OF(AtomSlopes, "slopes at atoms"),
                                 .by_total = ARRAY_OF(double, "slopes by total order"),
                                 .by_raw_total = ARRAY_OF(double, "slopes by raw total order"),
                                 .force = ARRAY_OF(vec3, "bond order forces"),
                                 .ends = ARRAY_OF(BondEnd, "bond ends"),
-                                .arms = ARRAY_OF(int, "angle arms"),
-                                .bonds = ARRAY_OF(Bond, "bonds"),
-                                .end_slopes = ARRAY_OF(EndSlopes, "slopes at bond ends")};
+                                .arms = ARRAY_OF(Arm, "angle arms"),
+                                .bond_atoms = ARRAY_OF(BondAtoms, "bonds"),
+                                .shapes = ARRAY_OF(BondShape, "bonds"),
+                                .raw_orders = ARRAY_OF(RawOrders, "bonds"),
+                                .orders = ARRAY_OF(BondOrder, "bonds"),
+                                .weights = ARRAY_OF(TorsionWeights, "bonds"),
+                                .chains = ARRAY_OF(BondChain, "bonds"),
+                                .end_slopes = ARRAY_OF(EndSlopes[2], "slopes at bond ends")};
     load_model(storage, run->model);
     init_list(&storage->candidates, run, PAIRS_OF_NEIGHBORS, reax_bond_reach);
-    init_list(&storage->hydrogen_candidates, run, PAIRS_OF_OWNED, reax_hydrogen_bond_reach);
+    init_list(&storage->acceptors, run, ROWS_OF_OWNED, reax_hydrogen_bond_reach);
 }
 
 void network_storage_release(NetworkStorage *s) {
-    Array *arrays[] = {&s->types,      &s->bond_types, &s->angle_ranges, &s->angles,
-                       &s->torsion_of, &s->torsions,   &s->hbonds,       &s->reach_squared,
-                       &s->first_end,  &s->first_bond, &s->raw_totals,   &s->valences,
-                       &s->has_donor,  &s->by_total,   &s->by_raw_total, &s->force,
-                       &s->ends,       &s->bonds,      &s->end_slopes,   &s->arms};
+    Array *arrays[] = {&s->types,      &s->bond_types,  &s->angle_ranges, &s->angles,
+                       &s->torsion_of, &s->torsions,    &s->hbonds,       &s->reach_squared,
+                       &s->partners,   &s->first_end,   &s->raw_totals,   &s->valences,
+                       &s->centres,    &s->atom_slopes, &s->by_total,     &s->by_raw_total,
+                       &s->force,      &s->ends,        &s->arms,         &s->bond_atoms,
+                       &s->shapes,     &s->raw_orders,  &s->orders,       &s->weights,
+                       &s->chains,     &s->end_slopes};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
     typed_list_release(&s->candidates);
-    typed_list_release(&s->hydrogen_candidates);
+    typed_list_release(&s->acceptors);
 }
 
 bool network_storage_refresh(NetworkStorage *s, Grid *grid) {
@@ -82,24 +89,21 @@ bool network_storage_refresh(NetworkStorage *s, Grid *grid) {
     Array *by_atom[] = {&s->raw_totals, &s->valences, &s->by_total, &s->by_raw_total, &s->force};
     for (int i = 0; i < COUNT_OF(by_atom); i++)
         array_reset(by_atom[i], all);
-    array_reset(&s->first_end, all + 1);
-    array_reset(&s->first_bond, all + 1);
-    array_reset(&s->has_donor, (size_t)s->atoms->count);
-    return typed_list_build(&s->candidates, grid) &&
-           typed_list_build(&s->hydrogen_candidates, grid);
+    array_reset(&s->first_end, 2 * all + 1);
+    array_reset(&s->centres, (size_t)s->atoms->count);
+    array_reset(&s->atom_slopes, (size_t)s->atoms->count);
+    TRY(typed_list_build(&s->candidates, grid) && typed_list_build(&s->acceptors, grid));
+    array_reset(&s->partners, typed_list_entry_count(&s->candidates));
+    return true;
 }
 
-int network_storage_fit_bonds(NetworkStorage *s) {
-    scan_counts(s->side, &s->first_end);
-    scan_counts(s->side, &s->first_bond);
-    int bond_count = 0, owned_ends = 0;
-    array_peek(&s->first_bond, s->first_bond.count - 1, 1, &bond_count);
-    array_peek(&s->first_end, (size_t)s->atoms->count, 1, &owned_ends);
-    array_reset(&s->bonds, (size_t)bond_count);
+void network_storage_fit_bonds(NetworkStorage *s, int bond_count) {
+    Array *by_bond[] = {&s->bond_atoms, &s->shapes, &s->raw_orders, &s->orders,
+                        &s->weights,    &s->chains, &s->end_slopes};
+    for (int i = 0; i < COUNT_OF(by_bond); i++)
+        array_reset(by_bond[i], (size_t)bond_count);
     array_reset(&s->ends, 2 * (size_t)bond_count);
     array_reset(&s->arms, 2 * (size_t)bond_count);
-    array_reset(&s->end_slopes, (size_t)owned_ends);
-    return bond_count;
 }
 
 static ReaxModel fetch_model(NetworkStorage *s) {
@@ -120,20 +124,27 @@ Network network_storage_fetch(NetworkStorage *s) {
     return (Network){.model = fetch_model(s),
                      .reach_squared = array_read(&s->reach_squared, side),
                      .owned = s->atoms->count,
+                     .all = s->atoms->count + s->atoms->ghost_count,
                      .position = array_read(&s->atoms->position, side),
                      .type = array_read(&s->atoms->type, side),
                      .id = array_read(&s->atoms->id, side),
                      .candidates = typed_list_rows(&s->candidates, side),
-                     .hydrogen_candidates = typed_list_rows(&s->hydrogen_candidates, side),
+                     .acceptors = typed_list_rows(&s->acceptors, side),
+                     .partners = array_modify(&s->partners, side),
                      .first_end = array_modify(&s->first_end, side),
-                     .first_bond = array_modify(&s->first_bond, side),
                      .ends = array_modify(&s->ends, side),
                      .arms = array_modify(&s->arms, side),
-                     .bonds = array_modify(&s->bonds, side),
+                     .bond_atoms = array_modify(&s->bond_atoms, side),
+                     .shapes = array_modify(&s->shapes, side),
+                     .raw_orders = array_modify(&s->raw_orders, side),
+                     .orders = array_modify(&s->orders, side),
+                     .weights = array_modify(&s->weights, side),
+                     .chains = array_modify(&s->chains, side),
+                     .end_slopes = array_modify(&s->end_slopes, side),
                      .raw_totals = array_modify(&s->raw_totals, side),
                      .valences = array_modify(&s->valences, side),
-                     .has_donor = array_modify(&s->has_donor, side),
-                     .end_slopes = array_modify(&s->end_slopes, side),
+                     .centres = array_modify(&s->centres, side),
+                     .atom_slopes = array_modify(&s->atom_slopes, side),
                      .by_total = array_modify(&s->by_total, side),
                      .by_raw_total = array_modify(&s->by_raw_total, side),
                      .force = array_modify(&s->force, side)};

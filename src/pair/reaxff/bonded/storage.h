@@ -9,10 +9,11 @@ typedef struct {
     const ReaxModel *model;
     Atoms *atoms;
     Side side;
-    TypedList candidates, hydrogen_candidates;
+    TypedList candidates, acceptors;
     Array types, bond_types, angle_ranges, angles, torsion_of, torsions, hbonds, reach_squared;
-    Array first_end, first_bond, raw_totals, valences, has_donor, by_total, by_raw_total, force;
-    Array ends, arms, bonds, end_slopes;
+    Array partners, first_end, raw_totals, valences, centres, atom_slopes;
+    Array by_total, by_raw_total, force;
+    Array ends, arms, bond_atoms, shapes, raw_orders, orders, weights, chains, end_slopes;
 } NetworkStorage;
 
 void network_storage_init(NetworkStorage *storage, const ReaxRun *run);
@@ -21,9 +22,8 @@ void network_storage_release(NetworkStorage *storage);
 /* After a rebuild: lists the candidates, and sizes the per-atom arrays. It may fail on this rank
  * alone. */
 bool network_storage_refresh(NetworkStorage *storage, Grid *grid);
-/* Once first_end and first_bond hold each atom's counts: sums them, waits for the totals, and sizes
- * the per-bond arrays. Returns the number of bonds. */
-int network_storage_fit_bonds(NetworkStorage *storage);
+/* Sizes the arrays of bonds and of their ends. */
+void network_storage_fit_bonds(NetworkStorage *storage, int bond_count);
 /* Fetches everything for writing on the storage's side. Per-atom energy and virial are left out. */
 Network network_storage_fetch(NetworkStorage *storage);
 

@@ -1,5 +1,6 @@
 /* The bonded force term of ReaxFF: the order of its kernels and exchanges. network.h explains the
- * scheme. The host waits at one point of a step, for the numbers of bonds. */
+ * scheme. The host waits at one point of a step, for the number of bonds. */
+#include "accel/sort.h"
 #include "base/memory.h"
 #include "pair/reaxff/bonded/angle_kernels.h"
 #include "pair/reaxff/bonded/force_kernels.h"
@@ -9,16 +10,6 @@
 #include "pair/reaxff/bonded/storage.h"
 #include "pair/reaxff/bonded/torsion_kernels.h"
 #include "pair/reaxff/bonded/valence_kernels.h"
-
-/* Each launch of a summing kernel has a row of its own. */
-enum {
-    SUMS_OF_VALENCES,
-    SUMS_OF_ANGLES,
-    SUMS_OF_TORSIONS,
-    SUMS_OF_HYDROGEN_BONDS,
-    SUMS_OF_FORCES = SUMS_OF_HYDROGEN_BONDS + ATOM_KINDS,
-    SUM_ROWS = SUMS_OF_FORCES + ATOM_KINDS
-};
 
 typedef struct {
     ForceTerm base;
@@ -31,26 +22,38 @@ typedef struct {
 typedef void Launch(Side side, int count, const Network *network);
 typedef void SummingLaunch(Side side, int count, const Network *network, double *sums);
 
-/* Atoms and ghosts are launched apart, so that threads get equal shares of the longer rows. */
+/* On the host, atoms and ghosts are launched apart, so that threads get equal shares of the longer
+ * rows. Returns how many the first launch has. */
+static int first_launch_count(const BondedTerm *term, const Network *network) {
+    return term->base.side == HOST ? network->owned : network->all;
+}
+
 static void launch_on_all(const BondedTerm *term, Launch *launch, Network network) {
-    launch(term->base.side, network.owned, &network);
-    network.first_atom = network.owned;
-    launch(term->base.side, term->run.system->atoms.ghost_count, &network);
+    int count = first_launch_count(term, &network);
+    launch(term->base.side, count, &network);
+    network.first_atom = count;
+    launch(term->base.side, network.all - count, &network);
 }
 
-static double *sum_row(BondedTerm *term, int row) {
-    return (double *)array_modify(&term->sums, term->base.side) + (size_t)row * BONDED_SUM_COUNT;
+/* `sums` has a row of `width` for each launch. Returns how many there were. */
+static int sum_over_all(const BondedTerm *term, SummingLaunch *launch, Network network,
+                        double *sums, int width) {
+    int count = first_launch_count(term, &network);
+    launch(term->base.side, count, &network, sums);
+    if (term->base.side == DEVICE)
+        return 1;
+    network.first_atom = count;
+    launch(HOST, network.all - count, &network, sums + width);
+    return ATOM_KINDS;
 }
 
-static void sum_over_all(BondedTerm *term, SummingLaunch *launch, Network network, int row) {
-    launch(term->base.side, network.owned, &network, sum_row(term, row + OWNED));
-    network.first_atom = network.owned;
-    launch(term->base.side, term->run.system->atoms.ghost_count, &network,
-           sum_row(term, row + GHOSTS));
+static BondedSums *sums_of(BondedTerm *term) {
+    return array_modify(&term->sums, term->base.side);
 }
 
 static Network fetch(BondedTerm *term, const ForceStep *step) {
     Network network = network_storage_fetch(&term->storage);
+    network.wants_virial = step->level > TALLY_FORCES;
     if (step->atom_energy)
         network.shares = share_pool_fetch(&term->pool, step->system, term->base.side);
     return network;
@@ -60,7 +63,7 @@ static bool check_bond_entries(BondedTerm *term, const Network *network) {
     const ReaxModel *model = term->run.model;
     Side side = term->base.side;
     double pair = 0;
-    find_missing_bond_launch(side, (int)term->storage.bonds.count, network, kernel_mailbox(side));
+    find_missing_bond_launch(side, (int)term->storage.orders.count, network, kernel_mailbox(side));
     kernel_collect(side, &pair, 1);
     comm_max(term->run.comm, &pair, 1);
     if (pair < 0)
@@ -74,33 +77,37 @@ static bool check_bond_entries(BondedTerm *term, const Network *network) {
 
 static bool find_bonds(BondedTerm *term, const ForceStep *step) {
     Side side = term->base.side;
-    launch_on_all(term, count_reax_bonds_launch, fetch(term, step));
-    int bond_count = network_storage_fit_bonds(&term->storage);
+    double counts[ATOM_KINDS] = {0};
+    int launches =
+        sum_over_all(term, find_reax_partners_launch, fetch(term, step), kernel_mailbox(side), 1);
+    scan_counts(side, &term->storage.first_end);
+    kernel_collect(side, counts, launches);
+    network_storage_fit_bonds(&term->storage, (int)(counts[OWNED] + counts[GHOSTS]));
 
     Network network = fetch(term, step);
-    launch_on_all(term, list_reax_bonds_launch, network);
-    find_raw_order_launch(side, bond_count, &network);
+    launch_on_all(term, make_reax_bond_launch, network);
     sum_raw_orders_launch(side, network.owned, &network);
     return !term->may_miss_bonds || check_bond_entries(term, &network);
 }
 
 static void correct_orders(BondedTerm *term, const Network *network) {
-    correct_order_launch(term->base.side, (int)term->storage.bonds.count, network);
+    correct_order_launch(term->base.side, (int)term->storage.orders.count, network);
     launch_on_all(term, find_valence_launch, *network);
 }
 
 static void add_energies(BondedTerm *term, const Network *network) {
     Side side = term->base.side;
-    add_valence_energies_launch(side, network->owned, network, sum_row(term, SUMS_OF_VALENCES));
-    add_angle_energies_launch(side, network->owned, network, sum_row(term, SUMS_OF_ANGLES));
-    add_torsion_energies_launch(side, network->owned, network, sum_row(term, SUMS_OF_TORSIONS));
-    find_donors_launch(side, network->owned, network);
-    sum_over_all(term, add_hydrogen_bonds_launch, *network, SUMS_OF_HYDROGEN_BONDS);
+    BondedSums *sums = sums_of(term);
+    add_valence_energies_launch(side, network->owned, network, sums->atoms);
+    add_angle_energies_launch(side, network->owned, network, sums->angles);
+    add_torsion_energies_launch(side, network->owned, network, sums->torsions);
+    add_hydrogen_bonds_launch(side, network->owned, network, sums->hydrogen_bonds);
 }
 
 static void reverse_corrections(BondedTerm *term, const Network *network) {
     launch_on_all(term, gather_total_slope_launch, *network);
-    reverse_correction_launch(term->base.side, (int)term->storage.bonds.count, network);
+    reverse_correction_launch(term->base.side, (int)term->storage.orders.count, network,
+                              &sums_of(term)->bond_energy);
     launch_on_all(term, gather_raw_total_slope_launch, *network);
 }
 
@@ -129,7 +136,8 @@ static bool start(ForceTerm *base, const ForceStep *step) {
     reverse_corrections(term, &network);
     halo_return(term->run.halo, base->side, &storage->by_raw_total);
 
-    sum_over_all(term, gather_bond_forces_launch, fetch(term, step), SUMS_OF_FORCES);
+    sum_over_all(term, gather_bond_forces_launch, fetch(term, step),
+                 (double *)sums_of(term)->virial, TENSOR_SIZE);
     if (step->atom_virial)
         share_bond_order_virial(term, step);
     array_prefetch(&storage->force, step->atom_side);
@@ -152,10 +160,9 @@ static void finish(ForceTerm *base, const ForceStep *step) {
     if (step->atom_energy)
         share_pool_add_to(&term->pool, side, step->atom_energy, step->atom_virial);
     if (step->level > TALLY_FORCES)
-        add_reax_bonded_tally_launch(side, 1,
-                                     &(AddBondedArgs){.from = array_read(&term->sums, side),
-                                                      .to = array_modify(step->tally, side),
-                                                      .rows = SUM_ROWS});
+        add_reax_bonded_tally_launch(
+            side, 1,
+            &(AddBondedTallyArgs){array_read(&term->sums, side), array_modify(step->tally, side)});
 }
 
 static bool refresh(ForceTerm *base, const ForceStep *step) {
@@ -175,19 +182,22 @@ static void destroy(ForceTerm *base) {
 
 ForceTerm *reax_bonded_term_new(const ReaxRun *run) {
     BondedTerm *term = NEW(BondedTerm);
-    *term = (BondedTerm){.base = {.side = run->side,
-                                  .phase = PHASE_PAIR,
-                                  .refresh = refresh,
-                                  .prepare = prepare,
-                                  .start = start,
-                                  .finish = finish,
-                                  .destroy = destroy},
-                         .run = *run,
-                         .sums = ARRAY_OF(double[BONDED_SUM_COUNT], "bond order sums"),
-                         .pool = ARRAY_OF(ExactSum, "bond order shares"),
-                         .raw_total_moment = ARRAY_OF(vec3, "moments of bond order slopes")};
+    *term = (BondedTerm){
+        .base = {.side = run->side,
+                 .phase = PHASE_PAIR,
+                 .suits_branch = run->comm->size == 1, /* else the halo's buffers are shared */
+                 .refresh = refresh,
+                 .prepare = prepare,
+                 .start = start,
+                 .finish = finish,
+                 .destroy = destroy},
+        .run = *run,
+        .sums = ARRAY_OF(BondedSums, "bond order sums"),
+        .pool = ARRAY_OF(ExactSum, "bond order shares"),
+        .raw_total_moment = ARRAY_OF(vec3, "moments of bond order slopes")};
     network_storage_init(&term->storage, run);
-    array_reset(&term->sums, SUM_ROWS);
+    array_reset(&term->sums, 1);
+    array_zero(&term->sums, run->side);
     for (int pair = 0; pair < run->model->type_count * run->model->type_count; pair++)
         term->may_miss_bonds |= run->model->bonds[pair].is_missing;
     return &term->base;

@@ -7,12 +7,13 @@
 
 /* With A the bond's order less the least that makes an angle: 1 - exp(-p_tor2 A), and
  * exp(-p_cot2 (A - 1.5)^2). */
-typedef struct {
+typedef struct ALIGNED(16) {
     double torsion, conjugation;
 } TorsionWeights;
 
 PHYSICS TorsionWeights torsion_weights(const ReaxGlobals *g, double order) {
-    TorsionWeights w = {1 - exp(-g->p_tor2 * order), exp(-g->p_cot2 * squared(order - 1.5))};
+    TorsionWeights w = {1 - quick_exp(-g->p_tor2 * order),
+                        quick_exp(-g->p_cot2 * squared(order - 1.5))};
     return w;
 }
 
@@ -36,7 +37,7 @@ typedef struct {
 
 /* W / 2 [V1 (1 + cos omega) + V2 exp(p_tor1 X^2) (1 - cos 2 omega) + V3 (1 + cos 3 omega)] */
 PHYSICS TorsionShape torsion_shape(const ReaxTorsion *p, double gap, double sines, double cosine) {
-    double v2 = p->v2 * exp(p->p_tor1 * gap * gap), cosine2 = cosine * cosine;
+    double v2 = p->v2 * quick_exp(p->p_tor1 * gap * gap), cosine2 = cosine * cosine;
     double twofold = v2 * (1 - cosine2);
     double barrier =
         (p->v1 * (1 + cosine) + p->v3 * (1 + cosine * (4 * cosine2 - 3))) / 2 + twofold;

@@ -1,4 +1,5 @@
-/* The torsions i-j-k-l about the bonds of an owned atom j.
+/* The torsions i-j-k-l about the bonds of an owned atom j. A part is a fan: the torsions that share
+ * i-j-k.
  *
  * Atom k finds the same torsions as l-k-j-i, on whichever rank owns it. So j takes half of each
  * energy and of its slopes by the central bond's orders, and all of its slopes by the bond to i and
@@ -6,6 +7,7 @@
 #pragma once
 
 #include "pair/reaxff/bonded/shares.h"
+#include "pair/reaxff/bonded/sums.h"
 
 /* Keeps the direction of a wing finite where it lies along the axis. */
 #define LEAST_WING_SINE 1e-10
@@ -18,17 +20,16 @@ typedef struct {
 
 PHYSICS Wing wing_of(vec3 direction, vec3 axis) {
     vec3 out = across(direction, axis);
-    double sine = vec3_norm(out);
-    Wing wing = {vec3_scale(1 / at_least(sine, LEAST_WING_SINE), out), sine,
-                 vec3_dot(direction, axis)};
+    double sine_squared = vec3_dot(out, out);
+    double inverse = quick_inverse_sqrt(at_least(sine_squared, squared(LEAST_WING_SINE)));
+    Wing wing = {vec3_scale(inverse, out), sine_squared * inverse, vec3_dot(direction, axis)};
     return wing;
 }
 
-/* The torsions that share i-j-k. */
 typedef struct {
-    int i, j, k;
-    int near_end, central_end;
-    const Bond *near, *central;
+    int j;
+    Arm near, central;      /* to i and k */
+    TorsionWeights weights; /* the product of those two's */
     vec3 axis;
     Wing wing;
     double gap;
@@ -42,18 +43,16 @@ typedef struct {
 } FanSums;
 
 /* Returns this torsion's part of by_wing. */
-PHYSICS vec3 add_torsion(const TorsionFan *fan, const ReaxTorsion *p, const Bond *far, Wing wing,
+PHYSICS vec3 add_torsion(const TorsionFan *fan, const ReaxTorsion *p, TorsionWeights far, Wing wing,
                          FanSums *sums) {
     double sines = fan->wing.sine * wing.sine;
     double cosine = clamped_cosine(vec3_dot(fan->wing.normal, wing.normal));
     TorsionShape torsion = torsion_shape(p, fan->gap, sines, cosine);
     TorsionShape conjugation = torsion_conjugation_shape(p, sines, cosine);
-    sums->shapes.torsion += far->weights.torsion * torsion.value;
-    sums->shapes.conjugation += far->weights.conjugation * conjugation.value;
+    sums->shapes.torsion += far.torsion * torsion.value;
+    sums->shapes.conjugation += far.conjugation * conjugation.value;
 
-    TorsionWeights near = fan->near->weights, central = fan->central->weights;
-    double t = near.torsion * central.torsion * far->weights.torsion;
-    double c = near.conjugation * central.conjugation * far->weights.conjugation;
+    double t = fan->weights.torsion * far.torsion, c = fan->weights.conjugation * far.conjugation;
     double by_sines = t * torsion.by_sines + c * conjugation.by_sines;
     double by_cosine = t * torsion.by_cosine_over_sines + c * conjugation.by_cosine_over_sines;
     sums->by_gap += t * torsion.by_gap;
@@ -69,100 +68,103 @@ PHYSICS vec3 axis_slope(const TorsionFan *fan, vec3 by_wing) {
 }
 
 PHYSICS void share_torsion_virial(const Network *n, const TorsionFan *fan, int l, vec3 by_wing) {
-    Sharers atoms = {4, {fan->i, fan->j, fan->k, l}};
-    share_turning_virial(n, atoms, fan->near_end, by_wing);
-    share_turning_virial(n, atoms, fan->central_end, axis_slope(fan, by_wing));
+    Sharers atoms = {4, {fan->near.end.partner, fan->j, fan->central.end.partner, l}};
+    share_turning_virial(n, atoms, spoke_of(n, fan->j, fan->near.end).direction, by_wing);
+    share_turning_virial(n, atoms, fan->axis, axis_slope(fan, by_wing));
 }
 
 /* Rounding is the same from either direction, so j and k agree. */
-PHYSICS bool makes_torsion(const Network *n, double near, double central, double far) {
-    return central * (near * far) > n->model.control.angle_least_order;
+PHYSICS bool makes_torsion(const Network *n, const TorsionFan *fan, Arm far) {
+    return fan->central.order * (fan->near.order * far.order) > n->model.control.angle_least_order;
 }
 
-PHYSICS FanSums sum_fan(const Network *n, const TorsionFan *fan) {
-    const int *entry_by_far_type =
-        &n->model.torsion_of[reax_quadruple_index(n->model.type_count, type_index(n, fan->i),
-                                                  type_index(n, fan->j), type_index(n, fan->k), 0)];
+/* Drops those of k's arms that lead back to j or i from the start of `arms`. Returns whether the
+ * next makes a torsion; if not, no later one does. */
+PHYSICS bool find_far_arm(const Network *n, const TorsionFan *fan, Span *arms, Arm *far) {
+    for (; arms->first < arms->end; arms->first++) {
+        *far = n->arms[arms->first];
+        if (far->end.partner != fan->j && far->end.partner != fan->near.end.partner)
+            return makes_torsion(n, fan, *far);
+    }
+    return false;
+}
+
+/* `far` is the first of `arms`. */
+PHYSICS FanSums sum_fan(const Network *n, const TorsionFan *fan, Span arms, Arm far) {
+    int i = fan->near.end.partner, k = fan->central.end.partner;
+    const int *entry_by_far_type = &n->model.torsion_of[reax_quadruple_index(
+        n->model.type_count, type_index(n, i), type_index(n, fan->j), type_index(n, k), 0)];
     FanSums sums = {{0, 0}, 0, vec3_of(0, 0, 0)};
-    Span arms = arms_of(n, fan->k);
-    for (int arm = arms.first; arm < arms.end; arm++) {
-        int end = n->arms[arm], l = n->ends[end].partner;
-        const Bond *far = bond_at(n, end);
-        if (!makes_torsion(n, fan->near->order.whole, fan->central->order.whole, far->order.whole))
-            break;
-        int entry = entry_by_far_type[type_index(n, l)];
-        if (l == fan->j || l == fan->i || entry == NO_TORSION)
+    do {
+        arms.first++;
+        int l = far.end.partner, entry = entry_by_far_type[type_index(n, l)];
+        if (entry == NO_TORSION)
             continue;
-        Wing wing = wing_of(direction_from(far, end), fan->axis);
-        vec3 by_wing = add_torsion(fan, &n->model.torsions[entry], far, wing, &sums);
+        Wing wing = wing_of(spoke_of(n, k, far.end).direction, fan->axis);
+        vec3 by_wing =
+            add_torsion(fan, &n->model.torsions[entry], n->weights[far.end.bond], wing, &sums);
         if (n->shares.virial)
             share_torsion_virial(n, fan, l, by_wing);
-    }
+    } while (find_far_arm(n, fan, &arms, &far));
     return sums;
 }
 
-/* The slope of a fan's energy by the order of one of its two shared bonds. */
-PHYSICS double fan_slope(const Network *n, const FanSums *sums, const Bond *bond,
-                         const Bond *other) {
-    TorsionWeights slopes =
-        torsion_weight_slopes(&n->model.globals, bond->weights, angle_order(n, bond));
-    return slopes.torsion * other->weights.torsion * sums->shapes.torsion +
-           slopes.conjugation * other->weights.conjugation * sums->shapes.conjugation;
-}
-
-/* Returns the slope of the fan's energy by the gap. */
-PHYSICS double add_fan(const Network *n, int j, int near_end, int central_end, double gap,
-                       double *sums) {
-    const Bond *near = bond_at(n, near_end), *central = bond_at(n, central_end);
-    vec3 axis = direction_from(central, central_end);
-    Wing wing = wing_of(direction_from(near, near_end), axis);
-    int i = n->ends[near_end].partner, k = n->ends[central_end].partner;
-    TorsionFan fan = {i, j, k, near_end, central_end, near, central, axis, wing, gap};
-    FanSums all = sum_fan(n, &fan);
-    TorsionWeights a = near->weights, b = central->weights;
-    add_energy(n, j, REAX_TORSION, a.torsion * b.torsion * all.shapes.torsion / 2, sums);
-    add_energy(n, j, REAX_TORSION_CONJUGATION,
-               a.conjugation * b.conjugation * all.shapes.conjugation / 2, sums);
-    n->end_slopes[near_end].by_order.whole += fan_slope(n, &all, near, central);
-    n->end_slopes[central_end].by_order.whole += fan_slope(n, &all, central, near) / 2;
-    add_turning_slope(n, near_end, all.by_wing);
-    add_turning_slope(n, central_end, axis_slope(&fan, all.by_wing));
-    return all.by_gap;
+/* Notes the slopes of a fan's energy at one of its two arms, of which j has `share` of the order's.
+ */
+PHYSICS void note_fan_arm(const Network *n, int j, Arm arm, Arm other_arm, const FanSums *sums,
+                          double share, vec3 by_direction) {
+    TorsionWeights other = n->weights[other_arm.end.bond];
+    TorsionWeights slopes = torsion_weight_slopes(&n->model.globals, n->weights[arm.end.bond],
+                                                  angle_order(n, arm.order));
+    Spoke spoke = spoke_of(n, j, arm.end);
+    note_slope(&spoke.slopes->by_order,
+               share * (slopes.torsion * other.torsion * sums->shapes.torsion +
+                        slopes.conjugation * other.conjugation * sums->shapes.conjugation));
+    note_turning_slope(&spoke, by_direction);
 }
 
 PHYSICS double angle_excess_of(const Network *n, int atom) {
     return n->valences[atom].total - type_of(n, atom)->valence_angle;
 }
 
-/* The order of an atom's strongest arm other than `end`; 0 if there is none. */
-PHYSICS double strongest_wing(const Network *n, int atom, int end) {
-    Span arms = arms_of(n, atom);
-    int arm = arms.first + (n->arms[arms.first] == end);
-    return arm < arms.end ? order_of_arm(n, arm) : 0;
+/* Completes a fan whose arms are set. Returns the slope of its gap by S_j. */
+PHYSICS double open_fan(const Network *n, TorsionFan *fan) {
+    BondEnd near = fan->near.end, central = fan->central.end;
+    TorsionWeights a = n->weights[near.bond], b = n->weights[central.bond];
+    fan->weights.torsion = a.torsion * b.torsion;
+    fan->weights.conjugation = a.conjugation * b.conjugation;
+    fan->axis = spoke_of(n, fan->j, central).direction;
+    fan->wing = wing_of(spoke_of(n, fan->j, near).direction, fan->axis);
+    Sloped gap = double_bond_gap(&n->model.globals, n->orders[central.bond].order.pi,
+                                 angle_excess_of(n, fan->j) + angle_excess_of(n, central.partner));
+    fan->gap = gap.value;
+    return gap.slope;
 }
 
-PHYSICS void add_torsions_about(const Network *n, int j, int central_end, double *sums) {
-    const Bond *central = bond_at(n, central_end);
-    int k = n->ends[central_end].partner;
-    double order = central->order.whole,
-           far = strongest_wing(n, k, other_end(central, central_end));
-    if (!makes_torsion(n, strongest_wing(n, j, central_end), order, far))
+PHYSICS int add_torsion_energies_parts(const Network *n, int j) {
+    return ordered_arm_pairs(n, j);
+}
+
+PHYSICS void add_torsion_energies(const Network *n, int j, int part, double *sums) {
+    Arm arm[2], far;
+    load_arm_pair(n, j, part, arm);
+    TorsionFan fan;
+    fan.j = j;
+    fan.near = arm[0];
+    fan.central = arm[1];
+    int k = fan.central.end.partner;
+    Span far_arms = n->valences[k].arms;
+    if (!find_far_arm(n, &fan, &far_arms, &far))
         return;
-    Sloped gap = double_bond_gap(&n->model.globals, central->order.pi,
-                                 angle_excess_of(n, j) + angle_excess_of(n, k));
-    Span arms = arms_of(n, j);
-    double by_gap = 0;
-    for (int arm = arms.first; arm < arms.end && makes_torsion(n, order_of_arm(n, arm), order, far);
-         arm++)
-        if (n->arms[arm] != central_end)
-            by_gap += add_fan(n, j, n->arms[arm], central_end, gap.value, sums);
-    n->end_slopes[central_end].by_order.pi -= by_gap / 2;
-    n->by_total[j] += by_gap * gap.slope;
+    double gap_by_total = open_fan(n, &fan);
+    FanSums all = sum_fan(n, &fan, far_arms, far);
+    add_energy(n, j, fan.weights.torsion * all.shapes.torsion / 2, &sums[0]);
+    add_energy(n, j, fan.weights.conjugation * all.shapes.conjugation / 2,
+               &sums[REAX_TORSION_CONJUGATION - REAX_TORSION]);
+    note_fan_arm(n, j, fan.near, fan.central, &all, 1, all.by_wing);
+    note_fan_arm(n, j, fan.central, fan.near, &all, 0.5, axis_slope(&fan, all.by_wing));
+    note_slope(&slopes_at(n, fan.central.end.bond, place_in_bond(j, k))->by_pi_order,
+               -all.by_gap / 2);
+    note_slope(&n->atom_slopes[j].by_total, all.by_gap * gap_by_total);
 }
-
-PHYSICS void add_torsion_energies(const Network *n, int j, double *sums) {
-    Span arms = arms_of(n, j);
-    for (int arm = arms.first; arm < arms.end; arm++)
-        add_torsions_about(n, j, n->arms[arm], sums);
-}
-SUM_KERNEL(add_torsion_energies, Network, BONDED_SUM_COUNT)
+NESTED_SUM_KERNEL(add_torsion_energies, Network, TORSION_SUMS)

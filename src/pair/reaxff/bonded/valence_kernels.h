@@ -1,105 +1,95 @@
-/* An owned atom's own energies, and its half of its bonds'. This kernel sets the slopes that the
- * other energies add to. */
+/* An owned atom's own energies, and what its angles share. This kernel sets the atom's slopes,
+ * which the other energies add to. */
 #pragma once
 
 #include "pair/reaxff/bonded/bond_energy.h"
 #include "pair/reaxff/bonded/coordination.h"
-#include "pair/reaxff/bonded/lone_pair.h"
-#include "pair/reaxff/bonded/network.h"
+#include "pair/reaxff/bonded/sums.h"
+#include "pair/reaxff/bonded/valences.h"
 
-PHYSICS double excess_of(const Network *n, int atom) {
-    return n->valences[atom].total - type_of(n, atom)->valence;
-}
+/* Over an atom's bonds. */
+typedef struct {
+    double pi_excess, strength; /* P and W of coordination.h */
+    double pi, eighth_powers;
+    double by_total; /* of the atom's share of the energy */
+} BondSums;
 
-PHYSICS Sloped deficit_of(const Network *n, int atom) {
-    return lone_pair_deficit(type_of(n, atom), n->valences[atom].lone_pairs);
-}
-
-PHYSICS double unclipped_sigma_order(const Bond *bond) {
-    Orders order = apply_correction(&bond->correction, bond->raw.value);
-    return order.whole - order.pi - order.pipi;
-}
-
-/* Notes the slopes of half of a bond's energy, and returns that half. */
-PHYSICS double take_half(const Network *n, int i, int end, BondEnergy e) {
-    EndSlopes *slopes = &n->end_slopes[end];
-    slopes->by_order.whole += e.by_order.whole / 2;
-    slopes->by_order.pi += e.by_order.pi / 2;
-    slopes->by_order.pipi += e.by_order.pipi / 2;
-    slopes->by_partner_total += e.by_total[1] / 2;
-    n->by_total[i] += e.by_total[0] / 2;
+/* For an energy of a whole bond: notes the slopes of half of it, and returns that half. */
+PHYSICS double take_half(BondEnergy e, EndSlopes *slopes, BondSums *bonds) {
+    note_slope(&slopes->by_order, e.by_order.whole / 2);
+    note_slope(&slopes->by_partner_total, e.by_total[1] / 2);
+    bonds->by_total += e.by_total[0] / 2;
     return e.energy / 2;
 }
 
-PHYSICS void add_bond_energies(const Network *n, int i, int end, double *sums) {
+/* The two energies of a bond that depend on its atoms' S. */
+PHYSICS void add_rare_bond_energies(const Network *n, int i, BondEnd end, double order,
+                                    BondSums *bonds, double *sums) {
     const ReaxGlobals *g = &n->model.globals;
-    const Bond *bond = bond_at(n, end);
-    int j = n->ends[end].partner;
+    int j = end.partner;
     const ReaxBond *p = bond_type_of(n, i, j);
     const double total[2] = {n->valences[i].total, n->valences[j].total};
     const double excess[2] = {excess_of(n, i), excess_of(n, j)};
-    double order = bond->order.whole;
-    double energy = take_half(n, i, end, bond_energy(p, bond->order, unclipped_sigma_order(bond)));
-    if (p->has_triple_bond_term && order >= 1)
-        energy += take_half(n, i, end, triple_bond_energy(g, order, total, excess[0] + excess[1]));
-    add_energy(n, i, REAX_BOND, energy, sums);
+    EndSlopes *slopes = slopes_at(n, end.bond, place_in_bond(i, j));
+    if (p->has_triple_bond_term && order >= 1) {
+        BondEnergy e = triple_bond_energy(g, order, total, excess[0] + excess[1]);
+        add_energy(n, i, take_half(e, slopes, bonds), &sums[REAX_BOND]);
+    }
     if (p->has_c2_term)
-        add_energy(n, i, REAX_LONE_PAIR, take_half(n, i, end, c2_energy(g, order, excess)), sums);
+        add_energy(n, i, take_half(c2_energy(g, order, excess), slopes, bonds),
+                   &sums[REAX_LONE_PAIR]);
 }
 
-/* D_j - L_j of coordination.h, and its slope by S_j. A heavy partner's L_j is not in the value, but
- * LAMMPS's forces have its slope. It is kept so that trajectories agree, though the force is then
- * not the gradient of the energy. */
-PHYSICS Sloped partner_excess(const Network *n, int i, int j) {
-    if (!type_of(n, i)->is_light)
-        return sloped(excess_of(n, j), 1);
-    Sloped deficit = deficit_of(n, j);
-    return sloped(excess_of(n, j) - (type_of(n, j)->is_light ? deficit.value : 0),
-                  1 - deficit.slope);
-}
-
-PHYSICS double bond_strength(const ReaxBond *p) {
-    return p->p_ovun1 * p->de_sigma;
-}
-
-PHYSICS void add_coordination_energy(const Network *n, int i, double *sums) {
+PHYSICS BondSums sum_over_bonds(const Network *n, int i, double *sums) {
     Span ends = ends_of(n, i);
-    double pi_excess = 0, strength = 0;
-    for (int end = ends.first; end < ends.end; end++) {
-        Orders order = bond_at(n, end)->order;
-        pi_excess += partner_excess(n, i, n->ends[end].partner).value * (order.pi + order.pipi);
-        strength += bond_strength(bond_type_of(n, i, n->ends[end].partner)) * order.whole;
+    BondSums bonds = {0, 0, 0, 0, 0};
+    for (int e = ends.first; e < ends.end; e++) {
+        BondEnd end = n->ends[e];
+        Orders order = n->orders[end.bond].order;
+        bonds.pi_excess += partner_excess(n, i, end.partner).value * (order.pi + order.pipi);
+        bonds.strength += bond_strength(bond_type_of(n, i, end.partner)) * order.whole;
+        bonds.pi += order.pi + order.pipi;
+        bonds.eighth_powers += seventh_power(order.whole) * order.whole;
+        add_rare_bond_energies(n, i, end, order.whole, &bonds, sums);
     }
-    Sloped deficit = type_of(n, i)->is_light ? deficit_of(n, i) : sloped(0, 0);
-    CoordinationEnergy e = coordination_energy(&n->model.globals, type_of(n, i), excess_of(n, i),
-                                               deficit.value, pi_excess, strength);
-    add_energy(n, i, REAX_COORDINATION, e.energy, sums);
-    n->by_total[i] += e.by_excess + e.by_deficit * deficit.slope;
-    for (int end = ends.first; end < ends.end; end++) {
-        int j = n->ends[end].partner;
-        Orders order = bond_at(n, end)->order;
-        Sloped excess = partner_excess(n, i, j);
-        EndSlopes *slopes = &n->end_slopes[end];
-        slopes->by_order.whole += e.by_strength * bond_strength(bond_type_of(n, i, j));
-        slopes->by_order.pi += e.by_pi_excess * excess.value;
-        slopes->by_order.pipi += e.by_pi_excess * excess.value;
-        slopes->by_partner_total += e.by_pi_excess * excess.slope * (order.pi + order.pipi);
-    }
+    return bonds;
+}
+
+PHYSICS void add_coordination_energies(const Network *n, int i, const BondSums *bonds,
+                                       AtomSlopes *slopes, double *sums) {
+    const ReaxType *type = type_of(n, i);
+    Sloped lone_pair = lone_pair_energy(type, deficit_of(n, i));
+    Sloped deficit = type->is_light ? deficit_of(n, i) : sloped(0, 0);
+    CoordinationEnergy e = coordination_energy(&n->model.globals, type, excess_of(n, i),
+                                               deficit.value, bonds->pi_excess, bonds->strength);
+    add_energy(n, i, lone_pair.value, &sums[REAX_LONE_PAIR]);
+    add_energy(n, i, e.energy, &sums[REAX_COORDINATION]);
+    slopes->by_total += lone_pair.slope + e.by_excess + e.by_deficit * deficit.slope;
+    slopes->by_strength = e.by_strength;
+    slopes->by_pi_excess = e.by_pi_excess;
+}
+
+/* U = sum (Bpi + Bpipi) + (1 - exp(-sum B^8)) (valence_angle - S - p_val8 n), where the lone pairs
+ * n count only while electrons are unpaired. */
+PHYSICS void find_angle_centre(const Network *n, int i, const BondSums *bonds, AtomSlopes *slopes) {
+    const ReaxType *type = type_of(n, i);
+    Valence valence = n->valences[i];
+    double p_val8 = unpaired_excess(type, valence.total) < 0 ? n->model.globals.p_val8 : 0;
+    double room = type->valence_angle - valence.total - p_val8 * valence.lone_pairs.value;
+    double weak = quick_exp(-bonds->eighth_powers), pi_count = bonds->pi + (1 - weak) * room;
+    slopes->pi_count_by_total = (weak - 1) * (1 + p_val8 * valence.lone_pairs.slope);
+    slopes->pi_count_by_eighth_powers = weak * room;
+    n->centres[i] = angle_centre(&n->model.globals, type, valence.total, pi_count);
 }
 
 PHYSICS void add_valence_energies(const Network *n, int i, double *sums) {
-    const EndSlopes level = {{0, 0, 0}, 0, vec3_of(0, 0, 0)};
-    Span ends = ends_of(n, i);
-    n->by_total[i] = 0;
-    for (int end = ends.first; end < ends.end; end++) {
-        n->end_slopes[end] = level;
-        add_bond_energies(n, i, end, sums);
-    }
-    if (n->raw_totals[i].total == 0 && !n->model.control.lone_atoms_have_energy)
-        return;
-    Sloped lone_pair = lone_pair_energy(type_of(n, i), deficit_of(n, i));
-    add_energy(n, i, REAX_LONE_PAIR, lone_pair.value, sums);
-    n->by_total[i] += lone_pair.slope;
-    add_coordination_energy(n, i, sums);
+    BondSums bonds = sum_over_bonds(n, i, sums);
+    AtomSlopes slopes = {bonds.by_total, 0, 0, 0, 0, 0};
+    if (n->raw_totals[i].total != 0 || n->model.control.lone_atoms_have_energy)
+        add_coordination_energies(n, i, &bonds, &slopes, sums);
+    if (ordered_arm_pairs(n, i) > 0)
+        find_angle_centre(n, i, &bonds, &slopes);
+    slopes.by_total = whole_slope(slopes.by_total);
+    n->atom_slopes[i] = slopes;
 }
-SUM_KERNEL(add_valence_energies, Network, BONDED_SUM_COUNT)
+SUM_KERNEL(add_valence_energies, Network, ATOM_SUMS)

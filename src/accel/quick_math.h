@@ -1,0 +1,32 @@
+/* Elementary functions of a double, for physics that chains many of them. They are good to a few
+ * units in the last place. Their arguments must be finite and, but for quick_exp and quick_inverse,
+ * above 0; others may give any value, though a NaN gives a NaN. */
+#pragma once
+
+#include "accel/real.h"
+
+#ifdef __CUDA_ARCH__
+#include "accel/quick_math.cuh"
+#else
+
+PHYSICS double quick_inverse(double x) {
+    return real_inverse(x);
+}
+
+PHYSICS double quick_inverse_sqrt(double x) {
+    return real_inverse_sqrt(x);
+}
+
+PHYSICS double quick_exp(double x) {
+    return real_exp(x);
+}
+
+PHYSICS double quick_log(double x) {
+    return real_log(x);
+}
+
+PHYSICS double quick_power(double x, double exponent) {
+    return real_power(x, exponent);
+}
+
+#endif
