@@ -44,16 +44,20 @@ static ForceStep step_of_term(Forces *forces, int index, const ForceStep *step) 
     return own;
 }
 
-/* A GPU runs kspace beside the other terms, since its many small kernels leave much of it idle. */
-static bool runs_on_branch(const Forces *forces, const ForceTerm *term) {
-    return (term->phase == PHASE_KSPACE || term->suits_branch) && term->side == DEVICE &&
-           forces->simulation->placement.overlap && !forces->is_being_tuned;
+/* A GPU runs kspace and the bonded terms beside the pairs, since their many small kernels leave
+ * much of it idle. The bonded terms add to the pairs' per-atom shares, and so wait on such steps.
+ */
+static bool runs_on_branch(const Forces *forces, const ForceTerm *term, const ForceStep *step) {
+    bool is_apart = term->phase == PHASE_KSPACE || term->suits_branch ||
+                    (term->phase == PHASE_BOND && !step->shares);
+    return is_apart && term->side == DEVICE && forces->simulation->placement.overlap &&
+           !forces->is_being_tuned;
 }
 
-static void fork_branch(const Forces *forces) {
+static void fork_branch(const Forces *forces, const ForceStep *step) {
     const ForceTerms *terms = &forces->simulation->terms;
     for (int t = 0; t < terms->count; t++)
-        if (runs_on_branch(forces, terms->at[t])) {
+        if (runs_on_branch(forces, terms->at[t], step)) {
             device_branch();
             device_resume();
         }
@@ -65,7 +69,7 @@ static bool start_term(Forces *forces, int index, const ForceStep *step) {
     timer_enter(&statistics->timer, term->phase);
     double started = wall_seconds();
     ForceStep own = step_of_term(forces, index, step);
-    if (runs_on_branch(forces, term))
+    if (runs_on_branch(forces, term, step))
         device_branch();
     bool ok = term->start(term, &own);
     device_resume();
@@ -119,7 +123,7 @@ static bool run_terms(Forces *forces, ForceStep step) {
     /* What the host's terms fetch is ready here, and travels while the device's terms run. */
     if (simulation->placement.pair == DEVICE && simulation->placement.kspace == HOST)
         device_mark();
-    fork_branch(forces);
+    fork_branch(forces, &step);
     bool started = start_terms(forces, DEVICE, &step);
     device_merge();
     TRY(started);
