@@ -7,8 +7,20 @@ enum { FEWEST_THREADS = 256, MOST_THREADS = SCALAR_IS_FLOAT ? 1024 : 512 };
 /* Where the places without an atom are. */
 constexpr scalar FAR_AWAY = 1e18;
 
+/* What a copy of the kernel sums besides forces. */
+enum Sums { NO_SUMS, TRACE, TENSOR, ALL_SUMS, SUMS_COUNT };
+
+/* Steps that report energies keep whole quanta, which tell best whether a pair is within its
+ * cutoff. */
+template <Sums sums> constexpr bool keeps_quanta = SCALAR_IS_FLOAT &&sums == ALL_SUMS;
+
 struct ALIGNED(16) StagedSite {
-    RealVector at;
+    union {
+        RealVector at;
+        struct {
+            Coordinate x, y, z;
+        } quanta;
+    };
     union {
         scalar charge;
         scalar_int type;
@@ -60,6 +72,7 @@ static __device__ bool has_charges(PairStyle style) {
 }
 
 /* Floats are relative to the patch's middle. Doubles stay as they are, and so round as LAMMPS's. */
+template <Sums sums>
 static __device__ void stage_sites(PairStyle style, const PatchLoopArgs &a, const Patch &patch,
                                    const Stage &stage) {
     enum { AT_ONCE = 4 };
@@ -81,9 +94,11 @@ static __device__ void stage_sites(PairStyle style, const PatchLoopArgs &a, cons
 #pragma unroll
         for (int k = 0; k < AT_ONCE && first + k * threads <= last; k++) {
             Place place = {(uint32_t)(first + k * threads)};
-            StagedSite staged = {real_vector_scale(R(QUANTUM), site_difference(site[k], origin))};
+            StagedSite staged = {{real_vector_scale(R(QUANTUM), site_difference(site[k], origin))}};
             staged.type = site[k].type;
             staged.at.x = atom[k] == NO_ATOM ? FAR_AWAY : staged.at.x;
+            if (keeps_quanta<sums>)
+                staged.quanta = {site[k].x, site[k].y, site[k].z};
             stage.store(place, staged);
             if (has_charges(style))
                 stage.type(place) = (uint16_t)type[k];
@@ -136,8 +151,6 @@ static __device__ LaneList fetch_list(const PatchLoopArgs &a, const Patch &patch
     return list;
 }
 
-/* What a copy of the kernel sums besides forces. */
-enum Sums { NO_SUMS, TRACE, TENSOR, ALL_SUMS, SUMS_COUNT };
 enum RowSource { ROWS_BY_TYPE, ONE_ROW, LIGHT_ROW };
 
 /* What the pairs of one atom share. */
@@ -153,6 +166,18 @@ static __device__ unsigned type_at(PairStyle style, const Stage &stage, Place pl
     return has_charges(style) ? stage.type(place) : (unsigned)site.type;
 }
 
+template <Sums sums>
+static __device__ RealVector separation(const StagedSite &own, const StagedSite &other,
+                                        Place place) {
+    if (!keeps_quanta<sums>)
+        return {own.at.x - other.at.x, own.at.y - other.at.y, own.at.z - other.at.z};
+    if ((uint16_t)(place.word >> 16 * place.half) < GROUP_ATOMS)
+        return {FAR_AWAY, 0, 0};
+    return real_vector_scale(R(QUANTUM), {coordinate_difference(own.quanta.x, other.quanta.x),
+                                          coordinate_difference(own.quanta.y, other.quanta.y),
+                                          coordinate_difference(own.quanta.z, other.quanta.z)});
+}
+
 template <PairStyle style, Sums sums, RowSource source>
 static __device__ __forceinline__ void add_pair(const PatchLoopArgs &a, const Stage &stage,
                                                 int ewald_terms, Subject &own, Place place,
@@ -161,8 +186,7 @@ static __device__ __forceinline__ void add_pair(const PatchLoopArgs &a, const St
     StagedSite other = stage.load(place);
     if (source == ROWS_BY_TYPE)
         load_row_at(style, level, &a.loop, own.rows + type_at(style, stage, place, other), own.row);
-    RealVector apart = {own.site.at.x - other.at.x, own.site.at.y - other.at.y,
-                        own.site.at.z - other.at.z};
+    RealVector apart = separation<sums>(own.site, other, place);
     real squared = square_of(apart);
     real force_over_r = pair_force_over_r(style, level, &a.loop, ewald_terms, true, squared,
                                           own.site.charge * other.charge, own.row, 1, tally);
@@ -261,7 +285,7 @@ static __device__ __forceinline__ void run_rows(const PatchLoopArgs &a, const Pa
     int r = (int)(threadIdx.x / WARP_SIZE) * rows_per_warp(a);
     int stride = (int)(blockDim.x / WARP_SIZE) * rows_per_warp(a);
     LaneList next = fetch_list(a, patch, r);
-    stage_sites(style, a, patch, stage);
+    stage_sites<sums>(style, a, patch, stage);
     __syncthreads();
     for (; r < patch.rows; r += stride) {
         LaneList list = next;
