@@ -135,7 +135,10 @@ static bool takes_turns_on_its_gpu(const Links *links) {
 static bool make_window(Links *links, Link *link) {
     if (!links->insists && takes_turns_on_its_gpu(links))
         return FAIL("ranks share a GPU without MPS");
-    if (!links->insists && !links->peers->is_coherent_with(&link->other.device))
+    const char *own_gpu = links->at[links->comm->node_rank].other.device.id;
+    if (!links->insists && strcmp(link->other.device.id, own_gpu) != 0)
+        return FAIL("between GPUs, put is untested and must be asked for");
+    if (!links->peers->is_coherent_with(&link->other.device))
         return FAIL("the GPUs cannot see each other over a link with atomics");
     if (!link->old.memory && links->window_count == MOST_PEERS)
         return FAIL("a rank has more than %d neighbours on its node", MOST_PEERS);

@@ -6,6 +6,8 @@
 #include "support/stand_in_device.h"
 #include "support/stand_in_peers.h"
 
+#include <stdio.h>
+
 enum { ROUNDS = 24, ROUNDS_A_PLAN = 3, MOST_RANKS = 16 };
 
 static Comm *comm;
@@ -118,6 +120,18 @@ static PeerDevice shared_in_turns(void) {
     return (PeerDevice){.id = "the only one"};
 }
 
+static PeerDevice one_for_each_rank(void) {
+    PeerDevice own = {0};
+    snprintf(own.id, sizeof own.id, "%d", comm->rank);
+    return own;
+}
+
+TEST(ranks_on_separate_devices_put_only_if_told_to) {
+    peers.identify = one_for_each_rank;
+    assert_delivers((Transport){.kind = TRANSPORT_AUTO}, DEVICE, "must be asked for");
+    assert_delivers((Transport){.kind = TRANSPORT_PUT}, DEVICE, "put");
+}
+
 TEST(ranks_that_take_turns_on_a_device_put_only_if_told_to) {
     peers.identify = shared_in_turns;
     assert_delivers((Transport){.kind = TRANSPORT_AUTO}, DEVICE, "without MPS");
@@ -177,6 +191,7 @@ int main(int argc, char **argv) {
         ON_DEVICE(every_transport_delivers_the_same),
         ON_DEVICE(a_rank_that_cannot_map_stages_while_the_others_put),
         ON_DEVICE(a_window_that_cannot_grow_gives_way_to_staging),
+        ON_DEVICE(ranks_on_separate_devices_put_only_if_told_to),
         ON_DEVICE(ranks_that_take_turns_on_a_device_put_only_if_told_to),
         ON_DEVICE(a_flag_that_is_never_raised_ends_in_an_error),
         cmocka_unit_test(ranks_learn_who_sends_to_them),
