@@ -65,12 +65,6 @@ static void cuda_launch(const char *name, void (*kernel)(Parameters...), dim3 bl
                      {sizeof arguments...}});
 }
 
-template <typename T> __device__ __forceinline__ T warp_sum(T value) {
-    for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2)
-        value += __shfl_xor_sync(WHOLE_WARP, value, distance);
-    return value;
-}
-
 __device__ __forceinline__ int warp_max(int value) {
 #if __CUDA_ARCH__ >= 800
     return __reduce_max_sync(WHOLE_WARP, value);

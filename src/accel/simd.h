@@ -62,14 +62,6 @@ PHYSICS real real_permute(real values, integers index) {
 #endif
 }
 
-PHYSICS real real_gather(const scalar *table, integers index) {
-    real result = {0};
-    FOR_LANES (lane) {
-        result[lane] = table[index[lane]];
-    }
-    return result;
-}
-
 #if defined(__AVX2__) && !defined(__AVX512F__) && SCALAR_IS_FLOAT
 #define EIGHT_FLOATS
 #endif
