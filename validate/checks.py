@@ -95,6 +95,8 @@ def settled_water(cells: int, accuracy: float, constraint: str, steps: int) -> s
 
 def second_order(name: str, start: str, longest: float, engine: Engine) -> Findings:
     """Over the same stretch of time from the same start, with the step halved twice."""
+    # Each run settles anew, and reaches the same start only if no timing has a say in its bits.
+    engine = engine.with_flags("--tune", "off")
     widths = []
     for parts in (1, 2, 4):
         output = engine.run(f"""{start}
