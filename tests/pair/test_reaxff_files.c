@@ -84,6 +84,8 @@ TEST(angles_add_up_named_torsions_win_and_hydrogen_bonds_have_a_direction) {
     assert_near(torsion_v1(model, 0, 0, 1, 1), 1, 0);
     assert_near(torsion_v1(model, 1, 1, 0, 1), 3, 0);
     assert_true(isnan(torsion_v1(model, 1, 1, 1, 1)) && isnan(torsion_v1(model, 2, 1, 0, 1)));
+    assert_true(model->types[0].is_in_torsion_axis && model->types[1].is_in_torsion_axis);
+    assert_false(model->types[2].is_in_torsion_axis);
     assert_near(model->hbonds[reax_triple_index(3, 1, 0, 0)].r0, 2.1, 0);
     assert_near(model->hbonds[reax_triple_index(3, 0, 0, 1)].r0, 0, 0);
     interpreter_free(interpreter);

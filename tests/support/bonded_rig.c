@@ -50,6 +50,7 @@ static double when(Energies energies, Energies wanted, double value) {
 static ReaxType made_up_type(int type, Energies on) {
     static const double valence[RIG_TYPES] = {1, 4, 2}, electrons[RIG_TYPES] = {1, 4, 6};
     ReaxType made = {.is_light = type < 2,
+                     .is_in_torsion_axis = true,
                      .hbond_role = type == 0 ? HBOND_HYDROGEN : HBOND_DONOR_ACCEPTOR,
                      .valence = valence[type],
                      .valence_electrons = electrons[type],

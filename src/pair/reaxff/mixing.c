@@ -243,6 +243,7 @@ static void mix_quadruple(const Mixer *mixer, const int *types) {
     }
     int index = reax_quadruple_index(model->type_count, types[0], types[1], types[2], types[3]);
     model->torsion_of[index] = named != NO_TORSION ? named : wild;
+    model->types[types[1]].is_in_torsion_axis |= model->torsion_of[index] != NO_TORSION;
 }
 
 static int tuple_count(int type_count, int size) {

@@ -45,6 +45,7 @@ typedef struct {
     char name[ELEMENT_NAME_SIZE]; /* as `pair_coeff` spells it */
     bool is_null;                 /* the type takes no part, and all its parameters are 0 */
     bool is_light;                /* mass <= 21, so its lone pairs correct over-coordination */
+    bool is_in_torsion_axis;      /* some torsion has it as j or k */
     HbondRole hbond_role;
     double valence, valence_electrons;
     double valence_angle; /* the third field of the element's second line */

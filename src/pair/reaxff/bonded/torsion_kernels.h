@@ -29,6 +29,7 @@ PHYSICS Wing wing_of(vec3 direction, vec3 axis) {
 typedef struct {
     int j;
     Arm near, central;      /* to i and k */
+    const int *entries;     /* of ReaxModel.torsion_of, by the type of l */
     TorsionWeights weights; /* the product of those two's */
     vec3 axis;
     Wing wing;
@@ -78,34 +79,39 @@ PHYSICS bool makes_torsion(const Network *n, const TorsionFan *fan, Arm far) {
     return fan->central.order * (fan->near.order * far.order) > n->model.control.angle_least_order;
 }
 
-/* Drops those of k's arms that lead back to j or i from the start of `arms`. Returns whether the
- * next makes a torsion; if not, no later one does. */
-PHYSICS bool find_far_arm(const Network *n, const TorsionFan *fan, Span *arms, Arm *far) {
-    for (; arms->first < arms->end; arms->first++) {
-        *far = n->arms[arms->first];
-        if (far->end.partner != fan->j && far->end.partner != fan->near.end.partner)
-            return makes_torsion(n, fan, *far);
+/* An arm of k that completes a torsion. */
+typedef struct {
+    BondEnd end;
+    int entry;
+} FarArm;
+
+/* Takes k's arms from the start of `arms` until one completes a torsion. Since the strongest come
+ * first, the first that is too weak ends the search. */
+PHYSICS bool take_far_arm(const Network *n, const TorsionFan *fan, Span *arms, FarArm *far) {
+    while (arms->first < arms->end) {
+        Arm arm = n->arms[arms->first++];
+        if (!makes_torsion(n, fan, arm))
+            return false;
+        if (arm.end.partner == fan->j || arm.end.partner == fan->near.end.partner)
+            continue;
+        far->end = arm.end;
+        far->entry = fan->entries[type_index(n, arm.end.partner)];
+        if (far->entry != NO_TORSION)
+            return true;
     }
     return false;
 }
 
-/* `far` is the first of `arms`. */
-PHYSICS FanSums sum_fan(const Network *n, const TorsionFan *fan, Span arms, Arm far) {
-    int i = fan->near.end.partner, k = fan->central.end.partner;
-    const int *entry_by_far_type = &n->model.torsion_of[reax_quadruple_index(
-        n->model.type_count, type_index(n, i), type_index(n, fan->j), type_index(n, k), 0)];
+/* `far` is the arm that was taken before `arms`. */
+PHYSICS FanSums sum_fan(const Network *n, const TorsionFan *fan, Span arms, FarArm far) {
     FanSums sums = {{0, 0}, 0, vec3_of(0, 0, 0)};
     do {
-        arms.first++;
-        int l = far.end.partner, entry = entry_by_far_type[type_index(n, l)];
-        if (entry == NO_TORSION)
-            continue;
-        Wing wing = wing_of(spoke_of(n, k, far.end).direction, fan->axis);
+        Wing wing = wing_of(spoke_of(n, fan->central.end.partner, far.end).direction, fan->axis);
         vec3 by_wing =
-            add_torsion(fan, &n->model.torsions[entry], n->weights[far.end.bond], wing, &sums);
+            add_torsion(fan, &n->model.torsions[far.entry], n->weights[far.end.bond], wing, &sums);
         if (n->shares.virial)
-            share_torsion_virial(n, fan, l, by_wing);
-    } while (find_far_arm(n, fan, &arms, &far));
+            share_torsion_virial(n, fan, far.end.partner, by_wing);
+    } while (take_far_arm(n, fan, &arms, &far));
     return sums;
 }
 
@@ -142,19 +148,22 @@ PHYSICS double open_fan(const Network *n, TorsionFan *fan) {
 }
 
 PHYSICS int add_torsion_energies_parts(const Network *n, int j) {
-    return ordered_arm_pairs(n, j);
+    return type_of(n, j)->is_in_torsion_axis ? ordered_arm_pairs(n, j) : 0;
 }
 
 PHYSICS void add_torsion_energies(const Network *n, int j, int part, double *sums) {
-    Arm arm[2], far;
+    Arm arm[2];
     load_arm_pair(n, j, part, arm);
     TorsionFan fan;
     fan.j = j;
     fan.near = arm[0];
     fan.central = arm[1];
-    int k = fan.central.end.partner;
+    int i = fan.near.end.partner, k = fan.central.end.partner;
+    fan.entries = &n->model.torsion_of[reax_quadruple_index(n->model.type_count, type_index(n, i),
+                                                            type_index(n, j), type_index(n, k), 0)];
     Span far_arms = n->valences[k].arms;
-    if (!find_far_arm(n, &fan, &far_arms, &far))
+    FarArm far;
+    if (!take_far_arm(n, &fan, &far_arms, &far))
         return;
     double gap_by_total = open_fan(n, &fan);
     FanSums all = sum_fan(n, &fan, far_arms, far);
