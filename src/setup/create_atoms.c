@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-enum { SCATTER_DISCARDED = 30 };
+enum { SCATTER_DISCARDED = 30, BATCH_ATOMS = 4096 };
 
 /* `before` is how many atoms come before this rank's in the numbering. */
 static bool append(System *system, const Comm *comm, int type, const vec3 *positions, int count,
@@ -108,77 +108,127 @@ bool create_atoms_thin(System *system, const Comm *comm, const Thinning *thinnin
     return ok;
 }
 
+/* A try at placing an atom, or a copy of a molecule. */
+typedef struct {
+    vec3 position;
+    Rotation turn;
+    bool is_good;
+} Try;
+
+/* There is one stream of numbers, so every rank makes the same tries, and keeps a share of the
+ * atoms. What a try draws does not depend on how earlier ones fared, so they are made in batches.
+ */
 typedef struct {
     const Scatter *scatter;
+    const Comm *comm;
     Cell cell;
     Bounds bounds;
     ParkMiller random;
+    int64_t first, end; /* this rank's share of the atoms that are asked for */
+    int64_t next;       /* the one whose turn it is */
+    int failures;       /* of that one */
+    int64_t before;     /* how many have been placed before the share */
+    vec3 *positions;    /* of the share's atoms that have been placed */
+    int count;
     /* If there is a clearance: */
-    Crowd crowd;
+    Crowd crowd; /* this rank's atoms, old and new */
     Ranmar turning;
     vec3 centre; /* of the molecule */
-    /* The latest try. */
-    vec3 position;
-    Rotation turn;
 } Sower;
 
 static int atoms_per_copy(const Scatter *scatter) {
     return scatter->stamp ? scatter->stamp->molecule->atom_count : 1;
 }
 
-static vec3 atom_of_copy(const Sower *sower, int k) {
+static vec3 atom_of_copy(const Sower *sower, const Try *try, int k) {
     const Stamp *stamp = sower->scatter->stamp;
     if (!stamp)
-        return sower->position;
+        return try->position;
     vec3 arm = vec3_sub(stamp->molecule->atoms[k].position, sower->centre);
-    return vec3_add(sower->position, rotation_apply(sower->turn, arm));
+    return vec3_add(try->position, rotation_apply(try->turn, arm));
 }
 
-/* Whether there is room for the latest try. If so, it takes that room. */
-static bool claim_room(Sower *sower) {
+static bool is_crowded(const Sower *sower, const Crowd *crowd, const Try *try) {
+    for (int k = 0; k < atoms_per_copy(sower->scatter); k++)
+        if (crowd_has_near(crowd, atom_of_copy(sower, try, k), NULL, NULL))
+            return true;
+    return false;
+}
+
+static void join_crowd(const Sower *sower, Crowd *crowd, const Try *try) {
+    for (int k = 0; k < atoms_per_copy(sower->scatter); k++)
+        crowd_add(crowd, atom_of_copy(sower, try, k));
+}
+
+static bool draw_try(Sower *sower, Try *try) {
     const Scatter *scatter = sower->scatter;
-    if (scatter->stamp)
-        sower->turn =
-            molecule_next_turn(scatter->stamp, sower->cell.box->dimension, &sower->turning);
-    for (int k = 0; k < atoms_per_copy(scatter); k++)
-        if (crowd_has_near(&sower->crowd, atom_of_copy(sower, k), NULL, NULL))
-            return false;
-    for (int k = 0; k < atoms_per_copy(scatter); k++)
-        crowd_add(&sower->crowd, atom_of_copy(sower, k));
+    int dimension = sower->cell.box->dimension;
+    vec3 lo = sower->bounds.lo, size = vec3_sub(sower->bounds.hi, lo), *position = &try->position;
+    for (int axis = 0; axis < 3; axis++)
+        position->at[axis] = lo.at[axis] + park_miller_uniform(&sower->random) * size.at[axis];
+    if (dimension == 2)
+        position->z = 0;
+    try->is_good = cell_contains(&sower->cell, *position) &&
+                   (!scatter->region || cell_in_region(&sower->cell, scatter->region, *position));
+    TRY(!try->is_good || sieve_admits(scatter->sieve, *position, &try->is_good));
+    if (try->is_good && scatter->stamp)
+        try->turn = molecule_next_turn(scatter->stamp, dimension, &sower->turning);
     return true;
 }
 
-static bool find_place(Sower *sower, bool *found) {
+/* Spoils the tries that come too near to any rank's atoms, or to a good try before them. */
+static bool keep_clearance(const Sower *sower, Try *tries, int count) {
     const Scatter *scatter = sower->scatter;
-    vec3 lo = sower->bounds.lo, size = vec3_sub(sower->bounds.hi, lo), *position = &sower->position;
-    *found = false;
-    for (int try = 0; try < scatter->most_tries && !*found; try++) {
-        for (int axis = 0; axis < 3; axis++)
-            position->at[axis] = lo.at[axis] + park_miller_uniform(&sower->random) * size.at[axis];
-        if (sower->cell.box->dimension == 2)
-            position->z = 0;
-        if (!cell_contains(&sower->cell, *position) ||
-            (scatter->region && !cell_in_region(&sower->cell, scatter->region, *position)))
-            continue;
-        TRY(sieve_admits(scatter->sieve, *position, found));
-        *found = *found && (scatter->clearance == 0 || claim_room(sower));
+    Crowd batch;
+    TRY(crowd_open(&batch, sower->cell.box, scatter->clearance, count * atoms_per_copy(scatter)));
+    double *is_spoilt = memory_resize(NULL, (size_t)count, sizeof *is_spoilt);
+    for (int t = 0; t < count; t++)
+        is_spoilt[t] = !tries[t].is_good || is_crowded(sower, &sower->crowd, &tries[t]);
+    comm_max(sower->comm, is_spoilt, count);
+    for (int t = 0; t < count; t++) {
+        tries[t].is_good = is_spoilt[t] == 0 && !is_crowded(sower, &batch, &tries[t]);
+        if (tries[t].is_good)
+            join_crowd(sower, &batch, &tries[t]);
     }
+    free(is_spoilt);
+    crowd_close(&batch);
     return true;
 }
 
-/* Every rank gets all atoms so far. */
-static bool open_crowd(Sower *sower, System *system, const Comm *comm) {
+static void settle_try(Sower *sower, const Try *try) {
     const Scatter *scatter = sower->scatter;
-    Atoms *atoms = &system->atoms;
-    double capacity = (double)atoms->total + (double)scatter->count * atoms_per_copy(scatter);
-    TRY(room_check(comm, capacity * comm->size));
-    TRY(crowd_open(&sower->crowd, sower->cell.box, scatter->clearance, (int)capacity));
-    int total = 0;
-    vec3 *all = gather_everywhere(comm, array_read(&atoms->position, HOST), atoms->count,
-                                  sizeof *all, &total);
-    for (int i = 0; i < total; i++)
-        crowd_add(&sower->crowd, all[i]);
-    free(all);
+    if (!try->is_good && ++sower->failures < scatter->most_tries)
+        return;
+    int64_t atom = sower->next++;
+    sower->failures = 0;
+    sower->before += try->is_good && atom < sower->first;
+    if (!try->is_good || atom < sower->first || atom >= sower->end)
+        return;
+    if (scatter->clearance > 0)
+        join_crowd(sower, &sower->crowd, try);
+    if (scatter->turns)
+        scatter->turns[sower->count] = try->turn;
+    sower->positions[sower->count++] = try->position;
+}
+
+static bool try_batch(Sower *sower, Try *tries, int count) {
+    for (int t = 0; t < count; t++)
+        TRY(draw_try(sower, &tries[t]));
+    TRY(sower->scatter->clearance == 0 || keep_clearance(sower, tries, count));
+    for (int t = 0; t < count; t++)
+        settle_try(sower, &tries[t]);
+    return true;
+}
+
+static bool open_crowd(Sower *sower, Atoms *atoms) {
+    const Scatter *scatter = sower->scatter;
+    TRY(room_check(sower->comm,
+                   (double)atoms->total + (double)scatter->count * atoms_per_copy(scatter)));
+    int capacity = atoms->count + (int)(sower->end - sower->first) * atoms_per_copy(scatter);
+    TRY(crowd_open(&sower->crowd, sower->cell.box, scatter->clearance, capacity));
+    const vec3 *position = array_read(&atoms->position, HOST);
+    for (int i = 0; i < atoms->count; i++)
+        crowd_add(&sower->crowd, position[i]);
     if (scatter->stamp) {
         sower->turning = ranmar_start(scatter->stamp->seed);
         sower->centre = molecule_centre(scatter->stamp->molecule);
@@ -186,26 +236,22 @@ static bool open_crowd(Sower *sower, System *system, const Comm *comm) {
     return true;
 }
 
-/* There is one stream of numbers, so a rank draws the atoms of the ranks before it too; and those
- * after it, if a sieve needs all ranks. */
-static bool sow(Sower *sower, Scatter *scatter, System *system, const Comm *comm) {
-    int64_t first = scatter->count * comm->rank / comm->size;
-    int64_t end = scatter->count * (comm->rank + 1) / comm->size, before = 0;
-    vec3 *positions = memory_zeroed((size_t)(end - first), sizeof *positions);
-    scatter->turns = scatter->stamp ? memory_zeroed((size_t)(end - first), sizeof(Rotation)) : NULL;
-    int count = 0;
-    bool ok = true, found = false;
-    for (int64_t i = 0; ok && i < (scatter->sieve.admits ? scatter->count : end); i++) {
-        ok = find_place(sower, &found);
-        before += found && i < first;
-        if (!found || i < first || i >= end)
-            continue;
-        if (scatter->turns)
-            scatter->turns[count] = sower->turn;
-        positions[count++] = sower->position;
-    }
-    ok = ok && append(system, comm, scatter->type, positions, count, before);
-    free(positions);
+/* A rank stops at the end of its share, unless the others need it for their tries. A batch has no
+ * more tries than there are atoms left, so none is made in vain. */
+static bool sow(Sower *sower, Scatter *scatter, System *system) {
+    size_t share = (size_t)(sower->end - sower->first);
+    int64_t end = scatter->sieve.admits || scatter->clearance > 0 ? scatter->count : sower->end;
+    int most = int_max(BATCH_ATOMS / atoms_per_copy(scatter), 1);
+    Try *tries = memory_zeroed((size_t)most, sizeof *tries);
+    sower->positions = memory_zeroed(share, sizeof(vec3));
+    scatter->turns = scatter->stamp ? memory_zeroed(share, sizeof(Rotation)) : NULL;
+    bool ok = true;
+    while (ok && sower->next < end)
+        ok = try_batch(sower, tries, end - sower->next < most ? (int)(end - sower->next) : most);
+    ok = ok &&
+         append(system, sower->comm, scatter->type, sower->positions, sower->count, sower->before);
+    free(sower->positions);
+    free(tries);
     return ok;
 }
 
@@ -213,6 +259,9 @@ bool create_atoms_at_random(System *system, const Comm *comm, Scatter *scatter) 
     TRY(room_check(comm, (double)system->atoms.total + (double)scatter->count));
     const Box *box = system_box(system, HOST);
     Sower sower = {.scatter = scatter,
+                   .comm = comm,
+                   .first = scatter->count * comm->rank / comm->size,
+                   .end = scatter->count * (comm->rank + 1) / comm->size,
                    .cell = cell_of(box),
                    .bounds = bounds_of_box(box),
                    .random = park_miller_start(scatter->seed, SCATTER_DISCARDED)};
@@ -221,8 +270,8 @@ bool create_atoms_at_random(System *system, const Comm *comm, Scatter *scatter) 
     for (int axis = 0; axis < 3; axis++)
         if (sower.bounds.lo.at[axis] > sower.bounds.hi.at[axis])
             return FAIL("the region lies outside the box");
-    bool ok = (scatter->clearance == 0 || open_crowd(&sower, system, comm)) &&
-              sow(&sower, scatter, system, comm);
+    bool ok = (scatter->clearance == 0 || open_crowd(&sower, &system->atoms)) &&
+              sow(&sower, scatter, system);
     crowd_close(&sower.crowd);
     return ok;
 }
