@@ -1,7 +1,7 @@
 #include "api/atom_table.h"
 
 #include "base/memory.h"
-#include "comm/gather.h"
+#include "comm/ordering.h"
 #include "measure/reference.h"
 #include "script/editing.h"
 
@@ -22,25 +22,15 @@ static bool check_size(const System *system, int column_count, size_t count) {
                 system->atoms.total, column_count, needed, count);
 }
 
-static int by_id(const void *first, const void *second) {
-    int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
-    return (a > b) - (a < b);
-}
-
 /* Where the row of each of this rank's atoms starts. The caller frees them. */
 static size_t *find_rows(Simulation *simulation, int column_count) {
     Atoms *atoms = &simulation->system.atoms;
     const int64_t *id = array_read(&atoms->id, HOST);
-    int total = 0;
-    int64_t *all = gather_everywhere(simulation->comm, id, atoms->count, sizeof *id, &total);
-    if (total > 0)
-        qsort(all, (size_t)total, sizeof *all, by_id);
+    int64_t *places = ordering_places(simulation->comm, sort_keys_of_ids(id, atoms->count));
     size_t *rows = memory_zeroed((size_t)atoms->count, sizeof *rows);
-    for (int i = 0; i < atoms->count; i++) {
-        const int64_t *place = bsearch(&id[i], all, (size_t)total, sizeof *all, by_id);
-        rows[i] = (size_t)(place - all) * (size_t)column_count;
-    }
-    free(all);
+    for (int i = 0; i < atoms->count; i++)
+        rows[i] = (size_t)places[i] * (size_t)column_count;
+    free(places);
     return rows;
 }
 
