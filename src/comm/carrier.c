@@ -144,7 +144,11 @@ void carry_sums(Carrier *carrier, Array *sums) {
 }
 
 void carry_column(Carrier *carrier, Array *column) {
-    carrier->columns[carrier->column_count++] = column;
+    if (carrier->column_count < MOST_ATOM_COLUMNS)
+        carrier->columns[carrier->column_count++] = column;
+    else
+        carrier_note(carrier, FAIL("a checkpoint holds at most %d arrays of values for each atom",
+                                   MOST_ATOM_COLUMNS));
 }
 
 enum { ENDLESS = -1 }; /* the length of a pipe or a terminal */

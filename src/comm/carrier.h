@@ -51,7 +51,7 @@ void carry_texts(Carrier *carrier, char ***texts, int *count);
 void carry_array(Carrier *carrier, Array *array);
 /* Doubles that count only by their sums over the ranks. Afterwards rank 0 has those sums. */
 void carry_sums(Carrier *carrier, Array *sums);
-/* An array that is attached to the atoms. */
+/* An array with an item for each owned atom. It is filled only after the first load. */
 void carry_column(Carrier *carrier, Array *column);
 
 /* An output stream of rank 0, or NULL. Saving syncs it. The last load opens its file again, and

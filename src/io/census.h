@@ -1,38 +1,47 @@
-/* The molecules that bonds make of a snapshot's atoms, and how many there are of each species. */
+/* The molecules that bonds make of a group's atoms, and how many there are of each species. The
+ * ranks agree on each atom's molecule, and rank 0 then sees the atoms molecule by molecule. */
 #pragma once
 
 #include "io/links.h"
-#include "io/snapshot.h"
-
-/* The properties that the snapshot must have, in the order of its atoms' ids. Ends with NULL. */
-extern const char *const census_properties[];
+#include "md/simulation.h"
 
 typedef struct {
+    GroupMask group;
     int type_count;
     const char *const *elements; /* by type from 0 */
     const double *least_orders;  /* for each ordered pair of types: a link above it is a bond */
 } CensusRules;
 
 typedef struct {
-    char *formula;
-    int atom_count;
+    int64_t number; /* from 1 */
+    const char *formula;
+    int64_t atom_count;
     double charge, mass;
     vec3 centre; /* of mass, in fractions of the box; for a molecule within half a box of its first
                     atom */
-} Molecule;
+} CensusMolecule;
 
 typedef struct {
-    const char *formula; /* a molecule's */
-    int count;
+    char *formula;
+    int64_t count;
 } Species;
 
-/* Molecules and species go by their lowest atom id. */
+/* Molecules and species go by their lowest atom id. Only rank 0 has the counts. */
 typedef struct {
-    Molecule *molecules;
     Species *species;
-    int molecule_count, species_count;
+    int species_count;
+    int64_t molecule_count;
+    /* The rest is private. */
+    Simulation *simulation;
+    CensusRules rules;
+    Array leaders; /* double, by owned atom: the lowest id in its molecule */
 } Census;
 
-/* Links to atoms that the snapshot lacks count for nothing. Not collective. */
-Census census_take(const Snapshot *snapshot, const Links *links, const CensusRules *rules);
+/* `links` are as link_sums_collect gives them. Those that leave the group count for nothing.
+ * Collective. */
+Census census_take(Simulation *simulation, const Links *links, CensusRules rules);
 void census_release(Census *census);
+
+typedef void MoleculeVisitor(const CensusMolecule *molecule, void *context);
+/* Shows rank 0 the molecules in order. Collective. */
+void census_visit(Census *census, MoleculeVisitor *visit, void *context);

@@ -14,18 +14,17 @@ typedef struct {
     int count;
 } Links;
 
-/* Moves all ranks' links to rank 0, in order of id and then of partner. Collective. */
-void links_gather(Links *links, const Comm *comm);
-
 /* The sums of bond orders over several steps. All zero is empty. */
 typedef struct {
     Link *slots; /* a hash table, in which id 0 marks a free slot */
     size_t capacity, count;
+    Array stowed; /* the links of the latest checkpoint, in a row for each atom */
 } LinkSums;
 
 void link_sums_add(LinkSums *sums, Link link);
-/* Empties the sums, and gives their totals over all ranks as links_gather would. Collective. */
-Links link_sums_gather(LinkSums *sums, const Comm *comm);
+/* Empties the sums, and gives their totals over all ranks. A link goes to the rank that owns its
+ * first atom, where links are in order of id and then of partner. Collective. */
+Links link_sums_collect(LinkSums *sums, Atoms *atoms, const Comm *comm);
 void link_sums_clear(LinkSums *sums);
-/* Afterwards rank 0 has all of them. */
-void link_sums_carry(LinkSums *sums, Carrier *carrier);
+void link_sums_release(LinkSums *sums);
+void link_sums_carry(LinkSums *sums, Atoms *atoms, Carrier *carrier);

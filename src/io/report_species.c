@@ -64,56 +64,58 @@ static void sample(SpeciesReport *self, Simulation *simulation) {
     self->next_sample = simulation->clock.step + self->sample_interval;
 }
 
-static void write_counts(FILE *stream, const Snapshot *snapshot, const Census *census) {
-    fputs("#  Timestep    No_Moles    No_Specs", stream);
-    for (int s = 0; s < census->species_count; s++)
-        fprintf(stream, " %11s", census->species[s].formula);
-    fprintf(stream, "\n%11" PRId64 " %11d %11d", snapshot->step, census->molecule_count,
-            census->species_count);
-    for (int s = 0; s < census->species_count; s++)
-        fprintf(stream, " %11d", census->species[s].count);
-    fputc('\n', stream);
-}
-
-static void write_positions(FILE *stream, const Snapshot *snapshot, const Census *census) {
-    fprintf(stream, "Timestep %" PRId64 " NMole %d  NSpec %d", snapshot->step,
-            census->molecule_count, census->species_count);
-    const Box *box = &snapshot->box;
-    fprintf(stream, "  xlo %f  xhi %f  ylo %f  yhi %f  zlo %f  zhi %f", box->lo.x, box->hi.x,
-            box->lo.y, box->hi.y, box->lo.z, box->hi.z);
-    fputs("\nID\tAtom_Count\tType\tTot_q\t\tCoM_x\t\tCoM_y\t\tCoM_z\n", stream);
-    for (int m = 0; m < census->molecule_count; m++) {
-        const Molecule *molecule = &census->molecules[m];
-        fprintf(stream, "%d\t%d\t%s\t%.8f \t%.8f \t%.8f \t%.8f\n", m + 1, molecule->atom_count,
-                molecule->formula, molecule->charge, molecule->centre.x, molecule->centre.y,
-                molecule->centre.z);
-    }
-    fputs("#\n", stream);
-}
-
-static bool write_frame(ReportFile *file, const Simulation *simulation, const Snapshot *snapshot,
-                        const Census *census,
-                        void (*write)(FILE *, const Snapshot *, const Census *)) {
+static bool write_counts(ReportFile *file, const Simulation *simulation, const Census *census) {
     TRY(report_file_open_frame(file, simulation));
-    if (file->text.stream)
-        write(file->text.stream, snapshot, census);
+    FILE *stream = file->text.stream;
+    if (stream) {
+        fputs("#  Timestep    No_Moles    No_Specs", stream);
+        for (int s = 0; s < census->species_count; s++)
+            fprintf(stream, " %11s", census->species[s].formula);
+        fprintf(stream, "\n%11" PRId64 " %11" PRId64 " %11d", simulation->clock.step,
+                census->molecule_count, census->species_count);
+        for (int s = 0; s < census->species_count; s++)
+            fprintf(stream, " %11" PRId64, census->species[s].count);
+        fputc('\n', stream);
+    }
     return report_file_finish_frame(file, simulation->comm);
 }
 
-static bool write_census(SpeciesReport *self, Simulation *simulation, const ReaxModel *model,
-                         const Snapshot *snapshot) {
+static void write_molecule(const CensusMolecule *molecule, void *stream) {
+    fprintf(stream, "%" PRId64 "\t%" PRId64 "\t%s\t%.8f \t%.8f \t%.8f \t%.8f\n", molecule->number,
+            molecule->atom_count, molecule->formula, molecule->charge, molecule->centre.x,
+            molecule->centre.y, molecule->centre.z);
+}
+
+static bool write_positions(ReportFile *file, Simulation *simulation, Census *census) {
+    TRY(report_file_open_frame(file, simulation));
+    FILE *stream = file->text.stream;
+    const Box *box = system_box(&simulation->system, HOST);
+    if (stream) {
+        fprintf(stream, "Timestep %" PRId64 " NMole %" PRId64 "  NSpec %d", simulation->clock.step,
+                census->molecule_count, census->species_count);
+        fprintf(stream, "  xlo %f  xhi %f  ylo %f  yhi %f  zlo %f  zhi %f", box->lo.x, box->hi.x,
+                box->lo.y, box->hi.y, box->lo.z, box->hi.z);
+        fputs("\nID\tAtom_Count\tType\tTot_q\t\tCoM_x\t\tCoM_y\t\tCoM_z\n", stream);
+    }
+    census_visit(census, write_molecule, stream);
+    if (stream)
+        fputs("#\n", stream);
+    return report_file_finish_frame(file, simulation->comm);
+}
+
+static bool write_census(SpeciesReport *self, Simulation *simulation, const ReaxModel *model) {
     const char *elements[MOST_REAX_TYPES] = {NULL};
     for (int t = 0; t < self->type_count; t++)
         elements[t] = self->elements[t] ? self->elements[t] : model->types[t].name;
-    Links links = link_sums_gather(&self->sums, simulation->comm);
-    Census census = census_take(snapshot, &links,
-                                &(CensusRules){self->type_count, elements, self->least_orders});
-    bool has_positions = self->positions.name && snapshot->step % self->position_interval == 0;
-    bool written = write_frame(&self->base.file, simulation, snapshot, &census, write_counts) &&
-                   (!has_positions ||
-                    write_frame(&self->positions, simulation, snapshot, &census, write_positions));
-    census_release(&census);
+    Links links = link_sums_collect(&self->sums, &simulation->system.atoms, simulation->comm);
+    CensusRules rules = {self->base.fix.group, self->type_count, elements, self->least_orders};
+    Census census = census_take(simulation, &links, rules);
     free(links.at);
+    bool has_positions =
+        self->positions.name && simulation->clock.step % self->position_interval == 0;
+    bool written = write_counts(&self->base.file, simulation, &census) &&
+                   (!has_positions || write_positions(&self->positions, simulation, &census));
+    census_release(&census);
     return written;
 }
 
@@ -124,15 +126,7 @@ static bool record(Report *report, Simulation *simulation, const ReaxModel *mode
     if (steps_to_frame(self, simulation->clock.step) > 0)
         return true;
     self->next_sample = -1;
-    if (self->sample_count < self->samples_per_frame)
-        return true;
-    Selection selection = selection_of(report->fix.group, census_properties);
-    Snapshot snapshot;
-    bool written = snapshot_take(&snapshot, simulation, &selection) &&
-                   write_census(self, simulation, model, &snapshot);
-    snapshot_release(&snapshot);
-    selection_release(&selection);
-    return written;
+    return self->sample_count < self->samples_per_frame || write_census(self, simulation, model);
 }
 
 static bool read_cutoff(Words *words, void *report) {
@@ -183,14 +177,14 @@ static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
     text_file_carry(&self->positions.text, carrier);
     CARRY(carrier, self->sample_count);
     CARRY(carrier, self->next_sample);
-    link_sums_carry(&self->sums, carrier);
+    link_sums_carry(&self->sums, &step->system->atoms, carrier);
 }
 
 static void destroy(Fix *fix) {
     SpeciesReport *self = (SpeciesReport *)fix;
     for (int t = 0; t < MOST_REAX_TYPES; t++)
         free(self->elements[t]);
-    link_sums_clear(&self->sums);
+    link_sums_release(&self->sums);
     report_file_release(&self->positions);
     report_file_release(&self->base.file);
     free(self);

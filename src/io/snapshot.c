@@ -54,125 +54,115 @@ static size_t row_bytes(const Snapshot *snapshot) {
     return (size_t)snapshot->row_size * sizeof(double);
 }
 
-/* Makes it a snapshot of the present step, with room for `count` rows. */
-static void renew(Snapshot *snapshot, const SnapshotFeed *feed, int count) {
-    Simulation *simulation = feed->packer->simulation;
-    const Selection *selection = feed->selection;
-    bool begins_with_id = selection->count > 0 && selection->properties[0].quantity == ATOM_ID;
+/* Makes it like `model`, but with room for `count` rows of its own. */
+static void renew(Snapshot *snapshot, Snapshot model, int count) {
     free(snapshot->order);
-    *snapshot = (Snapshot){.step = simulation->clock.step,
-                           .time = simulation_time(simulation),
-                           .box = *system_box(&simulation->system, HOST),
-                           .atom_total = feed->atom_total,
-                           .atom_count = count,
-                           .row_size = selection->count + !begins_with_id,
-                           .first_property = !begins_with_id,
-                           .rows = snapshot->rows};
-    snapshot->rows = memory_resize(snapshot->rows, (size_t)count + 1, row_bytes(snapshot));
+    model.order = NULL;
+    model.atom_count = count;
+    model.rows = memory_resize(snapshot->rows, (size_t)count + 1, row_bytes(&model));
+    *snapshot = model;
 }
 
-static void pack_own_rows(const SnapshotFeed *feed, Snapshot *snapshot) {
-    renew(snapshot, feed, feed->packer->count);
-    int first = snapshot->first_property;
-    AtomProperty *columns = memory_zeroed((size_t)snapshot->row_size, sizeof *columns);
-    for (int c = 0; c < snapshot->row_size; c++)
-        columns[c] = c < first ? *atom_property_find("id") : feed->selection->properties[c - first];
-    packer_pack(feed->packer, columns, snapshot->row_size, snapshot->rows);
+void snapshot_pack(Snapshot *own, const Selection *selection, Packer *packer) {
+    Simulation *simulation = packer->simulation;
+    int first = selection->count == 0 || selection->properties[0].quantity != ATOM_ID;
+    renew(own,
+          (Snapshot){.step = simulation->clock.step,
+                     .time = simulation_time(simulation),
+                     .box = *system_box(&simulation->system, HOST),
+                     .row_size = first + selection->count,
+                     .first_property = first},
+          packer->count);
+    AtomProperty *columns = memory_zeroed((size_t)own->row_size, sizeof *columns);
+    for (int c = 0; c < own->row_size; c++)
+        columns[c] = c < first ? *atom_property_find("id") : selection->properties[c - first];
+    packer_pack(packer, columns, own->row_size, own->rows);
     free(columns);
 }
 
-bool snapshot_feed_open(SnapshotFeed *feed, const Selection *selection, Packer *packer,
-                        bool one_part) {
-    const Comm *comm = packer->simulation->comm;
-    int64_t total = comm_sum_int64(comm, packer->count);
-    *feed = (SnapshotFeed){selection, packer, total, .part_atoms = total};
-    if (one_part && total > INT_MAX)
-        return FAIL("cannot write %" PRId64 " atoms at once; the limit is %d", total, INT_MAX);
-    if (one_part || comm->size == 1 || total <= PART_ATOMS)
-        return true;
-    feed->part_atoms = PART_ATOMS;
-    pack_own_rows(feed, &feed->own);
-    snapshot_sort(&feed->own, selection->sort);
-    SortKeys keys = keys_of(&feed->own, selection->sort);
-    feed->places = ordering_places(comm, keys);
-    free((uint64_t *)keys.words);
-    return true;
+void snapshot_replace_rows(Snapshot *own, double *rows, int count, int row_size) {
+    free(own->rows);
+    own->rows = rows;
+    own->atom_count = count;
+    own->row_size = row_size;
 }
 
-static void copy_rows_before(SnapshotFeed *feed, int64_t end_atom, Snapshot *part) {
-    int count = 0, first = feed->rows_sent;
-    while (first + count < feed->own.atom_count && feed->places[first + count] < end_atom)
-        count++;
-    renew(part, feed, count);
-    for (int k = 0; k < count; k++)
-        memcpy(part->rows + (size_t)k * part->row_size, snapshot_row(&feed->own, first + k),
-               row_bytes(part));
-    feed->rows_sent += count;
+static void gather_part(const Comm *comm, Snapshot *part, int64_t first_atom, int64_t end_atom) {
+    part->rows = gather_on_first(comm, part->rows, row_bytes(part), &part->atom_count);
+    part->first_atom = first_atom;
+    part->end_atom = end_atom;
+}
+
+SnapshotFeed snapshot_feed_open(const Comm *comm, Snapshot *snapshot, int sort) {
+    SnapshotFeed feed = {.comm = comm};
+    snapshot->atom_total = comm_sum_int64(comm, snapshot->atom_count);
+    if (comm->size == 1 || snapshot->atom_total <= PART_ATOMS) {
+        gather_part(comm, snapshot, 0, snapshot->atom_total);
+        return feed;
+    }
+    feed.own = *snapshot;
+    *snapshot = (Snapshot){0};
+    snapshot_sort(&feed.own, sort);
+    SortKeys keys = keys_of(&feed.own, sort);
+    feed.places = ordering_places(comm, keys);
+    free((uint64_t *)keys.words);
+    snapshot_feed_next(&feed, snapshot);
+    return feed;
 }
 
 void snapshot_feed_next(SnapshotFeed *feed, Snapshot *part) {
-    int64_t end = feed->next_atom + feed->part_atoms;
-    if (feed->part_atoms == feed->atom_total)
-        pack_own_rows(feed, part);
-    else
-        copy_rows_before(feed, end, part);
-    part->rows = gather_on_first(feed->packer->simulation->comm, part->rows, row_bytes(part),
-                                 &part->atom_count);
-    part->first_atom = feed->next_atom;
-    part->end_atom = feed->next_atom = end < feed->atom_total ? end : feed->atom_total;
+    Snapshot *own = &feed->own;
+    int64_t start = own->end_atom, left = own->atom_total - start;
+    own->end_atom += left < PART_ATOMS ? left : PART_ATOMS;
+    int count = 0, first = feed->rows_sent;
+    while (first + count < own->atom_count && feed->places[first + count] < own->end_atom)
+        count++;
+    renew(part, *own, count);
+    for (int k = 0; k < count; k++)
+        memcpy(part->rows + (size_t)k * part->row_size, snapshot_row(own, first + k),
+               row_bytes(part));
+    feed->rows_sent += count;
+    gather_part(feed->comm, part, start, own->end_atom);
     if (snapshot_is_last_part(part)) {
-        snapshot_release(&feed->own);
+        snapshot_release(own);
         free(feed->places);
         feed->places = NULL;
     }
 }
 
-static Packer choose_group(Simulation *simulation, const Selection *selection) {
+static Snapshot pack_group(Simulation *simulation, const Selection *selection) {
+    Snapshot own = {0};
     Packer packer = packer_empty();
     packer_choose(&packer, simulation, &(AtomFilter){.group = selection->group});
-    return packer;
+    snapshot_pack(&own, selection, &packer);
+    packer_release(&packer);
+    return own;
 }
 
 bool snapshot_take(Snapshot *snapshot, Simulation *simulation, const Selection *selection) {
-    *snapshot = (Snapshot){0};
-    Packer packer = choose_group(simulation, selection);
-    SnapshotFeed feed;
-    bool fits = snapshot_feed_open(&feed, selection, &packer, true);
-    if (fits)
-        snapshot_feed_next(&feed, snapshot);
-    packer_release(&packer);
+    *snapshot = pack_group(simulation, selection);
+    int64_t total = snapshot->atom_total = comm_sum_int64(simulation->comm, snapshot->atom_count);
+    if (total > INT_MAX) {
+        snapshot_release(snapshot);
+        return FAIL("cannot hold %" PRId64 " atoms at once; the limit is %d", total, INT_MAX);
+    }
+    gather_part(simulation->comm, snapshot, 0, total);
     snapshot_sort(snapshot, selection->sort);
-    return fits;
+    return true;
 }
 
 void snapshot_visit(Simulation *simulation, const Selection *selection, SnapshotVisitor *visit,
                     void *context) {
-    Packer packer = choose_group(simulation, selection);
-    SnapshotFeed feed;
-    Snapshot part = {0};
-    snapshot_feed_open(&feed, selection, &packer, false);
-    do {
-        snapshot_feed_next(&feed, &part);
+    Snapshot part = pack_group(simulation, selection);
+    SnapshotFeed feed = snapshot_feed_open(simulation->comm, &part, selection->sort);
+    for (;; snapshot_feed_next(&feed, &part)) {
         snapshot_sort(&part, selection->sort);
         if (simulation->comm->rank == 0)
             visit(&part, context);
-    } while (!snapshot_is_last_part(&part));
-    snapshot_release(&part);
-    packer_release(&packer);
-}
-
-int snapshot_find(const Snapshot *snapshot, int64_t id) {
-    for (int low = 0, end = snapshot->atom_count; low < end;) {
-        int middle = low + (end - low) / 2;
-        int64_t found = (int64_t)snapshot_row(snapshot, middle)[0];
-        if (found == id)
-            return middle;
-        if (found < id)
-            low = middle + 1;
-        else
-            end = middle;
+        if (snapshot_is_last_part(&part))
+            break;
     }
-    return -1;
+    snapshot_release(&part);
 }
 
 size_t snapshot_bytes(const Snapshot *snapshot) {

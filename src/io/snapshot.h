@@ -25,7 +25,7 @@ typedef struct {
     Box box;
     int64_t atom_total;           /* in all parts */
     int64_t first_atom, end_atom; /* this part's places in the selection's order */
-    int atom_count;               /* that it holds: those of the part on rank 0, and else none */
+    int atom_count;               /* that it holds; of a part, only rank 0 holds any */
     /* The rest is private. */
     int row_size, first_property;
     double *rows; /* as they arrived; each begins with the id, which may be the first property */
@@ -37,32 +37,31 @@ bool snapshot_take(Snapshot *snapshot, Simulation *simulation, const Selection *
 void snapshot_release(Snapshot *snapshot);
 size_t snapshot_bytes(const Snapshot *snapshot);
 
-/* In a snapshot that is in order of id: the place of an atom, or -1. */
-int snapshot_find(const Snapshot *snapshot, int64_t id);
-
 typedef void SnapshotVisitor(const Snapshot *part, void *context);
 /* Shows rank 0 the atoms part by part, in order. Collective. */
 void snapshot_visit(Simulation *simulation, const Selection *selection, SnapshotVisitor *visit,
                     void *context);
 
+/* Makes it this rank's share of a snapshot, with the atoms that the packer has chosen. It reuses
+ * the memory of an earlier one. Not collective. */
+void snapshot_pack(Snapshot *own, const Selection *selection, Packer *packer);
+/* Gives a share other rows, which it then owns. Each begins with an id. Rows with the same id must
+ * be on one rank; they keep their order, and each counts as an atom. */
+void snapshot_replace_rows(Snapshot *own, double *rows, int count, int row_size);
+
 /* The source of the parts of one snapshot. All of it is private. */
 typedef struct {
-    const Selection *selection;
-    Packer *packer;
-    int64_t atom_total, part_atoms, next_atom;
-    /* If there are several parts: this rank's rows, sorted, and the place of each among all. */
-    Snapshot own;
-    int64_t *places;
+    const Comm *comm;
+    Snapshot own;    /* sorted; its end_atom is that of the latest part */
+    int64_t *places; /* of each of those rows among all */
     int rows_sent;
 } SnapshotFeed;
 
-/* These two are collective, and take the atoms that the packer has chosen. Opening fails only if
- * they are too many for `one_part`. There is a part even if there are no atoms. A part reuses the
- * memory of an earlier one, and the feed closes itself with the last. */
-bool snapshot_feed_open(SnapshotFeed *feed, const Selection *selection, Packer *packer,
-                        bool one_part);
+/* These two are collective. Opening turns the ranks' shares into the first part, which exists even
+ * if there are no atoms. The feed closes itself with the last part. */
+SnapshotFeed snapshot_feed_open(const Comm *comm, Snapshot *snapshot, int sort);
 void snapshot_feed_next(SnapshotFeed *feed, Snapshot *part);
-/* To follow snapshot_feed_next, on any thread. */
+/* Puts a part in order, on any thread. */
 void snapshot_sort(Snapshot *snapshot, int sort);
 
 static inline bool snapshot_is_last_part(const Snapshot *snapshot) {

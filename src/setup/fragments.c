@@ -12,24 +12,20 @@ static int find_root(int *parent, int i) {
     return i;
 }
 
-/* For each atom of the roster, the lowest ID that this rank's own bonds lead to. */
-static int64_t *find_local_leaders(const Bonding *bonding, const GroupMask *groups,
-                                   GroupMask group) {
-    const int64_t *id = bonding->roster.atoms.id;
-    int count = bonding->roster.atoms.count;
+/* For each atom of the roster, the lowest ID that this rank's own pairs lead to. */
+static int64_t *find_local_leaders(const Roster *roster, const AtomPair *pairs, int pair_count) {
+    const int64_t *id = roster->atoms.id;
+    int count = roster->atoms.count;
     int *parent = memory_zeroed((size_t)count, sizeof *parent);
     for (int i = 0; i < count; i++)
         parent[i] = i;
-    for (int t = 0; t < bonding->terms.count[BONDS]; t++) {
-        const int *ends = bonding->terms.at[BONDS][t].atom;
-        if (!(groups[ends[0]] & group) || !(groups[ends[1]] & group))
-            continue;
-        int a = find_root(parent, ends[0]), b = find_root(parent, ends[1]);
+    for (int k = 0; k < pair_count; k++) {
+        int a = find_root(parent, pairs[k].first), b = find_root(parent, pairs[k].second);
         parent[a] = parent[b] = id[a] < id[b] ? a : b;
     }
     int64_t *leaders = memory_resize(NULL, (size_t)count, sizeof *leaders);
     for (int i = 0; i < count; i++)
-        leaders[i] = groups[i] & group ? id[find_root(parent, i)] : 0;
+        leaders[i] = id[find_root(parent, i)];
     free(parent);
     return leaders;
 }
@@ -73,12 +69,27 @@ static void unite_leaders(const Roster *roster, int64_t *leaders) {
     free(chosen);
 }
 
+int64_t *fragments_join(const Roster *roster, const AtomPair *pairs, int count) {
+    int64_t *leaders = find_local_leaders(roster, pairs, count);
+    if (roster->comm->size > 1)
+        unite_leaders(roster, leaders);
+    return leaders;
+}
+
 int64_t *fragments_find_leaders(const Bonding *bonding, Atoms *atoms, GroupMask group) {
     const Roster *roster = &bonding->roster;
     GroupMask *groups = roster_fetch(roster, array_read(&atoms->groups, HOST), sizeof *groups);
-    int64_t *leaders = find_local_leaders(bonding, groups, group);
+    AtomPair *pairs = memory_resize(NULL, (size_t)bonding->terms.count[BONDS], sizeof *pairs);
+    int count = 0;
+    for (int t = 0; t < bonding->terms.count[BONDS]; t++) {
+        const int *ends = bonding->terms.at[BONDS][t].atom;
+        if (groups[ends[0]] & group && groups[ends[1]] & group)
+            pairs[count++] = (AtomPair){ends[0], ends[1]};
+    }
+    int64_t *leaders = fragments_join(roster, pairs, count);
+    for (int i = 0; i < roster->owned; i++)
+        leaders[i] = groups[i] & group ? leaders[i] : 0;
+    free(pairs);
     free(groups);
-    if (roster->comm->size > 1)
-        unite_leaders(roster, leaders);
     return leaders;
 }

@@ -54,14 +54,21 @@ TEST(bad_settings_are_named) {
 TEST(sums_of_links_survive_growth) {
     enum { ATOMS = 1000 };
     LinkSums sums = {0};
+    Atoms atoms;
+    atoms_init(&atoms);
+    atoms_append(&atoms, ATOMS);
+    int64_t *ids = array_modify(&atoms.id, HOST);
+    for (int i = 0; i < ATOMS; i++)
+        ids[i] = i + 1;
     for (int pass = 1; pass <= 2; pass++)
         for (int id = ATOMS; id >= 1; id--)
             link_sums_add(&sums, (Link){id, id + 1, pass * id});
-    Links links = link_sums_gather(&sums, &(Comm){.size = 1});
+    Links links = link_sums_collect(&sums, &atoms, comm_alone());
     assert_int_equal(links.count, ATOMS);
     for (int k = 0; k < ATOMS; k++)
         assert_near(links.at[k].order, 3 * (k + 1), 0);
     free(links.at);
+    atoms_release(&atoms);
 }
 
 int main(void) {

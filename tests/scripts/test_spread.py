@@ -195,6 +195,71 @@ class Spread(unittest.TestCase):
         )
         self.assertGreater(int(files["xyz1.out"].split()[0]), PART_ATOMS)
 
+    def test_pictures_are_alike(self) -> None:
+        """The last two are drawn in parts. Seen from above, copies of an atom tie in depth."""
+        files = self.compare(
+            f"""{MOLECULAR}
+            read_data data
+            region left block 0 5 INF INF INF INF
+            group left region left
+            group nobody id 0
+            write_dump left image left.out x type size 200 200 bond atom atom fsaa yes
+            write_dump nobody image empty.out x type size 200 200
+            replicate 4 4 4
+            write_dump all image sticks.out id type size 200 200 zoom 4 atom no bond type 0.3
+            write_dump all image balls.out id type size 200 200 view 0 0 adiam 13 bond none none
+            """,
+            chains(1, has_network=True),
+        )
+        self.assertEqual(len(set(files.values())), 4)
+
+    def test_reaxff_reports_are_alike(self) -> None:
+        """Carbon chains run through all bricks, among enough hydrogen for reports in parts."""
+        files = self.compare(
+            """
+            units real
+            atom_style charge
+            lattice custom 1 a1 1.3 0 0 a2 0 130 0 a3 0 0 130 basis 0 0.05 0.05 spacing 1.3 1 1
+            region box block 0 330 0 429 0 429
+            create_box 2 box
+            mass 1 12
+            mass 2 1
+            create_atoms 1 box
+            lattice custom 13 basis 0.98 0 0 basis 0.035 0 0
+            create_atoms 2 box
+            group most id 200:1000000
+            pair_style reaxff NULL checkqeq no
+            pair_coeff * * ffield.reax.cho C H
+            neighbor 0.1 bin
+            fix bonds all reaxff/bonds 1 bonds.out
+            fix species most reaxff/species 1 1 1 species.out position 1 positions.out
+            run 0
+            """
+        )
+        heading, counts = (line.split() for line in files["species.out"].splitlines())
+        self.assertEqual(heading[4:], [b"C131", b"C330", b"H2"])
+        self.assertEqual([int(count) for count in counts[3:]], [1, 15, 33**3])
+        self.assertGreater(files["bonds.out"].count(b"\n"), PART_ATOMS)
+
+    def test_molecules_are_packed_alike(self) -> None:
+        """There are several batches of tries, and some molecules find no place."""
+        files = self.compare(
+            """
+            atom_style molecular
+            region box prism 0 20 0 20 0 20 3 0 0
+            create_box 1 box bond/types 1 extra/bond/per/atom 1 extra/special/per/atom 1
+            mass * 1
+            molecule pair data
+            create_atoms 1 random 100 4 NULL
+            create_atoms 0 random 3000 5 NULL mol pair 6 overlap 1 maxtry 3
+            write_data packed.out nocoeff
+            """,
+            "pair\n2 atoms\n1 bonds\n\nCoords\n\n1 0 0 0\n2 1 0 0\n\n"
+            "Types\n\n1 1\n2 1\n\nBonds\n\n1 1 1 2\n",
+        )
+        bonds = next(line for line in files["packed.out"].splitlines() if line.endswith(b" bonds"))
+        self.assertTrue(1000 < int(bonds.split()[0]) < 3000)
+
     def test_atoms_are_created_and_deleted_alike(self) -> None:
         self.compare(
             """

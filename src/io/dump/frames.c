@@ -156,14 +156,13 @@ static bool choose_atoms(Dump *dump) {
     return true;
 }
 
-static bool open_feed(Dump *dump, SnapshotFeed *feed) {
+static bool find_columns(Dump *dump) {
     Selection *selection = &dump->selection;
     for (int c = 0; c < selection->count; c++)
         if (selection->properties[c].quantity == ATOM_IN_ARRAY)
             TRY(reference_per_atom(dump->gauge, dump->layout.columns[c].name, selection->group,
                                    &dump->storage[c], &selection->properties[c]));
-    TRY(choose_atoms(dump));
-    return snapshot_feed_open(feed, selection, &dump->dumps->packer, dump->style->needs_one_part);
+    return true;
 }
 
 /* The cores that the run leaves idle. If there are none, it is best to take all for a moment: the
@@ -175,7 +174,7 @@ static int threads_for_writing(const Simulation *simulation) {
                                                                                 : cores;
 }
 
-static Frame *take_part(Dump *dump, SnapshotFeed *feed) {
+static Frame *blank_frame(Dump *dump) {
     Frame *frame = atomic_exchange(&dump->spare, NULL);
     if (!frame)
         frame = NEW(Frame);
@@ -185,27 +184,35 @@ static Frame *take_part(Dump *dump, SnapshotFeed *feed) {
                      .snapshot = frame->snapshot,
                      .number = dump->frame_count,
                      .threads = threads_for_writing(dump->gauge->simulation)};
-    snapshot_feed_next(feed, &frame->snapshot);
-    frame->job.bytes = snapshot_bytes(&frame->snapshot);
     return frame;
+}
+
+/* Returns whether there are further parts. */
+static bool submit_part(Frame *frame, const Comm *comm) {
+    bool goes_on = !snapshot_is_last_part(&frame->snapshot);
+    frame->job.bytes = snapshot_bytes(&frame->snapshot);
+    if (comm->rank == 0)
+        writer_submit(frame->dump->dumps->writer, &frame->job);
+    else
+        retire(&frame->job);
+    return goes_on;
 }
 
 bool dump_take_frame(Dump *dump) {
     Simulation *simulation = dump->gauge->simulation;
-    SnapshotFeed feed;
-    TRY(open_feed(dump, &feed));
-    bool ok = true;
-    for (bool is_last = false; !is_last;) {
-        Frame *frame = take_part(dump, &feed);
-        is_last = snapshot_is_last_part(&frame->snapshot);
-        if (frame->snapshot.first_atom == 0 && dump->style->annotate)
-            ok = dump->style->annotate(dump, frame);
-        if (ok && simulation->comm->rank == 0)
-            writer_submit(dump->dumps->writer, &frame->job);
-        else
-            retire(&frame->job);
+    TRY(find_columns(dump) && choose_atoms(dump));
+    Frame *frame = blank_frame(dump);
+    snapshot_pack(&frame->snapshot, &dump->selection, &dump->dumps->packer);
+    if (dump->style->annotate && !dump->style->annotate(dump, frame)) {
+        retire(&frame->job);
+        return false;
     }
-    TRY(ok);
+    SnapshotFeed feed =
+        snapshot_feed_open(simulation->comm, &frame->snapshot, dump->selection.sort);
+    while (submit_part(frame, simulation->comm)) {
+        frame = blank_frame(dump);
+        snapshot_feed_next(&feed, &frame->snapshot);
+    }
     dump->frame_count++;
     dump->latest_step = simulation->clock.step;
     return true;

@@ -231,9 +231,21 @@ static Camera aim(const double *values, Bounds framed) {
                                framed_edges * longest / values[VIEW_ZOOM]);
 }
 
+static Interval find_color_values(const Snapshot *own, const Comm *comm) {
+    double most[2] = {-INFINITY, -INFINITY}; /* of the values' negatives, and of the values */
+    for (int place = 0; place < own->atom_count; place++) {
+        double value = snapshot_atom(own, place)[IMAGE_COLOR];
+        most[0] = fmax(most[0], -value);
+        most[1] = fmax(most[1], value);
+    }
+    comm_max(comm, most, COUNT_OF(most));
+    return (Interval){-most[0], most[1]};
+}
+
 static bool set_up_shot(Dump *dump, Frame *frame) {
     ImageDump *image = (ImageDump *)dump;
-    System *system = &dump->gauge->simulation->system;
+    Topology *topology = &dump->gauge->simulation->system.topology;
+    const Comm *comm = dump->gauge->simulation->comm;
     double values[VIEW_COUNT];
     for (int k = 0; k < VIEW_COUNT; k++) {
         const ViewNumber *number = &image->view[k];
@@ -245,16 +257,23 @@ static bool set_up_shot(Dump *dump, Frame *frame) {
     shot->camera =
         aim(values, image->follows_box ? bounds_of_box(&frame->snapshot.box) : image->framed);
     shot->atom_diameter = values[VIEW_ATOM_DIAMETER];
-    if (system->topology.total[BONDS] > 0 && image->bonds.color != BY_NONE &&
-        image->bonds.diameter != BY_NONE) {
-        shot->patterns = array_read(&system->topology.patterns, HOST);
-        shot->partners = array_read(&system->topology.partners, HOST);
-    }
+    shot->color_values = find_color_values(&frame->snapshot, comm);
+    shot->has_bonds = topology->total[BONDS] > 0 && image->bonds.color != BY_NONE &&
+                      image->bonds.diameter != BY_NONE;
+    if (shot->has_bonds)
+        image_list_bonds(&frame->snapshot, topology, comm);
     return true;
 }
 
 static bool write_frame(Dump *dump, const Frame *frame) {
-    Picture picture = image_draw((ImageDump *)dump, &frame->snapshot, frame->notes);
+    ImageDump *image = (ImageDump *)dump;
+    const Snapshot *part = &frame->snapshot;
+    if (part->first_atom == 0)
+        image_begin(image, frame->notes);
+    image_draw(image, part);
+    if (!snapshot_is_last_part(part))
+        return true;
+    Picture picture = image_finish(image, &part->box);
     bool written = picture_write(&picture, &dump->file);
     free(picture.pixels);
     return written;
@@ -269,12 +288,12 @@ static void release(Dump *dump) {
     free(image->of_element);
     free(image->map.entries);
     palette_release(&image->palette);
+    canvas_release(&image->canvas);
 }
 
 const DumpStyle dump_image = {.name = "image",
                               .size = sizeof(ImageDump),
                               .files = FILE_PER_FRAME,
-                              .needs_one_part = true,
                               .keywords = image_keywords,
                               .construct = construct,
                               .prepare = prepare,

@@ -8,6 +8,15 @@
 
 /* The columns of a frame. Only the bonds need the last. */
 enum { IMAGE_ID, IMAGE_X, IMAGE_COLOR = IMAGE_X + 3, IMAGE_DIAMETER, IMAGE_PATTERN };
+/* If bonds are drawn, an atom has a row for each, in which these take the pattern's place. An atom
+ * without any has one row, with the type NO_BOND. */
+enum {
+    IMAGE_BOND_TYPE = IMAGE_PATTERN,
+    IMAGE_PARTNER_X,
+    IMAGE_PARTNER_DIAMETER = IMAGE_PARTNER_X + 3,
+    IMAGE_BOND_COLUMNS
+};
+enum { NO_BOND = -1 };
 
 /* Where a colour or a diameter comes from. The first three are for bonds. */
 typedef enum { BY_NONE, BY_ATOM, BY_TYPE, BY_ELEMENT, BY_COLUMN, BY_NUMBER } LookSource;
@@ -46,6 +55,14 @@ typedef struct {
     double thickness;
 } Outline;
 
+/* A frame's notes. */
+typedef struct {
+    Camera camera;
+    double atom_diameter;
+    Interval color_values; /* of all the frame's atoms */
+    bool has_bonds;
+} Shot;
+
 typedef struct {
     Dump dump;
     int size[2];
@@ -62,18 +79,20 @@ typedef struct {
     Color background, box_color;
     ColorMap map;
     Palette palette;
+    /* The writer's thread has these, from a frame's first part to its last. */
+    Shot shot;
+    Canvas canvas;
 } ImageDump;
 
-/* A frame's notes. */
-typedef struct {
-    Camera camera;
-    double atom_diameter;
-    /* The topology's, which no run changes; NULL if no bonds are drawn. */
-    const Pattern *patterns;
-    const Partner *partners;
-} Shot;
+static inline vec3 image_point(const double *columns) {
+    return vec3_of(columns[0], columns[1], columns[2]);
+}
 
 /* From image_modify.c. */
 extern const Field image_keywords[];
+/* From image_bonds.c. Gives this rank's share of a frame a row for each bond. Collective. */
+void image_list_bonds(Snapshot *own, Topology *topology, const Comm *comm);
 /* From image_draw.c. */
-Picture image_draw(const ImageDump *image, const Snapshot *snapshot, const Shot *shot);
+void image_begin(ImageDump *image, const Shot *shot);
+void image_draw(ImageDump *image, const Snapshot *part);
+Picture image_finish(ImageDump *image, const Box *box);

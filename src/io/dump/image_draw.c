@@ -1,87 +1,59 @@
-/* Drawing a snapshot: atoms, bonds, the box and the axes. */
+/* Drawing a frame: atoms, bonds, the box and the axes. */
 #include "io/dump/image.h"
 
 enum { SMOOTHING_SAMPLES = 2 };
 /* The axes start this share of the box's longest edge below its corner, as in LAMMPS. */
 static const double axes_clearance = 0.1;
 
-typedef struct {
-    const ImageDump *image;
-    const Snapshot *snapshot;
-    const Shot *shot;
-    Interval color_values;
-    Canvas canvas;
-} Scene;
-
-static vec3 position_of(const double *atom) {
-    return vec3_of(atom[IMAGE_X], atom[IMAGE_X + 1], atom[IMAGE_X + 2]);
-}
-
-static Interval find_color_values(const Snapshot *snapshot) {
-    Interval found = {INFINITY, -INFINITY};
-    for (int place = 0; place < snapshot->atom_count; place++) {
-        double value = snapshot_atom(snapshot, place)[IMAGE_COLOR];
-        found = (Interval){fmin(found.low, value), fmax(found.high, value)};
-    }
-    return found;
-}
-
 static const Look *look_of_type(const ImageDump *image, LookSource source, double type) {
     return (source == BY_ELEMENT ? image->of_element : image->atoms.of_type) + (int)type;
 }
 
-static Color color_of(const Scene *scene, const double *atom) {
-    const ImageDump *image = scene->image;
+static Color color_of(const ImageDump *image, double value) {
     if (image->atoms.color == BY_COLUMN)
-        return color_map_apply(&image->map, scene->color_values, atom[IMAGE_COLOR]);
-    return look_of_type(image, image->atoms.color, atom[IMAGE_COLOR])->color;
+        return color_map_apply(&image->map, image->shot.color_values, value);
+    return look_of_type(image, image->atoms.color, value)->color;
 }
 
-static double diameter_of(const Scene *scene, const double *atom) {
-    LookSource source = scene->image->atoms.diameter;
+static double diameter_of(const ImageDump *image, double value) {
+    LookSource source = image->atoms.diameter;
     if (source == BY_NUMBER)
-        return scene->shot->atom_diameter;
-    return source == BY_COLUMN ? atom[IMAGE_DIAMETER]
-                               : look_of_type(scene->image, source, atom[IMAGE_DIAMETER])->diameter;
+        return image->shot.atom_diameter;
+    return source == BY_COLUMN ? value : look_of_type(image, source, value)->diameter;
 }
 
 /* Each end draws its half, so a bond across a periodic face shows as a stub on either side. */
-static void draw_half_bond(Scene *scene, const double *atom, const double *other, int type) {
-    const Looks *bonds = &scene->image->bonds;
-    Look look = bonds->of_type[type];
+static void draw_half_bond(ImageDump *image, const Box *box, const double *row) {
+    const Looks *bonds = &image->bonds;
+    Look look = bonds->of_type[(int)row[IMAGE_BOND_TYPE]];
     if (bonds->color == BY_ATOM)
-        look.color = color_of(scene, atom);
+        look.color = color_of(image, row[IMAGE_COLOR]);
     if (bonds->diameter == BY_ATOM)
-        look.diameter = fmin(diameter_of(scene, atom), diameter_of(scene, other));
+        look.diameter = fmin(diameter_of(image, row[IMAGE_DIAMETER]),
+                             diameter_of(image, row[IMAGE_PARTNER_DIAMETER]));
     else if (bonds->diameter == BY_NUMBER)
-        look.diameter = scene->image->bond_diameter;
+        look.diameter = image->bond_diameter;
 
-    vec3 start = position_of(atom), direct = vec3_sub(position_of(other), start);
-    vec3 apart = box_nearest_image(&scene->snapshot->box, direct);
+    vec3 start = image_point(row + IMAGE_X);
+    vec3 direct = vec3_sub(image_point(row + IMAGE_PARTNER_X), start);
+    vec3 apart = box_nearest_image(box, direct);
     bool is_stub = vec3_dot(apart, apart) < vec3_dot(direct, direct);
     (is_stub ? canvas_draw_rod : canvas_draw_cylinder)(
-        &scene->canvas, start, vec3_add_scaled(start, 0.5, apart), look.diameter, look.color);
-    canvas_draw_sphere(&scene->canvas, start, look.diameter, look.color);
+        &image->canvas, start, vec3_add_scaled(start, 0.5, apart), look.diameter, look.color);
+    canvas_draw_sphere(&image->canvas, start, look.diameter, look.color);
 }
 
-static void draw_bonds_of(Scene *scene, const double *atom) {
-    Slice bonds = scene->shot->patterns[(int)atom[IMAGE_PATTERN]].partners;
-    for (int k = bonds.first; k < bonds.first + bonds.count; k++) {
-        Partner partner = scene->shot->partners[k];
-        int place = snapshot_find(scene->snapshot, (int64_t)atom[IMAGE_ID] + partner.offset);
-        if (place >= 0)
-            draw_half_bond(scene, atom, snapshot_atom(scene->snapshot, place), partner.type);
-    }
-}
-
-static void draw_atoms(Scene *scene) {
-    for (int place = 0; place < scene->snapshot->atom_count; place++) {
-        const double *atom = snapshot_atom(scene->snapshot, place);
-        if (scene->image->shows_atoms)
-            canvas_draw_sphere(&scene->canvas, position_of(atom), diameter_of(scene, atom),
-                               color_of(scene, atom));
-        if (scene->shot->patterns)
-            draw_bonds_of(scene, atom);
+/* An atom whose rows straddle two parts is drawn twice, which changes no pixel. */
+void image_draw(ImageDump *image, const Snapshot *part) {
+    for (int place = 0; place < part->atom_count; place++) {
+        const double *row = snapshot_atom(part, place);
+        bool is_new = place == 0 || row[IMAGE_ID] != snapshot_atom(part, place - 1)[IMAGE_ID];
+        if (is_new && image->shows_atoms)
+            canvas_draw_sphere(&image->canvas, image_point(row + IMAGE_X),
+                               diameter_of(image, row[IMAGE_DIAMETER]),
+                               color_of(image, row[IMAGE_COLOR]));
+        if (image->shot.has_bonds && row[IMAGE_BOND_TYPE] != NO_BOND)
+            draw_half_bond(image, &part->box, row);
     }
 }
 
@@ -96,40 +68,46 @@ static vec3 unit_along(int axis) {
     return vec3_of(axis == 0, axis == 1, axis == 2);
 }
 
-static void draw_box(Scene *scene, const Box *box) {
-    double diameter = scene->image->box.thickness * extent_of(box, fmin);
+static void draw_box(ImageDump *image, const Box *box) {
+    double diameter = image->box.thickness * extent_of(box, fmin);
     for (int corner = 0; corner < CORNER_COUNT; corner++) {
         vec3 from = bounds_corner((Bounds){.hi = vec3_of(1, 1, 1)}, corner);
         for (int axis = 0; axis < 3; axis++)
             if (from.at[axis] == 0)
-                canvas_draw_rod(&scene->canvas, box_from_fractional(box, from),
+                canvas_draw_rod(&image->canvas, box_from_fractional(box, from),
                                 box_from_fractional(box, vec3_add(from, unit_along(axis))),
-                                diameter, scene->image->box_color);
+                                diameter, image->box_color);
     }
 }
 
-static void draw_axes(Scene *scene, const Box *box) {
+static void draw_axes(ImageDump *image, const Box *box) {
     static const uint32_t colors[] = {0xff0000, 0x008000, 0x0000ff};
-    double diameter = scene->image->axes.thickness * extent_of(box, fmin);
+    double diameter = image->axes.thickness * extent_of(box, fmin);
     vec3 origin =
         vec3_add_scaled(box->lo, -axes_clearance * extent_of(box, fmax), vec3_of(1, 1, 1));
     for (int axis = 0; axis < 3; axis++) {
         vec3 edge = box_span(box, unit_along(axis));
-        canvas_draw_rod(&scene->canvas, origin,
-                        vec3_add_scaled(origin, scene->image->axes_length, edge), diameter,
-                        color_of_code(colors[axis]));
+        canvas_draw_rod(&image->canvas, origin, vec3_add_scaled(origin, image->axes_length, edge),
+                        diameter, color_of_code(colors[axis]));
     }
 }
 
-Picture image_draw(const ImageDump *image, const Snapshot *snapshot, const Shot *shot) {
-    int samples = image->smooths ? SMOOTHING_SAMPLES : 1;
-    Scene scene = {image, snapshot, shot, find_color_values(snapshot),
-                   canvas_new(samples * image->size[0], samples * image->size[1], shot->camera,
-                              image->background, image->shininess)};
-    draw_atoms(&scene);
+static int samples_of(const ImageDump *image) {
+    return image->smooths ? SMOOTHING_SAMPLES : 1;
+}
+
+void image_begin(ImageDump *image, const Shot *shot) {
+    int samples = samples_of(image);
+    canvas_release(&image->canvas); /* of a frame that a failure cut short */
+    image->shot = *shot;
+    image->canvas = canvas_new(samples * image->size[0], samples * image->size[1], shot->camera,
+                               image->background, image->shininess);
+}
+
+Picture image_finish(ImageDump *image, const Box *box) {
     if (image->box.is_shown)
-        draw_box(&scene, &snapshot->box);
+        draw_box(image, box);
     if (image->axes.is_shown)
-        draw_axes(&scene, &snapshot->box);
-    return canvas_finish(&scene.canvas, samples);
+        draw_axes(image, box);
+    return canvas_finish(&image->canvas, samples_of(image));
 }

@@ -33,14 +33,13 @@ typedef struct {
     enum { ONE_FILE_OR_MANY, ONE_FILE, FILE_PER_FRAME } files;
     bool is_text;        /* whether it may be sorted at will, and compressed */
     bool opens_own_file; /* in place of Dump.file */
-    bool needs_one_part; /* so that rank 0 holds all the frame's atoms */
     /* Its own keywords of `dump_modify`, which end with one without a name. */
     const Field *keywords;
 
     /* These are collective. The first takes the words after the file's name, and adds columns. */
     bool (*construct)(Dump *dump, Words *words);
-    bool (*prepare)(Dump *dump); /* as each run begins */
-    bool (*annotate)(Dump *dump, Frame *frame);
+    bool (*prepare)(Dump *dump);                /* as each run begins */
+    bool (*annotate)(Dump *dump, Frame *frame); /* whose snapshot is still this rank's share */
     /* On the writer's thread, part by part, with Dump.file open and the snapshot sorted. */
     bool (*write)(Dump *dump, const Frame *frame);
     /* The style's own state, for a checkpoint. It is collective, and follows that of Dump.file. */

@@ -42,6 +42,12 @@ Canvas canvas_new(int width, int height, Camera camera, Color background, double
     return canvas;
 }
 
+void canvas_release(Canvas *canvas) {
+    free(canvas->picture.pixels);
+    free(canvas->depth);
+    *canvas = (Canvas){0};
+}
+
 static Color shade(Color color, vec3 normal, double shininess) {
     double facing_key = vec3_dot(normal, key_light);
     double diffuse = ambient_share + key_share * fmax(facing_key, 0) +
@@ -145,8 +151,9 @@ static uint8_t mean_of_square(const uint8_t *corner, size_t row_bytes, int sampl
 }
 
 Picture canvas_finish(Canvas *canvas, int samples) {
-    free(canvas->depth);
     Picture fine = canvas->picture;
+    canvas->picture.pixels = NULL;
+    canvas_release(canvas);
     Picture picture = {fine.width / samples, fine.height / samples, fine.pixels};
     size_t row_bytes = 3 * (size_t)fine.width;
     uint8_t *next = picture.pixels; /* it never passes what is still to be read */

@@ -26,11 +26,14 @@ typedef struct {
 } Canvas;
 
 Canvas canvas_new(int width, int height, Camera camera, Color background, double shininess);
+/* Leaves it all zero, and may be called on such a canvas. */
+void canvas_release(Canvas *canvas);
 /* What has no size, or is not finite, is not drawn. */
 void canvas_draw_sphere(Canvas *canvas, vec3 center, double diameter, Color color);
 /* Its ends are open. */
 void canvas_draw_cylinder(Canvas *canvas, vec3 from, vec3 to, double diameter, Color color);
 /* A cylinder with round ends. */
 void canvas_draw_rod(Canvas *canvas, vec3 from, vec3 to, double diameter, Color color);
-/* Ends the canvas. Each pixel of the picture is the mean of `samples` by `samples` of its own. */
+/* Releases the canvas. Each pixel of the picture is the mean of `samples` by `samples` of its own.
+ */
 Picture canvas_finish(Canvas *canvas, int samples);
