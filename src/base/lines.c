@@ -58,7 +58,8 @@ static const char *ascii_for(unsigned code) {
     return NULL;
 }
 
-void lines_clean(char *text) {
+/* Characters that are no lookalikes stay as they are. */
+static void replace_lookalikes(char *text) {
     while (*text && (unsigned char)*text < 0x80)
         text++;
     char *to = text;
@@ -135,6 +136,6 @@ bool lines_next(Lines *lines) {
     }
     lines->buffer[length] = '\0';
     lines->text = lines->buffer;
-    lines_clean(lines->text);
+    replace_lookalikes(lines->text);
     return true;
 }

@@ -10,8 +10,8 @@ enum { LONGEST_LINE = 1 << 20 }; /* bytes */
 typedef struct {
     char *path; /* for messages */
     int number; /* of the latest line, from 1 */
-    /* The latest line, cleaned and without its end; NULL once the file has ended. The caller may
-     * change it in place. */
+    /* The latest line, without its end and with a word processor's dashes, quotes and spaces as
+     * ASCII; NULL once the file has ended. The caller may change it in place. */
     char *text;
     /* The rest is private. */
     FILE *file;
@@ -29,8 +29,3 @@ void lines_close(Lines *lines);
 /* Moves to the next line, which may end in LF, CRLF or CR. Fails on a read error, an overlong line
  * or a file that is not text; the message does not repeat the path and the line number. */
 bool lines_next(Lines *lines);
-
-/* Replaces what word processors and PDF viewers put into text by the ASCII that was meant: dashes
- * and minus signs, curly quotes, unusual spaces and ligatures. Drops byte order marks and other
- * invisible marks. Other characters stay as they are. */
-void lines_clean(char *text);

@@ -56,7 +56,7 @@ void html_markup(Html *page, const char *markup, ...) {
     free(text);
 }
 
-void html_text(Html *page, const char *text) {
+static void html_text(Html *page, const char *text) {
     static const char special[] = "&<>\"'";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
     for (; *text; text++) {

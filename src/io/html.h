@@ -17,7 +17,6 @@ void html_begin(Html *page, const char *title, const char *subtitle);
 bool html_save(Html *page, const char *path);
 
 void html_markup(Html *page, const char *markup, ...) PRINTF_LIKE(2);
-void html_text(Html *page, const char *text);
 /* An element that holds text. `tag` may carry attributes, as in "p class=note". The style knows
  * p.note, p.warning, pre.command, tr.best, td.left, th.left, div.columns (figures abreast)
  * and div.dense (around a wide table, whose cells keep their line breaks). */

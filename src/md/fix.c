@@ -14,6 +14,13 @@ void fix_add_virial(const FixStep *step, Array *virial) {
     tally_add_part(step->tally, virial, PART_FIX, step->side);
 }
 
+static void fix_free(Fix *fix) {
+    if (!fix)
+        return;
+    free(fix->id);
+    fix->methods->destroy(fix);
+}
+
 bool fix_new(const FixStyle *style, const char *id, GroupMask group, Words *words,
              const FixStep *step, Fix **fix) {
     Fix *made = NULL;
@@ -26,13 +33,6 @@ bool fix_new(const FixStyle *style, const char *id, GroupMask group, Words *word
     made->group = group;
     *fix = made;
     return true;
-}
-
-void fix_free(Fix *fix) {
-    if (!fix)
-        return;
-    free(fix->id);
-    fix->methods->destroy(fix);
 }
 
 /* The link that points to the fix with this id, or else the one that ends the list. */

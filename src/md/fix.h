@@ -142,7 +142,6 @@ typedef struct {
 /* Makes a fix from the words after the style's name. */
 bool fix_new(const FixStyle *style, const char *id, GroupMask group, Words *words,
              const FixStep *step, Fix **fix);
-void fix_free(Fix *fix);
 
 /* Appends a fix to a list. One with the same id and style is replaced where it stands; with another
  * style the call fails and frees the new fix. */

@@ -1,4 +1,4 @@
-/* The kinetic tensor of a group, and the degrees of freedom that make it a temperature. */
+/* The kinetic tensor of a group, with the counts that make it a temperature. */
 #pragma once
 
 #include "base/triangle.h"
@@ -32,11 +32,6 @@ PHYSICS Triangle kinetic_tensor(const double *sums) {
 /* Twice the kinetic energy. */
 PHYSICS double kinetic_trace(const double *sums) {
     return sums[XX] + sums[YY] + sums[ZZ];
-}
-
-/* Of the summed atoms, whose centre of mass is at rest; never negative. */
-PHYSICS double kinetic_degrees_of_freedom(int dimension, const double *sums) {
-    return fmax(dimension * (sums[KINETIC_ATOM_COUNT] - 1) - sums[KINETIC_CONSTRAINT_COUNT], 0.0);
 }
 
 /* 0 without degrees of freedom. */

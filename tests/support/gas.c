@@ -104,7 +104,7 @@ double gas_temperature(Gas *gas, GroupMask group) {
     double sums[KINETIC_SIZE];
     sum_kinetic(gas, group, sums);
     int dimension = system_box(&gas->simulation.system, HOST)->dimension;
-    return kinetic_temperature(sums, kinetic_degrees_of_freedom(dimension, sums), 1);
+    return kinetic_temperature(sums, dimension * (sums[KINETIC_ATOM_COUNT] - 1), 1);
 }
 
 double gas_conserved_energy(Gas *gas) {
