@@ -70,8 +70,8 @@ class Job:
         """As if the job had been killed just before it was done."""
         (self.folder / "job.ck.previous").replace(self.checkpoint)
 
-    def wait_for(self, name: str, process: subprocess.Popen[str]) -> None:
-        while not (self.folder / name).exists() and process.poll() is None:
+    def wait_for(self, pattern: str, process: subprocess.Popen[str]) -> None:
+        while not any(self.folder.glob(pattern)) and process.poll() is None:
             time.sleep(0.0005)
 
     def outputs(self) -> dict[str, str]:

@@ -95,7 +95,7 @@ class Batch(unittest.TestCase):
         ]:
             job = Job(self)
             process = job.start(*CPU, *LOOPS, "-var", "steps", "10000000", *options)
-            job.wait_for("many.30.out", process)
+            job.wait_for("many.[1-9]*.out", process)  # each is removed three frames later
             process.send_signal(number)
             screen = process.communicate()[0]
             self.assertEqual(process.returncode, STOPPED, screen)
