@@ -125,6 +125,8 @@ def test(case: Case, options: argparse.Namespace, scratch: Path) -> str:
     check_messages(case, status, output, options.says)
     if case.rules["error"]:
         return "refused"
+    if "Tuner timed" in output:
+        raise Mismatch("a run was tuned, so its numbers depend on timing; keep it under 300 steps")
     if not expected.exists():
         expected = scratch / "expected"
         plain = [options.serial, "--mode", "cpu", "--precision", "double", *case.arguments()]
