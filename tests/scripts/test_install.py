@@ -10,8 +10,9 @@ import unittest
 from pathlib import Path
 
 CMAKE, BUILD, CC, *MPIEXEC = sys.argv[1:]
+# Like a C++ project, it does not ask for the language C.
 CONSUMER = """cmake_minimum_required(VERSION 3.22)
-project(consumer C)
+project(consumer NONE)
 find_package(duomd 0.1 REQUIRED)
 add_executable(consumer {source})
 target_link_libraries(consumer duomd::duomd m)
