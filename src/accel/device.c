@@ -22,7 +22,7 @@ const DeviceBackend *cuda_backend(void) {
 
 bool device_open(const DeviceBackend *backend, int node_rank) {
     if (!backend)
-        return FAIL("this build has no GPU code, since nvcc was not found when it was made");
+        return FAIL("this build has no GPU code, since it was made without nvcc");
     if (state.users == 0) {
         TRY(backend->open(node_rank));
         state.backend = backend;

@@ -61,8 +61,11 @@ static void print_potentials(Log *log, const char *command) {
                    potential_of(command, k + 1) ? ", " : ".\n");
 }
 
+/* Sentences after the first explain the usage, and mean nothing without it. */
 static void print_summary(Log *log, Entry entry) {
-    log_printf(log, "  %-16s %s\n", entry.name, entry.summary);
+    const char *stop = strstr(entry.summary, ". ");
+    int length = stop ? (int)(stop + 1 - entry.summary) : (int)strlen(entry.summary);
+    log_printf(log, "  %-16s %.*s\n", entry.name, length, entry.summary);
 }
 
 /* Breaks a long line before an optional part, or else at a space. Frees `text`. */

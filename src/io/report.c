@@ -47,7 +47,8 @@ static bool species_new(Words *words, const FixStep *step, Fix **fix) {
     return construct(report_species_new, words, step, fix);
 }
 
-static const char species_usage[] = "EVERY REPEAT FREQUENCY FILE [KEYWORD VALUE...]...";
+static const char species_usage[] = "EVERY REPEAT FREQUENCY FILE [cutoff TYPES TYPES ORDER]... "
+                                    "[element NAME...] [position EVERY FILE]";
 
 const FixStyle report_fixes[] = {
     {"reaxff/bonds", bonds_new, "EVERY FILE", "Writes each atom's bonds and their orders."},

@@ -1,6 +1,6 @@
 #include "md/fix_styles.h"
 
-static const char qeq_usage[] = "EVERY LOW HIGH TOLERANCE reaxff|FILE [maxiter N]";
+static const char qeq_usage[] = "EVERY LOW HIGH TOLERANCE reaxff|FILE [maxiter N] [nowarn]";
 static const char constraint_usage[] =
     "TOLERANCE ITERATIONS EVERY (b|a|t|m VALUE...)... [kbond K] [mol TEMPLATE]";
 

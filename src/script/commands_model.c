@@ -124,7 +124,8 @@ static const Command commands[] = {
     {"kspace_style", kspace_style, ANY_TIME, JOURNALED,
      "pppm|pppm/cg|pppm/tip4p|ewald ACCURACY\nnone", "Chooses the long-range Coulomb solver."},
     {"kspace_modify", modify_kspace, ANY_TIME, JOURNALED,
-     "[gewald G] [mesh NX NY NZ] [order N] [diff ik|ad] [slab FACTOR]",
+     "[gewald G] [mesh NX NY NZ] [order N] [diff ik|ad] [slab FACTOR|nozforce] "
+     "[force ACCURACY] [kmax/ewald KX KY KZ]",
      "Overrides what the long-range solver would choose."},
     {"fix", fix, AFTER_BOX, JOURNALED, "ID GROUP STYLE ARGUMENTS",
      "Defines something that acts during runs."},

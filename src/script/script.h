@@ -72,7 +72,7 @@ typedef struct {
     enum { ANY_TIME, BEFORE_BOX, AFTER_BOX } when;
     Journaling journaling;
     const char *usage;   /* its arguments; each line is one form */
-    const char *summary; /* what it does, in one sentence */
+    const char *summary; /* what it does, in one sentence; any more explain `usage` */
 } Command;
 
 typedef struct {

@@ -128,6 +128,16 @@ TEST(help_tells_of_a_style_and_suggests_a_near_miss) {
     free(text);
 }
 
+TEST(the_list_of_commands_gives_one_sentence_for_each) {
+    char *text = NULL;
+    size_t size = 0;
+    Log log = {.screen = open_memstream(&text, &size)};
+    assert_true(help_print(&log, &(Words){0}));
+    fclose(log.screen);
+    assert_non_null(strstr(text, "Names a part of space.\n"));
+    free(text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_branch_that_holds_is_taken),
@@ -143,6 +153,7 @@ int main(void) {
         cmocka_unit_test(a_script_that_is_only_timed_runs_no_shell_command),
         cmocka_unit_test(bad_control_is_named),
         cmocka_unit_test(help_tells_of_a_style_and_suggests_a_near_miss),
+        cmocka_unit_test(the_list_of_commands_gives_one_sentence_for_each),
     };
     return cmocka_run_group_tests(tests, interpreter_start, interpreter_finish);
 }
