@@ -6,6 +6,7 @@
 #include "cli/compare.h"
 #include "cli/fatal.h"
 #include "cli/help.h"
+#include "cli/launcher.h"
 #include "cli/probe.h"
 #include "cli/signals.h"
 #include "cli/version.h"
@@ -97,6 +98,7 @@ int cli_main(int argc, char **argv, const DeviceBackend *backend) {
     Comm *comm = comm_start(&argc, &argv);
     fatal_install(comm, &program_log);
     program_log = (Log){.screen = comm->rank == 0 ? stdout : NULL};
+    launcher_check(comm);
     seating_take_cores(comm);
     bool ok = dispatch(argc, argv, comm, backend) && instance_close_log(&program_log, comm);
     if (!ok && comm->rank == 0)

@@ -110,6 +110,11 @@ class Faults(unittest.TestCase):
         (job.folder / "pid").unlink()
         self.assertIn("from step 20", job.run(*words))
 
+    def test_warns_of_the_launcher_of_another_mpi(self) -> None:
+        job, words = Job(self), [*CPU, "-in", "in"]
+        self.assertIn("started 4 ranks", job.run("env", "OMPI_COMM_WORLD_SIZE=4", *words))
+        self.assertNotIn("WARNING", job.run(*MPIEXEC, "2", *words))
+
     def test_refuses_what_is_over_the_limits_within_2_gb(self) -> None:
         for script, phrase in [
             (CRYSTAL + "replicate 50 50 50", "too many atoms"),
