@@ -12,6 +12,7 @@ install(DIRECTORY inputs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/duomd/examples US
   FILES_MATCHING REGEX "\\.(in|mol|c|sh)$")
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench)
 
 # The man page has the options of `duomd --help`.
 set(help_source ${PROJECT_SOURCE_DIR}/src/api/options.c)

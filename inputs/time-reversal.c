@@ -1,7 +1,7 @@
 /* duomd as a library. A crystal melts in one instance. A second gets the liquid with its velocities
  * reversed, and finds its way back to the crystal. 500 atoms, under a second.
  *
- * Expect the atoms to stray by about 1 from their sites, and to return to within 1e-9.
+ * Expect the atoms to stray by up to about 1.6 from their sites, and to return to within 1e-9.
  *
  *     cc time-reversal.c $(pkg-config --cflags --libs duomd) -lm -o time-reversal
  *     mpiexec -n 2 ./time-reversal
