@@ -65,7 +65,7 @@ bool compute_heat_flux_new(Words *words, GroupMask group, Gauge *gauge, Compute 
     self->base = (Compute){.methods = &methods,
                            .vector_size = FLUX_SIZE,
                            .vector_is_extensive = true,
-                           .needs = {TALLY_ENERGY, true}};
+                           .needs = {.level = TALLY_ENERGY, .per_atom = true}};
     *compute = &self->base;
     for (int which = 0; which < SOURCE_COUNT; which++)
         TRY(words_copy(words, arguments[which], &self->ids[which]));
