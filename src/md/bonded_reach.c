@@ -34,27 +34,47 @@ static SurveyArgs survey_arguments(const BondedReach *bonded, Locator *locator, 
                         .seeks_specials = bonded->reach > 0 && bonded->reach < bonded->list_cutoff};
 }
 
-/* Names two atoms that are beyond the limit, if this rank has them. */
-static bool check_spans(const BondedReach *bonded, Locator *locator) {
+/* Two atoms of a term, of which `other` is beyond the limit or was not found. */
+typedef struct {
+    int64_t own, other;
+    int kind;
+} Breach;
+
+/* The one whose own atom has the lowest id on any rank. */
+static Breach find_breach(const BondedReach *bonded, Locator *locator) {
+    const Comm *comm = bonded->simulation->comm;
     SurveyArgs arguments = survey_arguments(bonded, locator, HOST);
+    Breach mine = {.own = INT64_MAX};
     for (int i = 0; i < locator->system->atoms.count; i++) {
         FarthestPartner farthest = farthest_partner(&arguments, i);
-        if (farthest.squared <= bonded->limit * bonded->limit)
-            continue;
-        int64_t own = arguments.topology.id[i], other = own + farthest.offset;
-        const char *article = farthest.kind == BONDS || farthest.kind == DIHEDRALS ? "a" : "an";
-        if (!bonded->is_settled || (bonded->reach == 0 && isinf(farthest.squared)))
-            return FAIL("atom %" PRId64 " is missing, but shares %s %s with atom %" PRId64, other,
-                        article, kind_names[farthest.kind], own);
-        return FAIL_BLOWN_UP(
-            BEFORE_FORCES, own,
-            "atoms %" PRId64 " and %" PRId64 " share %s %s, but are more than %g apart; "
-            "look for overlapping atoms or too long a timestep, or allow the distance "
-            "with 'comm_modify cutoff'",
-            own < other ? own : other, own < other ? other : own, article,
-            kind_names[farthest.kind], bonded->limit);
+        int64_t own = arguments.topology.id[i];
+        if (farthest.squared > bonded->limit * bonded->limit && own < mine.own)
+            mine = (Breach){own, own + farthest.offset, farthest.kind};
     }
-    return true;
+    int64_t own = -comm_max_int64(comm, -mine.own);
+    return (Breach){own, comm_sum_int64(comm, mine.own == own ? mine.other : 0),
+                    (int)comm_sum_int64(comm, mine.own == own ? mine.kind : 0)};
+}
+
+/* Fails if an atom is on no rank, or else if the reach is at its limit. */
+static bool check_breach(const BondedReach *bonded, Locator *locator, bool may_grow) {
+    Breach breach = find_breach(bonded, locator);
+    if (breach.own == INT64_MAX)
+        return true; /* the span is at the limit, to rounding */
+    LocatorView view = locator_view_on(locator, HOST);
+    int64_t own = breach.own, other = breach.other;
+    const char *article = breach.kind == BONDS || breach.kind == DIHEDRALS ? "a" : "an";
+    if (!comm_max_int64(bonded->simulation->comm, locate(&view, other) != NO_ATOM))
+        return FAIL("atom %" PRId64 " is missing, but shares %s %s with atom %" PRId64, other,
+                    article, kind_names[breach.kind], own);
+    return may_grow ||
+           FAIL_BLOWN_UP(BEFORE_FORCES, own,
+                         "atoms %" PRId64 " and %" PRId64
+                         " share %s %s, but are more than %g apart; "
+                         "look for overlapping atoms or too long a timestep, or allow the distance "
+                         "with 'comm_modify cutoff'",
+                         own < other ? own : other, own < other ? other : own, article,
+                         kind_names[breach.kind], bonded->limit);
 }
 
 /* The limit is no less than the ghost cutoff of LAMMPS. */
@@ -77,10 +97,11 @@ bool bonded_reach_review(BondedReach *bonded, Locator *locator, bool *has_grown)
     double span = sqrt(fmax(survey[LONGEST_SPAN_SQUARED], 0));
     *has_grown = comm->size > 1 && bonded->reach < bonded->limit &&
                  (isinf(span) || survey[LACKS_SPECIAL] > 0);
+    /* A search for an atom that is gone would bring the whole box to every rank. */
+    if (span > bonded->limit && (!*has_grown || bonded->reach >= bonded->list_cutoff))
+        TRY(check_breach(bonded, locator, *has_grown));
     if (*has_grown)
         bonded->reach = fmin(GROWTH * bonded->reach, bonded->limit);
-    else if (span > bonded->limit)
-        return comm_agree(comm, check_spans(bonded, locator));
     else if (!bonded->is_settled)
         settle(bonded, span);
     return true;

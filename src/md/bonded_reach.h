@@ -20,5 +20,5 @@ typedef struct {
 void bonded_reach_init(BondedReach *bonded, Simulation *simulation, double list_cutoff);
 
 /* After each build of the locator. Sets *has_grown if the ghosts must be found again, and fails if
- * two atoms are bonded beyond the limit. Collective. */
+ * two atoms are bonded beyond the limit, or one of them is gone. Collective. */
 bool bonded_reach_review(BondedReach *bonded, Locator *locator, bool *has_grown);
