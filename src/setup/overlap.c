@@ -1,4 +1,4 @@
-/* A rank judges the atoms in its slab of the box (setup/slabs.h). */
+/* A rank judges the atoms in its slabs of the box (setup/slabs.h). */
 #include "setup/overlap.h"
 
 #include "base/memory.h"

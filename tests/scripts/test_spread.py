@@ -260,6 +260,22 @@ class Spread(unittest.TestCase):
         bonds = next(line for line in files["packed.out"].splitlines() if line.endswith(b" bonds"))
         self.assertTrue(1000 < int(bonds.split()[0]) < 3000)
 
+    def test_overlaps_in_a_long_box_are_deleted_alike(self) -> None:
+        """Each rank judges several slabs."""
+        for boundary in "pf":
+            files = self.compare(
+                f"""
+                boundary p p {boundary}
+                region box block 0 3 0 3 0 150
+                create_box 1 box
+                mass 1 1
+                create_atoms 1 random 3000 5 NULL
+                delete_atoms overlap 0.6 all all compress no
+                write_dump all custom left.out id modify sort id header no
+                """
+            )
+            self.assertTrue(1000 < len(files["left.out"].split()) < 2000)
+
     def test_atoms_are_created_and_deleted_alike(self) -> None:
         self.compare(
             """
