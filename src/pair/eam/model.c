@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 /* Hartree times Bohr radius in eV angstrom, as the funcfl format rounds them. */
 static const double HARTREE_BOHR = 27.2 * 0.529;
 
@@ -100,6 +102,48 @@ bool eam_model_mix(EamModel *model, const EamModel *const *files, int count) {
         }
     }
     return true;
+}
+
+static void copy_function(Functions *to, int index, const Functions *from, int from_index) {
+    memcpy(functions_at(to, index), functions_at(from, from_index),
+           (size_t)from->points * sizeof(double));
+}
+
+static int density_index(const EamModel *model, int from, int to) {
+    return model->density.count > model->element_count ? from * model->element_count + to : from;
+}
+
+static int pair_index(int i, int j) {
+    int high = int_max(i, j);
+    return high * (high + 1) / 2 + int_min(i, j);
+}
+
+static Functions grid_of(const Functions *functions) {
+    return (Functions){.points = functions->points, .step = functions->step};
+}
+
+bool eam_model_select(EamModel *model, const EamModel *whole, const int *originals, int count) {
+    *model = (EamModel){.element_count = count,
+                        .cutoff = whole->cutoff,
+                        .highest_density = whole->highest_density,
+                        .embedding = grid_of(&whole->embedding),
+                        .density = grid_of(&whole->density),
+                        .pair = grid_of(&whole->pair)};
+    TRY(functions_allocate(&model->embedding, count) &&
+        functions_allocate(&model->density, count * count) &&
+        functions_allocate(&model->pair, count * (count + 1) / 2));
+    for (int k = 0; k < count; k++)
+        copy_function(&model->embedding, k, &whole->embedding, originals[k]);
+    return true;
+}
+
+void eam_model_couple(EamModel *model, const EamModel *whole, const int *originals, int i, int j) {
+    int a = originals[i], b = originals[j];
+    copy_function(&model->density, density_index(model, i, j), &whole->density,
+                  density_index(whole, a, b));
+    copy_function(&model->density, density_index(model, j, i), &whole->density,
+                  density_index(whole, b, a));
+    copy_function(&model->pair, pair_index(i, j), &whole->pair, pair_index(a, b));
 }
 
 void eam_model_release(EamModel *model) {

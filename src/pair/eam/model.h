@@ -41,6 +41,11 @@ bool eam_model_read(EamModel *model, const PairContext *context, EamFormat forma
                     const char *name);
 /* Makes one model from funcfl files, in which element k is that of files[k]. */
 bool eam_model_mix(EamModel *model, const EamModel *const *files, int count);
+/* Makes a Finnis-Sinclair model whose element k is originals[k] of `whole`, and whose elements do
+ * not interact yet. The caller releases it, even if this fails. */
+bool eam_model_select(EamModel *model, const EamModel *whole, const int *originals, int count);
+/* Makes its elements i and j interact as their originals do. */
+void eam_model_couple(EamModel *model, const EamModel *whole, const int *originals, int i, int j);
 void eam_model_release(EamModel *model);
 
 /* Makes room for the values. Fails if there are too many. */

@@ -113,23 +113,21 @@ static bool set_coefficients(Pair *pair, const PairContext *context, Words *word
     return (pair->style == EAM_FUNCFL ? assign_funcfl : assign_setfl)((Eam *)pair, context, words);
 }
 
-/* In a hybrid, a type that the style does not serve with itself takes no part. */
-static int element_in_use(const Eam *self, int type) {
-    return pair_serves(&self->base, type, type) ? self->element_of[type - 1] : NO_ELEMENT;
+/* In a hybrid, a type that the style serves with no type takes no part. */
+static int element_in_use(const Eam *self, int type, int type_count) {
+    for (int other = 1; other <= type_count; other++)
+        if (pair_serves(&self->base, type, other))
+            return self->element_of[type - 1];
+    return NO_ELEMENT;
 }
 
 static bool check_types(const Eam *self, int type_count) {
     const Pair *pair = &self->base;
-    for (int i = 1; i <= type_count; i++) {
+    for (int i = 1; i <= type_count; i++)
         if (pair->style == EAM_FUNCFL && pair_serves(pair, i, i) &&
             self->element_of[i - 1] == NO_ELEMENT)
             return FAIL("atom type %d has no potential file; give 'pair_coeff %d %d FILE'", i, i,
                         i);
-        for (int j = 1; j < i && element_in_use(self, i) != NO_ELEMENT; j++)
-            if (element_in_use(self, j) != NO_ELEMENT && !pair_serves(pair, i, j))
-                return FAIL("pair style %s has the types %d and %d, and so must have their pair",
-                            pair->style_name, j, i);
-    }
     return true;
 }
 
@@ -164,18 +162,53 @@ static bool mix_files(const Eam *self, int type_count, int *element_of, EamModel
     return eam_model_mix(mixed, files, count);
 }
 
+static bool serves_all_its_pairs(const Pair *pair, const System *system, const int *element_of) {
+    FOR_TYPE_PAIRS (i, j, all_type_pairs(system))
+        if (element_of[i - 1] != NO_ELEMENT && element_of[j - 1] != NO_ELEMENT &&
+            !pair_serves(pair, i, j))
+            return false;
+    return true;
+}
+
+/* For a hybrid that gives some pairs of the types to another sub-style: makes a model with an
+ * element for each type, in which those pairs have neither density nor energy. */
+static bool part_types(const Pair *pair, const EamModel *whole, int type_count, int *element_of,
+                       EamModel *parted) {
+    int types[MOST_EAM_ELEMENTS], originals[MOST_EAM_ELEMENTS], count = 0;
+    for (int t = 0; t < type_count; t++) {
+        if (element_of[t] == NO_ELEMENT)
+            continue;
+        if (count == MOST_EAM_ELEMENTS)
+            return FAIL("pair style %s can have at most %d types, unless it has all their pairs",
+                        pair->style_name, MOST_EAM_ELEMENTS);
+        types[count] = t + 1;
+        originals[count] = element_of[t];
+        element_of[t] = count++;
+    }
+    TRY(eam_model_select(parted, whole, originals, count));
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j <= i; j++)
+            if (pair_serves(pair, types[i], types[j]))
+                eam_model_couple(parted, whole, originals, i, j);
+    return true;
+}
+
 static bool add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
     const Eam *self = (const Eam *)pair;
     int type_count = run->system->atoms.type_count, element_of[MOST_ATOM_TYPES];
     for (int t = 0; t < type_count; t++)
-        element_of[t] = element_in_use(self, t + 1);
-    EamModel mixed = {0};
+        element_of[t] = element_in_use(self, t + 1, type_count);
+    EamModel mixed = {0}, parted = {0};
     bool mixes = pair->style == EAM_FUNCFL;
-    bool ok = !mixes || mix_files(self, type_count, element_of, &mixed);
+    bool is_whole = serves_all_its_pairs(pair, run->system, element_of);
+    const EamModel *whole = mixes ? &mixed : &self->files[0];
+    bool ok = (!mixes || mix_files(self, type_count, element_of, &mixed)) &&
+              (is_whole || part_types(pair, whole, type_count, element_of, &parted));
     if (ok)
         terms->at[terms->count++] = FOR_PRECISION(make_eam_term, run->precision)(
-            mixes ? &mixed : &self->files[0], element_of, run);
+            is_whole ? whole : &parted, element_of, run);
     eam_model_release(&mixed);
+    eam_model_release(&parted);
     return ok;
 }
 
