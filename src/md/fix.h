@@ -108,7 +108,8 @@ struct Fix {
     char *id;
     GroupMask group;
     bool integrates, needs_virial, changes_box;
-    bool needs_trace_only; /* of that virial */
+    bool leaves_atoms_behind; /* as it changes the box */
+    bool needs_trace_only;    /* of that virial */
     bool minimizes; /* a minimiser calls its `setup`, FIX_AFTER_FORCES and FIX_AFTER_STEP too */
     bool halts;     /* set in FIX_AFTER_STEP of a step that tallied energies: ends the run there */
     unsigned box_components; /* what of the box it controls: a bit for each of XX..YZ */
@@ -122,8 +123,9 @@ struct Fix {
     struct Compute *results; /* in place of `scalar` and `vector`; it is a part of the fix */
     Array *kept;     /* a column of doubles that restart files keep for each atom, or NULL */
     struct Qeq *qeq; /* for the pair style, if this fix equilibrates charges; the fix owns it */
-    struct Observer *observer; /* if this fix writes output; it is a part of the fix */
-    Array *ties;               /* if this fix constrains bonds: its column of bonded/ties.h */
+    const struct QeqField *field; /* if this fix is an electric field; it is a part of the fix */
+    struct Observer *observer;    /* if this fix writes output; it is a part of the fix */
+    Array *ties;                  /* if this fix constrains bonds: its column of bonded/ties.h */
     Fix *next;
 };
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "bonded/term.h"
 #include "md/halo_timing.h"
+#include "pair/reaxff/qeq.h"
 
 /* Ties are far rarer than this by chance, and far commoner on a lattice with a shell at the cutoff.
  */
@@ -20,6 +21,18 @@ static bool check_kspace(const Simulation *simulation, const PairNeeds *needs) {
     if (simulation->kspace && has_sites != kspace_is_for_tip4p(simulation->kspace))
         return FAIL("pair style %s needs kspace style %s", pair_style_name(pair),
                     has_sites ? "pppm/tip4p" : "pppm or ewald");
+    return true;
+}
+
+static bool find_field(const Simulation *simulation, Qeq *qeq) {
+    qeq->field = NULL;
+    for (const Fix *fix = simulation->fixes; fix; fix = fix->next) {
+        if (fix->field && qeq->field)
+            return FAIL("charges are equilibrated in one electric field, and fix '%s' is a second",
+                        fix->id);
+        if (fix->field)
+            qeq->field = fix->field;
+    }
     return true;
 }
 
@@ -41,7 +54,7 @@ static bool describe_pair_run(Simulation *simulation, PairRun *run) {
                         fix->id);
         run->qeq = fix->qeq;
     }
-    return true;
+    return !run->qeq || find_field(simulation, run->qeq);
 }
 
 static bool box_changes(const Simulation *simulation) {

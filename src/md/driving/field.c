@@ -5,6 +5,7 @@
 #include "md/driving/field_kernels.h"
 #include "md/driving/forcing.h"
 #include "md/driving/styles.h"
+#include "pair/reaxff/qeq.h"
 
 /* The parameters. Gravity has a strength, and a direction that is FIELD or two angles. */
 enum { FIELD, ENERGY = FIELD + 3, POTENTIAL, STRENGTH, AZIMUTH, POLAR_ANGLE };
@@ -16,6 +17,9 @@ typedef struct {
     int direction; /* of gravity */
     int interval, dimension;
     bool owes_energy;
+    /* How charge equilibration sees an electric field, and the run in which it does. */
+    QeqField for_qeq;
+    FixStep run;
 } ExternalField;
 
 static vec3 gravity_direction(const ExternalField *gravity) {
@@ -61,10 +65,34 @@ static bool check_minimization(const ExternalField *field) {
 }
 
 static bool survey(Fix *fix, const FixStep *step) {
-    for (const Fix *other = *step->scope->fixes; other; other = other->next)
-        if (other->qeq && ((ExternalField *)fix)->coupling == COUPLES_TO_CHARGE)
-            return FAIL("duomd cannot equilibrate the charges of fix %s in the field of fix %s",
-                        other->id, fix->id);
+    ((ExternalField *)fix)->run = *step;
+    return true;
+}
+
+static bool check_potential(const ExternalField *field) {
+    const Parameter *given = field->forcing.parameters.at;
+    const Box *box = system_box(field->run.system, HOST);
+    for (int axis = 0; axis < 3; axis++) {
+        const Parameter *component = &given[FIELD + axis];
+        if (component->is_per_atom && !given[POTENTIAL].is_set)
+            return FAIL("to equilibrate charges in a field that varies in space, give its "
+                        "potential with 'potential v_name'");
+        if (box_is_periodic(box, axis) && (component->is_per_atom || component->value != 0))
+            return FAIL("charges cannot be equilibrated in a field along %c, which is periodic",
+                        'x' + axis);
+    }
+    return true;
+}
+
+static bool add_potential(void *context, Side side, Array *sums) {
+    ExternalField *field = context;
+    AtomSet set;
+    if (!forcing_update(&field->forcing, &field->run, &set) || !check_potential(field))
+        return FAIL_AT("fix %s", field->forcing.fix.id);
+    set.side = side;
+    add_field_potential_launch(
+        side, set.system->atoms.count,
+        &(PotentialArgs){field_arguments(field, &set), array_modify(sums, side)});
     return true;
 }
 
@@ -157,7 +185,11 @@ bool fix_efield_new(Words *words, const FixStep *step, Fix **fix) {
         return FAIL("the atoms have no charges; use 'atom_style charge' or 'full'");
     Field potential = {"potential", FIELD_CUSTOM, AT(Forcing, parameters.at[POTENTIAL]),
                        .parse = read_energy};
-    return read_field(words, step, COUPLES_TO_CHARGE, potential, fix);
+    TRY(read_field(words, step, COUPLES_TO_CHARGE, potential, fix));
+    ExternalField *field = (ExternalField *)*fix;
+    field->for_qeq = (QeqField){add_potential, field};
+    (*fix)->field = &field->for_qeq;
+    return true;
 }
 
 bool fix_gravity_new(Words *words, const FixStep *step, Fix **fix) {

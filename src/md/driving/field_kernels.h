@@ -53,3 +53,18 @@ PHYSICS void tally_field(const FieldArgs *a, int i, double *sums) {
     exertion_tally(&a->exertion, i, force, place, energy, sums);
 }
 SUM_KERNEL(tally_field, FieldArgs, SUM_VECTOR)
+
+typedef struct {
+    FieldArgs field;
+    double *sums;
+} PotentialArgs;
+
+PHYSICS void add_field_potential(const PotentialArgs *a, int i) {
+    const FieldArgs *f = &a->field;
+    if (!atom_is_in_set(&f->atoms, i))
+        return;
+    a->sums[i] += f->potential.is_set
+                      ? given_for(&f->potential, i)
+                      : -vec3_dot(given_vector_for(&f->field, i), atom_unwrapped(&f->atoms, i));
+}
+KERNEL(add_field_potential, PotentialArgs)

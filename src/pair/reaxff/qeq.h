@@ -22,6 +22,13 @@ typedef struct {
     double charge[HISTORY_LENGTH];
 } ChargeHistory;
 
+/* An external electric field, whose potential adds to each atom's chi. */
+typedef struct QeqField {
+    /* Adds it, in volts, to a double for each atom. Collective. */
+    bool (*add_potential)(void *context, Side side, Array *sums);
+    void *context;
+} QeqField;
+
 typedef struct Qeq {
     int interval; /* charges are found on the steps that are multiples of this */
     double taper_start, taper_end, tolerance;
@@ -29,6 +36,7 @@ typedef struct Qeq {
     bool quiet;
     char *path;             /* of the parameters; NULL if they are the force field's */
     const GroupMask *group; /* borrowed */
+    const QeqField *field;  /* borrowed for a run; NULL if there is none */
     int iterations;         /* that the latest solve took */
     /* The rest is private to pair/reaxff. */
     Atoms *atoms;

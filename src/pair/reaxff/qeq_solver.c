@@ -150,13 +150,16 @@ static const double extrapolations[HISTORY_LENGTH + 1][HISTORY_LENGTH] = {
     {3.2, -2.8, -0.8, 2.2, -0.8},
     {8.0 / 3, -4.0 / 3, -4.0 / 3, 1.0 / 3, 4.0 / 3, -2.0 / 3}};
 
-static void begin(QeqSolver *solver, int known) {
+static bool begin(QeqSolver *solver, int known) {
+    const QeqField *field = solver->run.qeq->field;
     memcpy(solver->scalars.weights, extrapolations[known], sizeof *extrapolations);
     solver->scalars.rho = 0;
     sum_in_place(solver, guess_charge_launch, &solver->net_charge);
     for_atoms(solver, neutralise_guess_launch);
     multiply(solver);
+    TRY(!field || field->add_potential(field->context, solver->run.side, &solver->product));
     sum_in_place(solver, begin_qeq_residual_launch, &solver->imbalance);
+    return true;
 }
 
 static void iterate(QeqSolver *solver, double rho) {
@@ -169,9 +172,8 @@ static void iterate(QeqSolver *solver, double rho) {
     sum_in_place(solver, advance_charge_launch, &solver->imbalance);
 }
 
-static Attempt solve(QeqSolver *solver, int known, int64_t most_iterations) {
+static Attempt converge(QeqSolver *solver, int64_t most_iterations) {
     double aim = fmax(AIM * solver->tolerance, solver->matrix.least_residual);
-    begin(solver, known);
     for (int iterations = 0;; iterations++) {
         double sums[RESIDUAL_SUMS];
         sum_to_host(solver, measure_qeq_residual_launch, sums, RESIDUAL_SUMS);
@@ -194,7 +196,8 @@ static bool solve_again(QeqSolver *solver, Attempt first) {
             "the energy has no minimum, since atoms are too close or an eta is too small",
         [NOT_A_NUMBER] = "two atoms may be in the same place"};
     Qeq *qeq = solver->run.qeq;
-    Attempt second = solve(solver, 0, (int64_t)qeq->most_iterations + EXTRA_RETRY_ITERATIONS);
+    TRY(begin(solver, 0));
+    Attempt second = converge(solver, (int64_t)qeq->most_iterations + EXTRA_RETRY_ITERATIONS);
     if (second.verdict != CONVERGED)
         return FAIL_BLOWN_UP(
             BEFORE_FORCES, 0,
@@ -218,7 +221,8 @@ bool qeq_solver_run(QeqSolver *solver, const ForceStep *step) {
     if (step->step % qeq->interval != 0)
         return true;
     bool repeats = step->first && qeq->remembered > 0;
-    Attempt attempt = solve(solver, repeats ? 1 : qeq->remembered, qeq->most_iterations);
+    TRY(begin(solver, repeats ? 1 : qeq->remembered));
+    Attempt attempt = converge(solver, qeq->most_iterations);
     qeq->iterations = attempt.iterations;
     TRY(attempt.verdict == CONVERGED || solve_again(solver, attempt));
     solver->scalars.replaces_newest = repeats;
