@@ -14,6 +14,7 @@ typedef struct {
     GroupMask group;
     vec3 unit;
     Box box, saved;    /* the latter is what `remap` starts from */
+    bool moves_atoms;  /* unless it only makes the box ortho or triclinic */
     bool is_rehearsal; /* which only checks the words, and leaves atoms and log alone */
 } Change;
 
@@ -147,6 +148,7 @@ static bool apply_parameters(Change *change, Words *words) {
     do {
         int index = 0;
         TRY(WORDS_ROW(words, "change_box parameter", parameters, &index));
+        change->moves_atoms |= parameters[index].apply != change_kind;
         TRY(parameters[index].apply(change, words, parameters[index].which));
     } while (words_left(words) > 0);
     return true;
@@ -190,5 +192,6 @@ bool command_change_box(Script *script, Words *words) {
     *system_modify_box(system, HOST) = change.box;
     if (refit_clear_images(system, simulation->comm))
         log_warn(simulation->log, "image flags along axes that are not periodic were set to 0");
-    return refit_box(system, simulation->comm) && drop_outsiders(script);
+    TRY(!change.moves_atoms || refit_moved_atoms(system, simulation->comm));
+    return drop_outsiders(script);
 }

@@ -131,5 +131,5 @@ bool command_displace_atoms(Script *script, Words *words) {
         TRY(move(script, &how, 0) && move(script, &how, 1) && move(script, &how, 2));
     else
         displace(&how, &simulation->system);
-    return refit_box(&simulation->system, simulation->comm);
+    return refit_moved_atoms(&simulation->system, simulation->comm);
 }

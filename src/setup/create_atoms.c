@@ -111,7 +111,7 @@ bool create_atoms_thin(System *system, const Comm *comm, const Thinning *thinnin
 /* A try at placing an atom, or a copy of a molecule. */
 typedef struct {
     vec3 position;
-    Rotation turn;
+    matrix3 turn;
     bool is_good;
 } Try;
 
@@ -145,7 +145,7 @@ static vec3 atom_of_copy(const Sower *sower, const Try *try, int k) {
     if (!stamp)
         return try->position;
     vec3 arm = vec3_sub(stamp->molecule->atoms[k].position, sower->centre);
-    return vec3_add(try->position, rotation_apply(try->turn, arm));
+    return vec3_add(try->position, matrix3_apply(&try->turn, arm));
 }
 
 static bool is_crowded(const Sower *sower, const Crowd *crowd, const Try *try) {
@@ -244,7 +244,7 @@ static bool sow(Sower *sower, Scatter *scatter, System *system) {
     int most = int_max(BATCH_ATOMS / atoms_per_copy(scatter), 1);
     Try *tries = memory_zeroed((size_t)most, sizeof *tries);
     sower->positions = memory_zeroed(share, sizeof(vec3));
-    scatter->turns = scatter->stamp ? memory_zeroed(share, sizeof(Rotation)) : NULL;
+    scatter->turns = scatter->stamp ? memory_zeroed(share, sizeof(matrix3)) : NULL;
     bool ok = true;
     while (ok && sower->next < end)
         ok = try_batch(sower, tries, end - sower->next < most ? (int)(end - sower->next) : most);

@@ -44,7 +44,7 @@ typedef struct {
     /* If there is a clearance, and each atom is the centre of a copy of a molecule: its stamp, and
      * the turns with which this rank's copies fit. The caller frees those. */
     const Stamp *stamp;
-    Rotation *turns;
+    matrix3 *turns;
 } Scatter;
 
 bool create_atoms_at_random(System *system, const Comm *comm, Scatter *scatter);

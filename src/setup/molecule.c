@@ -72,16 +72,26 @@ vec3 molecule_centre(const Molecule *molecule) {
     return vec3_scale(1.0 / molecule->atom_count, sum);
 }
 
-Rotation molecule_next_turn(const Stamp *stamp, int dimension, Ranmar *random) {
+/* By way of a quaternion, which rounds as LAMMPS does (see setup/cell.h). */
+static matrix3 turn_about(vec3 axis, double radians) {
+    vec3 v = vec3_scale(sin(radians / 2), vec3_scale(1 / vec3_norm(axis), axis));
+    double w = cos(radians / 2), x = v.x, y = v.y, z = v.z;
+    return (matrix3){
+        {vec3_of(w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)),
+         vec3_of(2 * (x * y + w * z), w * w - x * x + y * y - z * z, 2 * (y * z - w * x)),
+         vec3_of(2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z)}};
+}
+
+matrix3 molecule_next_turn(const Stamp *stamp, int dimension, Ranmar *random) {
     vec3 axis = stamp->axis;
-    double angle = stamp->degrees * M_PI / 180;
+    double angle = stamp->degrees / 180 * M_PI;
     if (vec3_norm(axis) == 0) {
         axis = vec3_of(0, 0, 1);
         for (int k = 0; k < 3 && dimension == 3; k++)
             axis.at[k] = ranmar_uniform(random) - 0.5;
         angle = 2 * M_PI * ranmar_uniform(random);
     }
-    return rotation_about(axis, angle);
+    return turn_about(axis, angle);
 }
 
 typedef struct {
@@ -114,7 +124,7 @@ static bool plan_copies(Plan *plan, System *system) {
     return ok;
 }
 
-static void place_copy(const Plan *plan, Atoms *atoms, int first, Site site, Rotation turn) {
+static void place_copy(const Plan *plan, Atoms *atoms, int first, Site site, matrix3 turn) {
     const Molecule *molecule = plan->stamp->molecule;
     int64_t *id = array_modify(&atoms->id, HOST);
     int *type = array_modify(&atoms->type, HOST);
@@ -129,7 +139,7 @@ static void place_copy(const Plan *plan, Atoms *atoms, int first, Site site, Rot
         type[i] = atom->type + plan->stamp->type_offset;
         charge[i] = atoms->has_charge ? atom->charge : 0;
         position[i] =
-            vec3_add(site.position, rotation_apply(turn, vec3_sub(atom->position, plan->centre)));
+            vec3_add(site.position, matrix3_apply(&turn, vec3_sub(atom->position, plan->centre)));
         cell_wrap(&plan->cell, &position[i], &image[i]);
         if (!atoms->has_molecules)
             continue;
@@ -142,7 +152,7 @@ static void place_copy(const Plan *plan, Atoms *atoms, int first, Site site, Rot
 /* There is one stream of numbers, so a rank draws the turns of the other ranks' copies too. */
 static void place_copies(const Plan *plan, Atoms *atoms, int first, const Site *sites, int count) {
     Ranmar random = ranmar_start(plan->stamp->seed);
-    Rotation turn = {0};
+    matrix3 turn = {0};
     int64_t drawn = 0;
     for (int s = 0; s < count; s++) {
         if (plan->stamp->turns)

@@ -1,8 +1,8 @@
 /* Molecule templates, and putting copies of one into the box. */
 #pragma once
 
+#include "base/matrix3.h"
 #include "base/ranmar.h"
-#include "base/rotation.h"
 #include "comm/comm.h"
 #include "system/patterns.h"
 #include "system/system.h"
@@ -39,12 +39,12 @@ typedef struct {
     double degrees;
     vec3 axis;
     int seed;
-    const Rotation *turns; /* if set, those of this rank's copies, which have been drawn already */
+    const matrix3 *turns; /* if set, those of this rank's copies, which have been drawn already */
 } Stamp;
 
 vec3 molecule_centre(const Molecule *molecule);
 /* The turn of the next copy. `random` starts from the stamp's seed. */
-Rotation molecule_next_turn(const Stamp *stamp, int dimension, Ranmar *random);
+matrix3 molecule_next_turn(const Stamp *stamp, int dimension, Ranmar *random);
 
 /* Fails if the system lacks a type, or a kind of term, that the copies would have. */
 bool molecule_check(const Stamp *stamp, System *system);

@@ -49,3 +49,11 @@ bool refit_box(System *system, const Comm *comm) {
     return !box_is_shrink_wrapped(system_box(system, HOST)) ||
            confine_atoms(system, comm, HOST, INFINITY, &escaped);
 }
+
+bool refit_moved_atoms(System *system, const Comm *comm) {
+    TRY(refit_box(system, comm));
+    const Box *box = system_box(system, HOST);
+    if (box->triclinic)
+        refit_remap(&system->atoms, GROUP_ALL, box, box);
+    return true;
+}

@@ -12,3 +12,6 @@ bool refit_clear_images(System *system, const Comm *comm);
 /* Wraps atoms from any sane distance, and fits shrink-wrapped faces to them. Atoms beyond a fixed
  * face stay there. Collective. */
 bool refit_box(System *system, const Comm *comm);
+/* The same, for atoms that a command has moved. In a tilted box it takes them to fractional
+ * coordinates and back once more, which rounds them as LAMMPS does (see setup/cell.h). */
+bool refit_moved_atoms(System *system, const Comm *comm);
