@@ -59,6 +59,8 @@ static bool begin_run(Deform *self, const FixStep *step) {
     for (const Fix *other = self->fix.next; other; other = other->next)
         if (other->methods == self->fix.methods)
             return FAIL("fix '%s' deforms the box too; join the two in one command", other->id);
+    self->fix.leaves_atoms_behind =
+        self->deformation.remap != REMAP_POSITIONS || self->fix.group != GROUP_ALL;
     flow->wrapped = self->deformation.remap == REMAP_VELOCITIES ? self->fix.group : 0;
     DeformMoment end = moment_of(self, clock, clock->last_step);
     BoxShape shape;

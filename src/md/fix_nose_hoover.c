@@ -167,6 +167,7 @@ static bool construct(Words *words, System *system, int features, Fix **fix) {
     integrator_init(&nose_hoover->integrator, &methods);
     *fix = &nose_hoover->integrator.fix;
     (*fix)->needs_virial = (*fix)->changes_box = barostat;
+    (*fix)->leaves_atoms_behind = strcmp(dilated, "all") != 0;
     (*fix)->needs_trace_only = settings.barostat.isotropic;
     (*fix)->box_components = barostat_components(&settings.barostat);
     (*fix)->scalar_is_extensive = true;

@@ -105,6 +105,7 @@ static bool read_keywords(Words *words, System *system, PressBerendsen *self) {
     TRY(cell_keywords_settle(&keywords.cell, system, &self->settings));
     self->modulus = keywords.modulus / system->units->pressure_per_energy;
     self->dilates_all = keywords.dilate == DILATE_ALL;
+    self->fix.leaves_atoms_behind = !self->dilates_all;
     if (box->triclinic)
         return FAIL("the box must not be triclinic; use fix npt or nph");
     return self->settings.driven_count > 0 ||

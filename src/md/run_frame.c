@@ -40,6 +40,7 @@ void run_init(Run *run, Simulation *simulation, const RunPlan *plan, const char 
 
 void run_release(Run *run) {
     forces_release(&run->forces);
+    rebuild_rule_release(&run->rebuild_rule);
     free(run->due);
 }
 
@@ -105,7 +106,8 @@ static bool mesh_is_outgrown(Run *run) {
 }
 
 static bool lists_are_stale(Run *run, bool may_presume) {
-    bool is_wanted = mesh_is_outgrown(run);
+    bool is_wanted =
+        mesh_is_outgrown(run) || rebuild_rule_is_met(&run->rebuild_rule, run->simulation);
     FOR_ACTIVE_FIXES (fix, run)
         is_wanted |= fix->needs_rebuild;
     return run->simulation->starts_afresh ||
@@ -135,6 +137,7 @@ bool run_update_lists(Run *run) {
 static bool rebuild_lists(Run *run) {
     run_ahead_pause(run);
     TRY(update_lists(run, true));
+    rebuild_rule_note(&run->rebuild_rule, run->simulation);
     run_ahead_resume(run);
     return true;
 }
@@ -343,6 +346,8 @@ bool run_loop(Run *run, bool (*take_step)(Run *run)) {
     copy_ledger_open();
     if (!run->minimizer)
         tuner_begin(&run->tuner, &run->forces);
+    if (!run->minimizer && !run->tuner.active && !simulation->tuning.settled)
+        rebuild_rule_begin(&run->rebuild_rule, simulation);
     run->steady_step = simulation->clock.step;
     run->steady_since = statistics->started = wall_seconds();
 

@@ -2,6 +2,7 @@
  * their steps. All the functions are collective. */
 #pragma once
 
+#include "md/rebuild_rule.h"
 #include "md/tuner.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     const char *minimizer; /* its style; NULL for dynamics */
     Forces forces;
     Tuner tuner; /* only dynamics are tuned */
+    RebuildRule rebuild_rule;
     FixStep fix_step;
     bool *due; /* for each observer: whether it wants this step */
     /* The tuner's last step, and when it was taken. */
