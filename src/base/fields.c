@@ -46,3 +46,26 @@ bool fields_read_keywords(Words *words, const char *what, const Field *fields, i
     }
     return true;
 }
+
+bool field_skip_flag(Words *words, void *unused) {
+    (void)unused;
+    bool flag = false;
+    return words_flag(words, words->word[words->next - 1], &flag);
+}
+
+static bool read_default(Words *words, bool usual) {
+    const char *keyword = words->word[words->next - 1];
+    bool flag = false;
+    TRY(words_flag(words, keyword, &flag));
+    return flag == usual || FAIL("duomd lacks '%s %s'", keyword, flag ? "yes" : "no");
+}
+
+bool field_only_yes(Words *words, void *unused) {
+    (void)unused;
+    return read_default(words, true);
+}
+
+bool field_only_no(Words *words, void *unused) {
+    (void)unused;
+    return read_default(words, false);
+}

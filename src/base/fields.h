@@ -28,6 +28,12 @@ typedef struct {
 /* {"drag", FIELD_NON_NEGATIVE, AT(Barostat, drag)} */
 #define AT(Type, member) .offset = offsetof(Type, member)
 
+/* Parsers for a keyword that has no field: one whose yes or no changes nothing, and ones of which
+ * duomd has only the default. */
+bool field_skip_flag(Words *words, void *unused);
+bool field_only_yes(Words *words, void *unused);
+bool field_only_no(Words *words, void *unused);
+
 /* Reads one value for each field, in order. */
 bool fields_read_values(Words *words, const Field *fields, int count, void *settings);
 /* Reads `name value...` pairs until the words end. `what` is as in "fix npt keyword". */

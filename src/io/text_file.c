@@ -27,6 +27,12 @@ char *file_name_of_step(const char *name, int64_t step, int pad) {
     return memory_printf("%.*s%0*" PRId64 "%s", (int)(star - name), name, pad, step, star + 1);
 }
 
+char *file_name_of_rank(const char *name, const char *rank) {
+    int length = (int)strcspn(name, "%");
+    return name[length] ? memory_printf("%.*s%s%s", length, name, rank, name + length + 1)
+                        : memory_text(name);
+}
+
 bool file_name_check(const char *name) {
     if (file_name_ends_with(name, ".zst"))
         return FAIL("'%s': duomd does not write this format; drop the .zst", name);

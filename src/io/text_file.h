@@ -14,6 +14,8 @@ typedef struct {
 bool file_name_ends_with(const char *name, const char *ending);
 /* Puts the step, padded with zeros to `pad` digits, in the place of a `*`. The caller frees it. */
 char *file_name_of_step(const char *name, int64_t step, int pad);
+/* The same, with `rank` in place of its %. */
+char *file_name_of_rank(const char *name, const char *rank);
 /* Fails for a name that asks for what duomd does not write, or whose folder cannot be written to.
  * It touches no file. */
 bool file_name_check(const char *name);

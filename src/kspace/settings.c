@@ -82,6 +82,13 @@ static bool read_slab(Words *words, void *field) {
     return true;
 }
 
+/* duomd never lowers the order. */
+static bool skip_least_order(Words *words, void *unused) {
+    (void)unused;
+    int order = 0;
+    return read_order(words, &order);
+}
+
 static const Field keywords[] = {
     {"diff", FIELD_CHOICE, AT(Kspace, diff), .choices = diff_names},
     {"force", FIELD_NUMBER, AT(Kspace, force_accuracy)},
@@ -90,6 +97,13 @@ static const Field keywords[] = {
     {"mesh", FIELD_CUSTOM, AT(Kspace, mesh), .parse = read_mesh},
     {"order", FIELD_CUSTOM, AT(Kspace, order), .parse = read_order},
     {"slab", FIELD_CUSTOM, AT(Kspace, slab), .parse = read_slab},
+    {"compute", FIELD_CUSTOM, .parse = field_only_yes},
+    {"collective", FIELD_CUSTOM, .parse = field_skip_flag},
+    {"cutoff/adjust", FIELD_CUSTOM, .parse = field_skip_flag},
+    {"fftbench", FIELD_CUSTOM, .parse = field_skip_flag},
+    {"minorder", FIELD_CUSTOM, .parse = skip_least_order},
+    {"overlap", FIELD_CUSTOM, .parse = field_skip_flag},
+    {"pressure/scalar", FIELD_CUSTOM, .parse = field_skip_flag},
 };
 
 bool kspace_modify(Kspace *kspace, Words *words) {

@@ -186,6 +186,9 @@ static const Field keywords[] = {
     {"scale", FIELD_CUSTOM, AT(Langevin, scales), .parse = read_scale},
     {"tally", FIELD_FLAG, AT(Langevin, tallies)},
     {"zero", FIELD_FLAG, AT(Langevin, zeroes)},
+    {"angmom", FIELD_CUSTOM, .parse = field_only_no},
+    {"gjf", FIELD_CUSTOM, .parse = field_only_no},
+    {"omega", FIELD_CUSTOM, .parse = field_only_no},
 };
 
 static Langevin *langevin_new(System *system) {

@@ -37,15 +37,18 @@ struct Pair {
     int style; /* its number within the family */
     MixRule mix;
     bool has_mix_rule; /* whether the script gave one */
-    bool shift, tail;
+    bool shift, tail, hint;
     bool needs_kspace;
     double coulomb_cutoff;
     bool has_charmm_constant;
     Text history; /* see pair_recite() */
     /* In a sub-style of a hybrid. */
+    bool is_member;
     const Assignment *assignments; /* the hybrid's */
     int member;                    /* its place there, from 0 */
     bool is_watched;               /* whether a compute wants its energies apart */
+    SpecialBonds special;          /* factors of its own, where the next two say so */
+    bool has_special_lj, has_special_coul;
 };
 
 /* Numbers the pairs of types, from 1, without regard to their order. */

@@ -113,11 +113,34 @@ static bool read_mix_rule(Words *words, void *settings) {
     return true;
 }
 
+static bool read_special(Words *words, void *settings) {
+    static const char *const parts[] = {"lj", "coul", "lj/coul", NULL};
+    enum { LJ, COUL };
+    Pair *pair = settings;
+    int part = 0;
+    double factors[SPECIAL_LEVELS];
+    if (!pair->is_member)
+        return FAIL("'special' is for a sub-style of a hybrid; use special_bonds");
+    TRY(words_choice(words, "kind of special factor", parts, &part));
+    TRY(special_factors_read(words, factors));
+    if (part != COUL)
+        memcpy(pair->special.lj, factors, sizeof factors);
+    if (part != LJ)
+        memcpy(pair->special.coul, factors, sizeof factors);
+    pair->has_special_lj |= part != COUL;
+    pair->has_special_coul |= part != LJ;
+    return true;
+}
+
 bool pair_modify(Pair *pair, Words *words) {
     static const Field keywords[] = {
         {"mix", FIELD_CUSTOM, .parse = read_mix_rule},
         {"shift", FIELD_FLAG, AT(Pair, shift)},
         {"tail", FIELD_FLAG, AT(Pair, tail)},
+        {"special", FIELD_CUSTOM, .parse = read_special},
+        {"compute", FIELD_CUSTOM, .parse = field_only_yes},
+        {"neigh/trim", FIELD_CUSTOM, .parse = field_skip_flag},
+        {"nofdotr", FIELD_SWITCH, AT(Pair, hint)},
         {"table", FIELD_CUSTOM, .parse = skip_table_setting},
         {"tabinner", FIELD_CUSTOM, .parse = skip_table_setting},
     };

@@ -103,7 +103,8 @@ static SpecialArgs describe(const PairModel *model, const SpecialBonds *factors)
 
 ForceTerm *special_term_new(const PairModel *model, const PairRun *run) {
     Exclusions *exclusions = run->grid->exclusions;
-    const SpecialBonds *factors = &run->system->topology.special_bonds;
+    const SpecialBonds *factors =
+        run->special ? run->special : &run->system->topology.special_bonds;
     SpecialArgs a = describe(model, factors);
     bool is_zbl = model->style == STYLE_ID(zbl, NONE);
     if (is_zbl)

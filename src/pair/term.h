@@ -21,10 +21,11 @@ typedef struct {
     Halo *halo;
     Locator *locator; /* NULL unless the system has bonds or other terms */
     ListKind list_kind;
-    bool has_full_shell; /* whether a many-body sub-style gave a hybrid all its ghosts */
-    double list_cutoff;  /* the longest cutoff and the skin */
-    bool knows_drift;    /* whether the grid has it on every step */
-    double site_reach;   /* how much nearer two sites of a term can be than their atoms */
+    bool has_full_shell;         /* whether a many-body sub-style gave a hybrid all its ghosts */
+    double list_cutoff;          /* the longest cutoff and the skin */
+    bool knows_drift;            /* whether the grid has it on every step */
+    double site_reach;           /* how much nearer two sites of a term can be than their atoms */
+    const SpecialBonds *special; /* a sub-style's own factors; NULL for the system's */
     /* The split with kspace. The cutoff may be longer than the script's. */
     double g_ewald, ewald_cutoff;
     Band band;

@@ -18,7 +18,7 @@ static bool read_pair_listing(Words *words, void *lists_all_pairs) {
     return true;
 }
 
-/* For a keyword that leaves out what duomd's data files never have. */
+/* For a keyword that leaves out what duomd never writes or does. */
 static bool read_nothing(Words *words, void *field) {
     (void)words, (void)field;
     return true;
@@ -127,6 +127,7 @@ static bool run_write_data(Script *script, Words *words) {
         {"nocoeff", FIELD_SWITCH, AT(WriteDataOptions, skips_coefficients)},
         {"pair", FIELD_CUSTOM, AT(WriteDataOptions, lists_all_pairs), .parse = read_pair_listing},
         {"nofix", FIELD_CUSTOM, .parse = read_nothing},
+        {"noinit", FIELD_CUSTOM, .parse = read_nothing},
         {"nolabelmap", FIELD_SWITCH, AT(WriteDataOptions, skips_labels)},
         {"types", FIELD_CHOICE, AT(WriteDataOptions, uses_labels), .choices = type_forms},
     };

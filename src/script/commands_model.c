@@ -117,7 +117,8 @@ static const Command commands[] = {
      "TYPES TYPES [SUB-STYLE] COEFFICIENT...",
      "Sets the pair potential's coefficients for atom types."},
     {"pair_modify", modify_pair, ANY_TIME, NOT_JOURNALED,
-     "[pair SUB-STYLE] [mix geometric|arithmetic|sixthpower] [shift|tail yes|no] [table BITS]",
+     "[pair SUB-STYLE] [mix geometric|arithmetic|sixthpower] [shift|tail yes|no] [table BITS] "
+     "[special lj|coul|lj/coul W12 W13 W14]",
      "Sets mixing, shifting and tail corrections."},
     {"dielectric", dielectric, ANY_TIME, JOURNALED, "VALUE",
      "Divides all Coulomb interactions by a constant."},

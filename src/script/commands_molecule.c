@@ -8,15 +8,6 @@
 #include <limits.h>
 #include <string.h>
 
-static bool read_factors(Words *words, double factors[SPECIAL_LEVELS]) {
-    for (int level = 0; level < SPECIAL_LEVELS; level++) {
-        TRY(words_non_negative(words, "factor", &factors[level]));
-        if (factors[level] > 1)
-            return FAIL("a factor must be at most 1, not %g", factors[level]);
-    }
-    return true;
-}
-
 static bool read_special_keyword(Words *words, SpecialBonds *settings) {
     enum { LJ, COUL, LJ_COUL, ANGLE, DIHEDRAL };
     static const struct {
@@ -34,12 +25,12 @@ static bool read_special_keyword(Words *words, SpecialBonds *settings) {
     int k = 0;
     TRY(WORDS_ROW(words, "special_bonds keyword", keywords, &k));
     if (k == LJ || k == COUL)
-        return read_factors(words, k == LJ ? settings->lj : settings->coul);
+        return special_factors_read(words, k == LJ ? settings->lj : settings->coul);
     if (k == ANGLE || k == DIHEDRAL)
         return words_flag(words, keywords[k].name,
                           &settings->only_spanned[k == ANGLE ? SPECIAL_13 : SPECIAL_14]);
     double given[SPECIAL_LEVELS];
-    TRY(k != LJ_COUL || read_factors(words, given));
+    TRY(k != LJ_COUL || special_factors_read(words, given));
     memcpy(settings->lj, k == LJ_COUL ? given : keywords[k].lj, sizeof given);
     memcpy(settings->coul, k == LJ_COUL ? given : keywords[k].coul, sizeof given);
     return true;

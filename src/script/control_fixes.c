@@ -4,7 +4,8 @@ const FixStyle control_fixes[] = {
     {"print", fix_print_new, "EVERY|v_NAME TEXT [file|append FILE] [screen yes|no] [title TEXT]",
      "Prints a line, with its variables replaced, as runs go on."},
     {"halt", fix_halt_new,
-     "EVERY v_NAME|tlimit|diskfree <|<=|>|>=|==|!=||^ VALUE [error hard|soft|continue] [message "
+     "EVERY v_NAME|tlimit|diskfree|bondmax <|<=|>|>=|==|!=||^ VALUE [error hard|soft|continue] "
+     "[message "
      "yes|no] [path FOLDER]",
      "Ends a run once a condition holds."},
     {"balance", fix_balance_new,

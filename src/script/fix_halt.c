@@ -3,6 +3,7 @@
 
 #include "base/fields.h"
 #include "base/memory.h"
+#include "md/longest_bond.h"
 #include "measure/reference.h"
 #include "script/script.h"
 
@@ -13,8 +14,8 @@
 
 static const double BYTES_PER_MEGABYTE = 1 << 20;
 
-enum { WALL_TIME, FREE_DISK };
-static const char *const attributes[] = {"tlimit", "diskfree", NULL};
+enum { WALL_TIME, FREE_DISK, LONGEST_BOND };
+static const char *const attributes[] = {"tlimit", "diskfree", "bondmax", NULL};
 static const char *const comparisons[] = {"<", "<=", ">", ">=", "==", "!=", "|^", NULL};
 enum { HARD, SOFT, CONTINUE };
 static const char *const consequences[] = {"hard", "soft", "continue", NULL};
@@ -44,6 +45,8 @@ static bool measure(const Halt *halt, const FixStep *step, double *value) {
         return reference_scalar(step->scope->gauge, halt->variable, value);
     if (halt->attribute == WALL_TIME)
         *value = wall_seconds() - step->scope->gauge->simulation->statistics.started;
+    else if (halt->attribute == LONGEST_BOND)
+        *value = longest_bond(step);
     else
         TRY(measure_free_disk(halt, step->comm, value));
     comm_broadcast(step->comm, value, sizeof *value);

@@ -30,9 +30,7 @@ struct Restarts {
 
 /* Where LAMMPS would write a file for each rank, duomd writes only the first of the set. */
 static char *without_rank_mark(const char *name) {
-    int length = (int)strcspn(name, "%");
-    return name[length] ? memory_printf("%.*sbase%s", length, name, name + length + 1)
-                        : memory_text(name);
+    return file_name_of_rank(name, "base");
 }
 
 static bool write_file(Gauge *gauge, const char *name) {

@@ -50,3 +50,12 @@ TopologyView topology_view(System *system, Side side) {
                           .specials = array_read(&topology->specials, side),
                           .special_bonds = topology->special_bonds};
 }
+
+bool special_factors_read(Words *words, double factors[SPECIAL_LEVELS]) {
+    for (int level = 0; level < SPECIAL_LEVELS; level++) {
+        TRY(words_non_negative(words, "factor", &factors[level]));
+        if (factors[level] > 1)
+            return FAIL("a factor must be at most 1, not %g", factors[level]);
+    }
+    return true;
+}

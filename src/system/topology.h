@@ -61,6 +61,9 @@ typedef struct {
     bool only_spanned[SPECIAL_LEVELS]; /* `angle yes` for 1-3, `dihedral yes` for 1-4 */
 } SpecialBonds;
 
+/* Takes the factors of 1-2, 1-3 and 1-4 pairs. */
+C_LINKAGE bool special_factors_read(Words *words, double factors[SPECIAL_LEVELS]);
+
 typedef struct {
     double lj, coul;
 } SpecialFactors;

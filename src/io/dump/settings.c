@@ -92,6 +92,13 @@ static bool read_most_files(Words *words, void *field) {
            FAIL("maxfiles needs a * in the file's name, which is '%s'", dump->file_name);
 }
 
+/* All ranks share one file. */
+static bool skip_file_count(Words *words, void *unused) {
+    (void)unused;
+    int count = 0;
+    return words_int(words, "the number of files or ranks", 1, INT_MAX, &count);
+}
+
 static bool read_compression_level(Words *words, void *field) {
     int *level = field;
     TRY(words_int(words, "compression_level", -1, MOST_COMPRESSION_LEVEL, level));
@@ -156,11 +163,13 @@ static const Field shared_keywords[] = {
     {"delay", FIELD_CUSTOM, AT(Dump, delay), .parse = read_delay},
     {"element", FIELD_CUSTOM, .parse = read_elements},
     {"every", FIELD_CUSTOM, AT(Dump, schedule), .parse = read_interval},
+    {"fileper", FIELD_CUSTOM, .parse = skip_file_count},
     {"first", FIELD_FLAG, AT(Dump, first)},
     {"flush", FIELD_FLAG, AT(Dump, flush)},
     {"format", FIELD_CUSTOM, AT(Dump, layout), .parse = layout_read_format},
     {"header", FIELD_FLAG, AT(Dump, has_header)},
     {"maxfiles", FIELD_CUSTOM, .parse = read_most_files},
+    {"nfile", FIELD_CUSTOM, .parse = skip_file_count},
     {"pad", FIELD_CUSTOM, AT(Dump, pad), .parse = read_pad},
     {"pbc", FIELD_FLAG, AT(Dump, wraps)},
     {"region", FIELD_CUSTOM, .parse = read_region},
@@ -245,7 +254,7 @@ bool dump_new(Dumps *dumps, const char *id, DumpSubject subject, Words *words, D
                    .has_header = true,
                    .schedule = {.every = every},
                    .latest_step = -1,
-                   .file_name = memory_text(file_name),
+                   .file_name = file_name_of_rank(file_name, "0"),
                    .flush = true,
                    .gzip = {.level = DEFAULT_COMPRESSION_LEVEL}};
     for (int type = 1; type <= type_count; type++)

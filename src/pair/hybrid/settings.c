@@ -24,6 +24,7 @@ static bool add_member(Hybrid *self, const PairContext *context, Words *words) {
     while (own.count < words->count && !pair_is_style_name(words->word[own.count]))
         own.count++;
     TRY(pair_set_style(&self->members[self->count], context, &own));
+    self->members[self->count]->is_member = true;
     self->members[self->count]->member = self->count;
     self->count++;
     words->next = own.next;

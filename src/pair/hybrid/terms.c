@@ -4,6 +4,8 @@
 #include "pair/hybrid/merge.h"
 #include "pair/hybrid/watch.h"
 
+#include <string.h>
+
 static bool check_assignments(const Hybrid *self, const System *system) {
     Assignment used = 0;
     FOR_TYPE_PAIRS (i, j, all_type_pairs(system)) {
@@ -21,13 +23,43 @@ static bool check_assignments(const Hybrid *self, const System *system) {
     return true;
 }
 
+static bool has_own_factors(const Pair *member) {
+    return member->has_special_lj || member->has_special_coul;
+}
+
+static SpecialBonds factors_of(const Pair *member, const System *system) {
+    SpecialBonds factors = system->topology.special_bonds;
+    if (member->has_special_lj)
+        memcpy(factors.lj, member->special.lj, sizeof factors.lj);
+    if (member->has_special_coul)
+        memcpy(factors.coul, member->special.coul, sizeof factors.coul);
+    return factors;
+}
+
+static bool can_replace(double shared, double own) {
+    return own == shared || (shared != 0 && shared != 1);
+}
+
+/* As in LAMMPS, since factors of 0 and 1 decide which pairs are listed. */
+static bool check_factors(const Pair *member, const System *system) {
+    const SpecialBonds *shared = &system->topology.special_bonds;
+    SpecialBonds own = factors_of(member, system);
+    for (int level = 0; level < SPECIAL_LEVELS; level++)
+        if (!can_replace(shared->lj[level], own.lj[level]) ||
+            !can_replace(shared->coul[level], own.coul[level]))
+            return FAIL("'pair_modify special' cannot replace a 1-%d factor of 0 or 1; give "
+                        "special_bonds one in between, such as 1e-10",
+                        level + 2);
+    return true;
+}
+
 bool hybrid_check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
     const Hybrid *self = (const Hybrid *)pair;
     TRY(check_assignments(self, run->system));
     for (int m = 0; m < self->count; m++) {
         const Pair *member = self->members[m];
         PairNeeds own;
-        if (!pair_check(member, run, &own))
+        if (!pair_check(member, run, &own) || !check_factors(member, run->system))
             return FAIL_AT("sub-style %s", member->style_name);
         if (own.water.oxygen_type != 0 && needs->water.oxygen_type != 0)
             return FAIL("a hybrid may have only one TIP4P sub-style");
@@ -41,14 +73,17 @@ bool hybrid_check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
 
 static bool add_member_terms(const Pair *member, const PairRun *run, ForceTerms *terms) {
     int first = terms->count;
-    TRY(pair_add_terms(member, run, terms));
+    SpecialBonds factors = factors_of(member, run->system);
+    PairRun own = *run;
+    own.special = &factors;
+    TRY(pair_add_terms(member, &own, terms));
     for (int t = first; member->is_watched && t < terms->count; t++)
         terms->at[t] = watch_term(terms->at[t], sub_style_slot(member->member));
     return true;
 }
 
 static bool can_merge(const Pair *member) {
-    return member->family->make_model && !member->is_watched;
+    return member->family->make_model && !member->is_watched && !has_own_factors(member);
 }
 
 static void add_merged_terms(const Hybrid *self, const PairRun *run, ForceTerms *terms) {
