@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
 enum { FIRST_CAPACITY = 256 };
 
@@ -82,12 +83,34 @@ void lines_open_stream(Lines *lines, FILE *stream, const char *name) {
                      .capacity = FIRST_CAPACITY};
 }
 
+/* A file that is damaged or cut short gives an error, and not an early end. */
+static ssize_t read_gzipped(void *file, char *bytes, size_t count) {
+    int got = gzread(file, bytes, (unsigned)count), status = Z_OK;
+    gzerror(file, &status);
+    if (status != Z_OK && status != Z_ERRNO)
+        errno = EBADMSG;
+    return status == Z_OK ? got : -1;
+}
+
+static int close_gzipped(void *file) {
+    return gzclose(file) == Z_OK ? 0 : EOF;
+}
+
+static FILE *open_stream(const char *path) {
+    const char *ending = strrchr(path, '.');
+    if (!ending || strcmp(ending, ".gz") != 0)
+        return fopen(path, "r");
+    gzFile file = gzopen(path, "r");
+    cookie_io_functions_t functions = {.read = read_gzipped, .close = close_gzipped};
+    return file ? fopencookie(file, "r", functions) : NULL;
+}
+
 bool lines_open(Lines *lines, const char *what, const char *path) {
     *lines = (Lines){0};
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         return FAIL("cannot open %s '%s': it is a folder", what, path);
-    FILE *file = fopen(path, "r");
+    FILE *file = open_stream(path);
     if (!file)
         return FAIL("cannot open %s '%s': %s", what, path, strerror(errno));
     lines_open_stream(lines, file, path);

@@ -20,7 +20,8 @@ typedef struct {
     size_t capacity;
 } Lines;
 
-/* `what` is as in "data file". After a failure there is nothing to close. */
+/* `what` is as in "data file". A name that ends in .gz is unpacked. After a failure there is
+ * nothing to close. */
 bool lines_open(Lines *lines, const char *what, const char *path);
 /* Reads a stream that stays the caller's, such as standard input. */
 void lines_open_stream(Lines *lines, FILE *stream, const char *name);
