@@ -127,7 +127,7 @@ PHYSICS double formula_compute(int code, double x, double y, double z, const For
     case OP_FLOOR:
         return floor(x);
     case OP_ROUND:
-        return round(x);
+        return x - floor(x) >= 0.5 ? ceil(x) : floor(x); /* halves go up, as in LAMMPS */
     case OP_RANDOM:
         return x + (y - x) * z;
     case OP_NORMAL:

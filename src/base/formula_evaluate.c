@@ -124,6 +124,7 @@ bool formula_evaluate(const Formula *formula, const FormulaScope *scope, Operand
     while (ok && machine.next < formula->count)
         ok = execute(&machine, &formula->instructions[machine.next++]);
     *value = stack[1];
+    value->number += 0.0; /* as in LAMMPS, no result is -0 */
     free(stack);
     return ok && (value->slot || isfinite(value->number) ||
                   formula_fail_with_code(OP_COPY, &value->number));

@@ -36,7 +36,15 @@ static void echo(const Script *script, const char *text) {
     log_printf(&chosen, "%s\n", text);
 }
 
+/* As in LAMMPS, the commands of an `if` or a `run` that follow a jump to a label are passed over.
+ */
+static bool seeks_label(const Script *script) {
+    return script->frame && script->frame->jump.label;
+}
+
 bool script_run_command(Script *script, const char *text) {
+    if (seeks_label(script))
+        return true;
     if (script->depth == DEEPEST_COMMAND)
         return FAIL("commands run each other over %d deep", DEEPEST_COMMAND);
     char *written = memory_text(text), *expanded = NULL;

@@ -47,6 +47,7 @@ TEST(names_constants_and_functions_have_values) {
     static const Example examples[] = {{"temp+c_a[2]", 10},      {"xcm(all, x)*2", 10},
                                        {"1/(1+exp(1000))", 0},   {"cos(PI)+yes", 0},
                                        {"log(1000)+ln(1)", 3},   {"round(-2.6)", -3},
+                                       {"round(-2.5)", -2},      {"round(2.5)", 3},
                                        {"atan2(1,0)", M_PI / 2}, {"ternary(0,1,sign(0)+1)", 2}};
     check_examples(examples, COUNT_OF(examples));
 }

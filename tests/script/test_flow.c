@@ -35,6 +35,15 @@ TEST(a_loop_ends_by_skipping_one_jump) {
                   "1\n2\n3\ndone\n");
 }
 
+TEST(a_jump_to_a_label_passes_over_the_rest_of_its_branch) {
+    assert_prints("if 1 then 'print a' 'jump SELF end' 'print b'\nprint c\nlabel end\nprint d",
+                  "a\nd\n");
+}
+
+TEST(no_formula_gives_a_negative_zero) {
+    assert_prints("variable z equal -1*0\nprint '$z $(ceil(-0.2))'", "0 0\n");
+}
+
 TEST(a_jump_within_an_included_file_returns_to_the_includer) {
     write_file("first", "jump second here\nprint a");
     write_file("second", "print b\nlabel here\nprint c");
@@ -142,6 +151,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_branch_that_holds_is_taken),
         cmocka_unit_test(a_loop_ends_by_skipping_one_jump),
+        cmocka_unit_test(a_jump_to_a_label_passes_over_the_rest_of_its_branch),
+        cmocka_unit_test(no_formula_gives_a_negative_zero),
         cmocka_unit_test(a_jump_within_an_included_file_returns_to_the_includer),
         cmocka_unit_test(a_file_may_include_itself_a_few_times),
         cmocka_unit_test(quit_ends_every_file_and_keeps_its_status),
