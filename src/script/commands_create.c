@@ -41,6 +41,7 @@ typedef struct {
     LengthUnit units;
     Condition condition;
     Thinning thinning;
+    const char *group; /* that the new atoms join; may be NULL */
 } Request;
 
 static bool read_basis(Words *words, void *field) {
@@ -103,7 +104,12 @@ static bool read_subset(Words *words, void *field) {
            words_int(words, "seed", 1, LARGEST_SEED, &thinning->seed);
 }
 
+static bool read_group_name(Words *words, void *name) {
+    return script_read_id(words, "group ID", name);
+}
+
 static const Field keywords[] = {
+    {"group", FIELD_CUSTOM, AT(Request, group), .parse = read_group_name},
     {"basis", FIELD_CUSTOM, AT(Request, basis), .parse = read_basis},
     {"mol", FIELD_CUSTOM, .parse = read_molecule},
     {"rotate", FIELD_CUSTOM, AT(Request, stamp), .parse = read_rotation},
@@ -220,6 +226,12 @@ static bool build(Script *script, Request *request) {
     return molecule_stamp(&request->stamp, system, simulation->comm, first, first_id);
 }
 
+static void join_group(Atoms *atoms, int first, GroupMask group) {
+    GroupMask *groups = array_modify(&atoms->groups, HOST);
+    for (int i = first; i < atoms->count; i++)
+        groups[i] |= group;
+}
+
 static void report(Script *script, const Request *request, int64_t created, double seconds) {
     Log *log = script->simulation.log;
     if (request->style == STYLE_SINGLE && created == 0)
@@ -236,8 +248,9 @@ static void report(Script *script, const Request *request, int64_t created, doub
 }
 
 static bool create_atoms(Script *script, Words *words) {
-    const Atoms *atoms = &script->simulation.system.atoms;
-    int site_count = script->lattice.basis_count;
+    Atoms *atoms = &script->simulation.system.atoms;
+    int site_count = script->lattice.basis_count, first = atoms->count;
+    GroupMask group = 0;
     Request request = {.scatter.most_tries = DEFAULT_TRIES,
                        .basis = {.types = memory_zeroed((size_t)site_count, sizeof(int)),
                                  .count = site_count,
@@ -246,8 +259,11 @@ static bool create_atoms(Script *script, Words *words) {
                        .condition.script = script};
     int64_t before = atoms->total;
     double started = wall_seconds();
-    bool ok =
-        read_request(script, words, &request) && (script->rehearsal || build(script, &request));
+    bool ok = read_request(script, words, &request) &&
+              (!request.group || groups_define(script->groups, request.group, &group)) &&
+              (script->rehearsal || build(script, &request));
+    if (ok && group)
+        join_group(atoms, first, group);
     if (ok)
         report(script, &request, atoms->total - before, wall_seconds() - started);
     free(request.basis.types);
@@ -263,6 +279,6 @@ static const Command commands[] = {
      "TYPE random N SEED REGION|NULL [KEYWORD]...",
      "Adds atoms or molecules. KEYWORD is mol ID SEED, rotate DEGREES RX RY RZ, basis SITE TYPE, "
      "ratio FRACTION SEED, subset N SEED, var NAME, set x|y|z NAME, overlap DISTANCE, maxtry N, "
-     "remap yes|no or units lattice|box."},
+     "group ID, remap yes|no or units lattice|box."},
 };
 const CommandTable create_commands = {commands, COUNT_OF(commands)};

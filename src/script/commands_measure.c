@@ -1,6 +1,7 @@
 /* Commands for computes and the thermo table. */
 #include "script/commands.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
 #include "io/thermo.h"
 #include "script/restarts.h"
@@ -26,13 +27,23 @@ static bool compute(Script *script, Words *words) {
                                    script->simulation.log);
 }
 
+/* As in LAMMPS, any compute takes these. Only a temperature needs them; rdf always counts anew. */
+static bool skip_freedoms(Words *words) {
+    static const Field keywords[] = {{.name = "extra/dof", .kind = FIELD_NUMBER},
+                                     {"dynamic/dof", FIELD_CUSTOM, .parse = field_skip_flag},
+                                     {"dynamic", FIELD_CUSTOM, .parse = field_skip_flag}};
+    double unused = 0;
+    return fields_read_keywords(words, "compute_modify keyword", keywords, COUNT_OF(keywords),
+                                &unused);
+}
+
 static bool modify_compute(Script *script, Words *words) {
     const char *id = NULL;
     Compute *found = NULL;
     TRY(words_text(words, "compute ID", &id));
     TRY(compute_find(&script->gauge, id, &found));
     if (!found->methods->modify)
-        return FAIL("compute %s has nothing to modify", found->style);
+        return skip_freedoms(words);
     do
         TRY(found->methods->modify(found, words));
     while (words_left(words) > 0);

@@ -105,16 +105,6 @@ static bool measure(Compute *compute, Gauge *gauge, double *values) {
     return ok;
 }
 
-/* The atoms are always counted anew. */
-static bool modify(Compute *compute, Words *words) {
-    (void)compute;
-    static const char *const keywords[] = {"dynamic/dof", "dynamic", NULL};
-    int keyword = 0;
-    bool unused = false;
-    return words_choice(words, "compute_modify keyword", keywords, &keyword) &&
-           words_flag(words, keywords[keyword], &unused);
-}
-
 static bool read_functions(Rdf *self, Words *words, const System *system) {
     while (words_left(words) > 0 && strcmp(words_peek(words), "cutoff") != 0) {
         TypeRanges *ranges = &self->functions[self->function_count++];
@@ -130,7 +120,7 @@ static bool read_functions(Rdf *self, Words *words, const System *system) {
 
 bool compute_rdf_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
     (void)group;
-    static const ComputeMethods methods = {.table = measure, .modify = modify};
+    static const ComputeMethods methods = {.table = measure};
     static const Field keywords[] = {{"cutoff", FIELD_NON_NEGATIVE, AT(Rdf, cutoff)}};
     Rdf *self =
         memory_zeroed(1, sizeof *self + (size_t)(words_left(words) + 1) * sizeof(TypeRanges));
