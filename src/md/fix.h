@@ -39,6 +39,8 @@ typedef struct {
     struct AtomShares *shares;
     /* The rest is set only during a run. */
     bool minimizing;
+    /* In `setup`: the run goes on from the last one's forces, and fixes from their state. */
+    bool goes_on;
     /* Whether only one fix ends this step and begins the next, and nothing reads the atoms in
      * between. It may then leave its FIX_END_STEP to its next FIX_BEGIN_STEP. */
     bool joins_next_step;

@@ -99,8 +99,10 @@ static bool survey(Fix *fix, const FixStep *step) {
 static bool setup(Fix *fix, const FixStep *step) {
     Langevin *bath = (Langevin *)fix;
     tabulate_couplings(bath, step);
-    array_zero(&bath->work, HOST);
-    return (target_survey(&bath->target, step->scope, true) && act(bath, step, 0)) ||
+    if (!step->goes_on)
+        array_zero(&bath->work, HOST);
+    return (target_survey(&bath->target, step->scope, true) &&
+            (step->goes_on || act(bath, step, 0))) ||
            FAIL_AT("fix %s", fix->id);
 }
 

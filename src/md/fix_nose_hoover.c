@@ -74,6 +74,8 @@ static bool setup(Fix *fix, const FixStep *step) {
     TRY(!settings->follows_flow || check_flow(nose_hoover, step->system));
     integrator_setup(&nose_hoover->integrator, step);
     nose_hoover_plan(nose_hoover, step);
+    if (step->goes_on)
+        return true;
 
     ThermometerReading reading;
     TRY(thermometer_read(nose_hoover->instruments.thermometer, step, &reading));

@@ -1,4 +1,5 @@
 /* The time-step loop, which is the same in every mode. */
+#include "md/last_forces.h"
 #include "md/rewind.h"
 #include "md/run_frame.h"
 
@@ -14,10 +15,21 @@ static bool take_step(Run *run) {
     return run_observe(run);
 }
 
+static bool set_up_to_go_on(Run *run) {
+    LastForces last;
+    TRY(last_forces_hold(&last, run->simulation));
+    bool ok = run_set_up(run);
+    if (ok)
+        last_forces_restore(&last, run->simulation);
+    last_forces_let_go(&last, run->simulation);
+    return ok;
+}
+
 bool simulation_run(Simulation *simulation, const RunPlan *plan) {
     Run run;
     run_init(&run, simulation, plan, NULL);
-    bool ok = run_set_up(&run) && run_loop(&run, take_step);
+    bool ok = (run.goes_on ? set_up_to_go_on(&run) : run_set_up(&run)) && run_loop(&run, take_step);
+    simulation->is_as_run_ended = ok;
     if (!ok)
         rewind_failed_run(simulation, &run.forces.neighborhood);
     run_release(&run);

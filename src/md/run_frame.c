@@ -35,7 +35,9 @@ void run_init(Run *run, Simulation *simulation, const RunPlan *plan, const char 
     *run = (Run){.simulation = simulation,
                  .plan = plan,
                  .minimizer = minimizer,
+                 .goes_on = clock->continues && simulation->is_as_run_ended,
                  .due = memory_zeroed((size_t)plan->observer_count + 1, sizeof(bool))};
+    simulation->is_as_run_ended = false;
 }
 
 void run_release(Run *run) {
@@ -307,6 +309,7 @@ bool run_set_up(Run *run) {
     TRY(footprint_check(simulation, knobs.mode) && forces_begin(&run->forces, knobs));
     run->fix_step = forces_fix_step(&run->forces, TALLY_ENERGY);
     run->fix_step.minimizing = run->minimizer != NULL;
+    run->fix_step.goes_on = run->goes_on;
     if (!simulation->clock.continues)
         describe(run);
 

@@ -9,6 +9,7 @@ typedef struct {
     Simulation *simulation;
     const RunPlan *plan;
     const char *minimizer; /* its style; NULL for dynamics */
+    bool goes_on;          /* see FixStep */
     Forces forces;
     Tuner tuner; /* only dynamics are tuned */
     RebuildRule rebuild_rule;

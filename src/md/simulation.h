@@ -72,6 +72,9 @@ typedef struct {
     double pair_cutoff;    /* the longest of the current or latest run; 0 if there is none */
     /* Rises whenever a run may have changed atoms or box, so that what was measured is stale. */
     uint64_t revision;
+    /* Whether the forces and the fixes are as the latest run of dynamics left them. Whoever changes
+     * anything that they depend on clears it. */
+    bool is_as_run_ended;
     ForceTerms terms; /* during a run */
     /* Has the next step make its lists and terms anew, so that it depends on nothing but what a
      * checkpoint holds. */

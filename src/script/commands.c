@@ -55,10 +55,24 @@ bool commands_run(Script *script, Words *words) {
                              : commands_perform(script, words);
 }
 
+/* After any other command, a run with `pre no` computes its first forces anew. */
+static bool leaves_dynamics_alone(const char *name) {
+    static const char *const names[] = {
+        "run",        "variable",      "print",  "log",         "echo",   "include",
+        "if",         "jump",          "label",  "next",        "shell",  "timer",
+        "thermo",     "thermo_style",  "dump",   "dump_modify", "undump", "write_dump",
+        "write_data", "write_restart", "restart"};
+    for (int k = 0; k < COUNT_OF(names); k++)
+        if (strcmp(name, names[k]) == 0)
+            return true;
+    return false;
+}
+
 bool commands_perform(Script *script, Words *words) {
     Command command = {0};
     TRY(commands_read(words, &command));
     TRY(check_order(&command, script->simulation.system.has_box));
+    script->simulation.is_as_run_ended &= leaves_dynamics_alone(command.name);
     if (command.run(script, words) && words_end(words))
         return true;
     return !script->error_located && commands_add_usage(command.name, command.usage);

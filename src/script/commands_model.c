@@ -1,10 +1,13 @@
 /* Commands that choose the forces, the fixes and the clock. */
 #include "script/commands.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
 #include "measure/value_kind.h"
 #include "script/restarts.h"
 #include "script/styles.h"
+
+#include <limits.h>
 
 static bool pair_style(Script *script, Words *words) {
     commands_strip_suffix(words);
@@ -74,6 +77,10 @@ static bool modify_fix(Script *script, Words *words) {
             TRY(read_counted(found, words, "energy", found->has_energy, &found->counts_energy));
         else if (words_accept(words, "virial"))
             TRY(read_counted(found, words, "virial", found->has_virial, &found->counts_virial));
+        else if (words_accept(words, "dynamic/dof")) /* no fix here counts freedoms ahead of time */
+            TRY(field_skip_flag(words, NULL));
+        else if (words_accept(words, "respa")) /* there is one level */
+            TRY(words_int(words, "the rRESPA level", 0, INT_MAX, &(int){0}));
         else if (found->methods->modify)
             TRY(found->methods->modify(found, words, &step));
         else

@@ -34,7 +34,7 @@ class Batch(unittest.TestCase):
 
     def test_goes_on_bit_for_bit(self) -> None:
         for program in CPU, DEVICE, [*MPIEXEC, "2", *CPU]:
-            for script in "langevin.in", "water.in", "reaxff.in":
+            for script in "langevin.in", "water.in", "reaxff.in", "continued.in":
                 with self.subTest(program=program, script=script):
                     job = Job(self)
                     job.finish(*program, "-in", script, every=13)

@@ -14,7 +14,8 @@ typedef struct {
 static bool setup_limiter(Fix *fix, const FixStep *step) {
     Limiter *limiter = (Limiter *)fix;
     integrator_setup(&limiter->integrator, step);
-    array_zero(&limiter->all_limited, HOST);
+    if (!step->goes_on)
+        array_zero(&limiter->all_limited, HOST);
     return true;
 }
 

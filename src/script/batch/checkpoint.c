@@ -25,7 +25,8 @@ const Table journal_table = {"checkpoint/journal", CELL_BYTE, 1},
             state_table = {"checkpoint/state", CELL_BYTE, 1},
             place_table = {"checkpoint/place", CELL_BYTE, 1},
             shares_table = {"checkpoint/shares", CELL_INT, 1},
-            force_table = {"checkpoint/force", CELL_DOUBLE, 3};
+            force_table = {"checkpoint/force", CELL_DOUBLE, 3},
+            last_force_table = {"checkpoint/last_force", CELL_DOUBLE, 3};
 const char potential_folder_name[] = "checkpoint/potential_folder";
 
 Table checkpoint_column_table(const Carrier *carrier, int column, char name[static 64]) {
@@ -123,6 +124,13 @@ static bool put_state(Archive *archive, Script *script, Carrier *carrier) {
     return true;
 }
 
+static bool put_forces(Archive *archive, Simulation *simulation, bool is_in_run) {
+    Atoms *atoms = &simulation->system.atoms;
+    return !(is_in_run || simulation->is_as_run_ended) ||
+           archive_put_shares(archive, is_in_run ? force_table : last_force_table,
+                              array_read(&atoms->force, HOST), atoms->count);
+}
+
 bool checkpoint_write(Batch *batch, bool is_in_run) {
     Atoms *atoms = &batch->script->simulation.system.atoms;
     const char *folder = batch->journal.potential_folder;
@@ -134,8 +142,7 @@ bool checkpoint_write(Batch *batch, bool is_in_run) {
     bool ok = put_bytes(&archive, journal_table, &batch->journal.entries) &&
               archive_put_text(&archive, potential_folder_name, folder ? folder : ".") &&
               archive_put_shares(&archive, shares_table, &atoms->count, 1) &&
-              (!is_in_run || archive_put_shares(&archive, force_table,
-                                                array_read(&atoms->force, HOST), atoms->count)) &&
+              put_forces(&archive, &batch->script->simulation, is_in_run) &&
               put_state(&archive, batch->script, &carrier);
     free(bytes.chars);
     return commit(batch, &archive, ok);

@@ -52,7 +52,7 @@ void checkpoint_open_ledger(Batch *batch);
 
 /* The tables of a checkpoint that going on from it needs. */
 extern const Table journal_table, variables_table, state_table, place_table, shares_table,
-    force_table;
+    force_table, last_force_table;
 extern const char potential_folder_name[];
 /* The table of a carrier's column. */
 Table checkpoint_column_table(const Carrier *carrier, int column, char name[static 64]);

@@ -105,9 +105,12 @@ static bool load_first(Batch *batch, Archive *archive) {
         TRY(archive_get_shares(archive, checkpoint_column_table(&carrier, c, name),
                                array_zero(carrier.columns[c], HOST), atoms->count));
     }
-    batch->resumption->is_in_run = archive_has(archive, force_table.name);
-    return !batch->resumption->is_in_run ||
-           archive_get_shares(archive, force_table, array_zero(&atoms->force, HOST), atoms->count);
+    bool is_in_run = batch->resumption->is_in_run = archive_has(archive, force_table.name);
+    bool has_last = archive_has(archive, last_force_table.name);
+    batch->script->simulation.is_as_run_ended = has_last;
+    return !(is_in_run || has_last) ||
+           archive_get_shares(archive, is_in_run ? force_table : last_force_table,
+                              array_zero(&atoms->force, HOST), atoms->count);
 }
 
 static bool read_all(Batch *batch, Archive *archive) {
