@@ -57,8 +57,8 @@ static bool share_bounds(Gathering *g, const Comm *comm, double reach, int64_t a
         double rim = REACH_MARGIN * reach / height.at[axis];
         wanted.lo.at[axis] -= rim;
         wanted.hi.at[axis] += rim;
-        if (repeats(&g->box, axis))
-            copies *= fmax(wanted.hi.at[axis] - wanted.lo.at[axis], 0);
+        double boxes = fmax(wanted.hi.at[axis] - wanted.lo.at[axis], 0);
+        copies *= repeats(&g->box, axis) ? boxes : fmin(boxes, 1);
     }
     comm_gather_all(comm, &wanted, sizeof wanted, g->wanted);
     return comm_agree(comm, copies < MOST_COPIES ||
