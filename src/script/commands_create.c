@@ -9,6 +9,7 @@
 #include "script/variables.h"
 #include "setup/create_atoms.h"
 #include "setup/molecule.h"
+#include "setup/refit.h"
 #include "setup/room.h"
 
 #include <inttypes.h>
@@ -223,7 +224,8 @@ static bool build(Script *script, Request *request) {
                  molecule->id);
     TRY(create_points(script, request, first_id));
     request->stamp.turns = request->scatter.turns;
-    return molecule_stamp(&request->stamp, system, simulation->comm, first, first_id);
+    return molecule_stamp(&request->stamp, system, simulation->comm, first, first_id) &&
+           refit_new_molecules(system, simulation->comm);
 }
 
 static void join_group(Atoms *atoms, int first, GroupMask group) {

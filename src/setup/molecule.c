@@ -69,7 +69,8 @@ vec3 molecule_centre(const Molecule *molecule) {
     vec3 sum = vec3_of(0, 0, 0);
     for (int i = 0; i < molecule->atom_count; i++)
         sum = vec3_add(sum, molecule->atoms[i].position);
-    return vec3_scale(1.0 / molecule->atom_count, sum);
+    double count = molecule->atom_count;
+    return vec3_of(sum.x / count, sum.y / count, sum.z / count);
 }
 
 /* By way of a quaternion, which rounds as LAMMPS does (see setup/cell.h). */

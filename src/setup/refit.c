@@ -43,17 +43,27 @@ static bool wrap_atoms(System *system) {
     return true;
 }
 
-bool refit_box(System *system, const Comm *comm) {
+static bool fit_faces(System *system, const Comm *comm) {
     int64_t escaped = 0;
-    TRY(comm_agree(comm, wrap_atoms(system)));
     return !box_is_shrink_wrapped(system_box(system, HOST)) ||
            confine_atoms(system, comm, HOST, INFINITY, &escaped);
 }
 
-bool refit_moved_atoms(System *system, const Comm *comm) {
-    TRY(refit_box(system, comm));
+static bool round_through_fractions(System *system) {
     const Box *box = system_box(system, HOST);
     if (box->triclinic)
         refit_remap(&system->atoms, GROUP_ALL, box, box);
     return true;
+}
+
+bool refit_box(System *system, const Comm *comm) {
+    return comm_agree(comm, wrap_atoms(system)) && fit_faces(system, comm);
+}
+
+bool refit_moved_atoms(System *system, const Comm *comm) {
+    return refit_box(system, comm) && round_through_fractions(system);
+}
+
+bool refit_new_molecules(System *system, const Comm *comm) {
+    return fit_faces(system, comm) && round_through_fractions(system);
 }

@@ -15,3 +15,5 @@ bool refit_box(System *system, const Comm *comm);
 /* The same, for atoms that a command has moved. In a tilted box it takes them to fractional
  * coordinates and back once more, which rounds them as LAMMPS does (see setup/cell.h). */
 bool refit_moved_atoms(System *system, const Comm *comm);
+/* Likewise, for molecules that were wrapped as they were made. Collective. */
+bool refit_new_molecules(System *system, const Comm *comm);

@@ -7,9 +7,12 @@
 #include "setup/roll.h"
 #include "system/bounds.h"
 
-enum { ATOMS_PER_BIN = 10, WORDS_IN_SPACE = 4 };
+enum { ATOMS_PER_BIN = 10, WORDS_IN_SPACE = 4, MOST_BINS = 1 << 21 /* along an axis */ };
+/* Of the bounds' length, first below and then above. With it the bins are those of LAMMPS, and a
+ * lattice's middle plane lies on no edge of one. */
+static const double MARGIN = 1e-4;
 
-/* Those of the atoms of all ranks, with a length along each axis. */
+/* Those of the atoms of all ranks, with a length along each axis and a margin. */
 static Bounds bounds_of_atoms(Atoms *atoms, const Comm *comm) {
     const vec3 *position = array_read(&atoms->position, HOST);
     Bounds bounds = bounds_empty();
@@ -22,6 +25,8 @@ static Bounds bounds_of_atoms(Atoms *atoms, const Comm *comm) {
     for (int axis = 0; axis < 3; axis++)
         if (!(bounds.hi.at[axis] > bounds.lo.at[axis]))
             bounds.hi.at[axis] = bounds.lo.at[axis] + 1;
+    bounds.lo = vec3_add_scaled(bounds.lo, -MARGIN, vec3_sub(bounds.hi, bounds.lo));
+    bounds.hi = vec3_add_scaled(bounds.hi, MARGIN, vec3_sub(bounds.hi, bounds.lo));
     return bounds;
 }
 
@@ -37,7 +42,7 @@ static int64_t *places_in_space(System *system, const Comm *comm) {
     for (int i = 0; i < atoms->count; i++)
         for (int axis = dimension - 1; axis >= 0; axis--) {
             double length = bounds.hi.at[axis] - bounds.lo.at[axis];
-            double bins = fmin(floor(length / side) + 1, wanted);
+            double bins = fmin(floor(length / side) + 1, MOST_BINS);
             double bin = (position[i].at[axis] - bounds.lo.at[axis]) * (bins / length);
             keys[i][0] = keys[i][0] * (uint64_t)bins + (uint64_t)fmin(bin, bins - 1);
             keys[i][1 + axis] = ordering_word_of(position[i].at[axis]);
