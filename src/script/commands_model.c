@@ -109,11 +109,11 @@ static bool reset_timestep(Script *script, Words *words) {
             return FAIL(
                 "fix '%s' (%s) counts on the step; unfix it first, and define it again afterwards",
                 fix->id, fix->style);
+    int64_t before = clock->step;
     TRY(words_int64(words, "step", 0, LARGEST_EXACT_INTEGER, &clock->step));
-    if (!words_accept(words, "time"))
-        return true;
+    clock->time_origin = clock->step < before ? 0 : simulation_time(&script->simulation);
     clock->origin_step = clock->step;
-    return words_number(words, "time", &clock->time_origin);
+    return !words_accept(words, "time") || words_number(words, "time", &clock->time_origin);
 }
 
 static const Command commands[] = {
