@@ -51,11 +51,11 @@ static AtomReader reader_of(Packer *packer, const AtomProperty *property, Side s
 
 static void set_keys(Packer *packer, const AtomFilter *filter, Side side) {
     Atoms *atoms = &packer->simulation->system.atoms;
-    Array *position = filter->wraps ? &packer->position : &atoms->position;
     array_reset(&packer->keys, (size_t)atoms->count);
     ChooseForOutputArgs choice = {.members = members_of(atoms, filter->group, side),
                                   .zone = region_zone(filter->region, side),
-                                  .position = filter->region ? array_read(position, side) : NULL,
+                                  .position =
+                                      filter->region ? array_read(&packer->position, side) : NULL,
                                   .id = array_read(&atoms->id, side),
                                   .left_out = left_out_keys[side],
                                   .keys = array_overwrite(&packer->keys, side)};
@@ -76,7 +76,7 @@ void packer_choose(Packer *packer, Simulation *simulation, const AtomFilter *fil
     packer->count = 0;
     if (simulation->system.atoms.count == 0)
         return;
-    if (filter->wraps)
+    if (filter->wraps || filter->region)
         wrap_atoms(packer, side);
     set_keys(packer, filter, side);
 

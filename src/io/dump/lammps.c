@@ -34,7 +34,7 @@ static void write_bounds(FILE *stream, const Box *box) {
 
 static void write_head(FILE *stream, const Dump *dump, const Frame *frame) {
     const Snapshot *snapshot = &frame->snapshot;
-    if (dump->shows_units && frame->number == 0)
+    if (dump->shows_units && (frame->number == 0 || dump_has_file_per_frame(dump)))
         fprintf(stream, "ITEM: UNITS\n%s\n", dump->gauge->simulation->system.units->name);
     if (dump->shows_time)
         fprintf(stream, "ITEM: TIME\n%.16g\n", snapshot->time);

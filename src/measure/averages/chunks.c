@@ -91,13 +91,15 @@ static bool count_chunks(Chunks *self, Simulation *simulation) {
 
 static void assign_atoms(Chunks *self, Simulation *simulation) {
     Side side = simulation->placement.atoms;
+    /* Bins have taken in those beyond their ends already. */
+    bool keeps_strays = self->settings.discard == DISCARD_NO && self->settings.label;
     array_reset(&self->ids, self->labels.count);
     assign_chunk_launch(
         side, simulation->system.atoms.count,
         &(ChunkArgs){.labels = array_read(&self->labels, side),
                      .chunks = array_overwrite(&self->ids, side),
                      .count = self->count,
-                     .stray = self->settings.discard == DISCARD_NO ? self->count : 0,
+                     .stray = keeps_strays ? self->count : 0,
                      .is_compressed = self->settings.compresses,
                      .originals = self->originals.count ? array_read(&self->originals, side) : NULL,
                      .original_count = (int)self->originals.count});

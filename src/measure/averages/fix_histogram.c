@@ -175,7 +175,7 @@ static void lay_out(Histogram *self, int bin_count) {
     double width = (scale->hi - scale->lo) / bin_count;
     scale->inverse_width = 1 / width;
     scale->first = has_extra ? 2 : 1;
-    scale->last = scale->first + bin_count - 1;
+    scale->last = rows; /* as in LAMMPS, hi itself goes to an extra bin */
     scale->below = ignores ? rows + 1 : 1;
     scale->above = ignores ? rows + 1 : rows;
 
@@ -188,9 +188,9 @@ static void lay_out(Histogram *self, int bin_count) {
     sampler->table = memory_zeroed((size_t)rows * COLUMNS, sizeof(double));
     for (int bin = 1; bin <= rows; bin++)
         sampler->table[(size_t)(bin - 1) * COLUMNS + COLUMN_CENTRE] =
-            bin < scale->first  ? scale->lo
-            : bin > scale->last ? scale->hi
-                                : scale->lo + (bin - scale->first + 0.5) * width;
+            bin < scale->first                ? scale->lo
+            : bin >= scale->first + bin_count ? scale->hi
+                                              : scale->lo + (bin - scale->first + 0.5) * width;
 }
 
 static bool begins_per_atom(Words inputs, Gauge *gauge) {

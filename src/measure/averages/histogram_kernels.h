@@ -11,7 +11,7 @@ enum { EXTREME_LOW, EXTREME_HIGH, EXTREME_COUNT };
 /* Bins count from 1. */
 typedef struct {
     double lo, hi, inverse_width;
-    int first, last;  /* the bins that lie between lo and hi */
+    int first, last;  /* the bins of lo and of hi */
     int below, above; /* the bins of all other values */
 } HistogramScale;
 
