@@ -11,8 +11,10 @@ static StoredSettings settings_of(Simulation *simulation) {
     const Clock *clock = &simulation->clock;
     const Box *box = system_box(system, HOST);
     const SpecialBonds *special = &system->topology.special_bonds;
+    /* Its steps do not count towards the time of the dynamics that follow. */
+    bool has_minimized = simulation->statistics.minimization;
     StoredSettings stored = {.step = clock->step,
-                             .origin_step = clock->origin_step,
+                             .origin_step = has_minimized ? clock->step : clock->origin_step,
                              .timestep = clock->timestep,
                              .time_origin = clock->time_origin,
                              .dimension = box->dimension,
