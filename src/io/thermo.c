@@ -257,9 +257,10 @@ static void print_row(Thermo *thermo, const Simulation *simulation) {
     }
 }
 
+/* LAMMPS counts moving the cuts between ranks as a change of the box too. */
 static bool volume_changes(Simulation *simulation) {
     for (const Fix *fix = simulation->fixes; fix; fix = fix->next)
-        if (fix->changes_box)
+        if (fix->changes_box || fix->methods->place_cuts)
             return true;
     return box_is_shrink_wrapped(system_box(&simulation->system, HOST));
 }
