@@ -139,9 +139,11 @@ static bool setup(Fix *fix, const FixStep *step) {
         shake_restrain(shake, step);
         return true;
     }
-    shake_correct_positions(shake, step);
-    if (shake->rattles)
-        shake_correct_velocities(shake, step, 0);
+    if (!step->goes_on) {
+        shake_correct_positions(shake, step);
+        if (shake->rattles)
+            shake_correct_velocities(shake, step, 0);
+    }
     shake_add_forces(shake, step, 1);
     return check(fix, step);
 }

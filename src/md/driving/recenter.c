@@ -34,7 +34,7 @@ static bool setup(Fix *fix, const FixStep *step) {
     AtomSet set = fix_atoms(fix, step);
     GroupMeasures start = group_measure(&set, MEASURE_CENTRE);
     for (int axis = 0; axis < 3; axis++)
-        if (recenter->is_initial.at[axis])
+        if (recenter->is_initial.at[axis] && !step->goes_on)
             recenter->given.point.at[axis] = start.centre.at[axis];
     return start.count > 0 || FAIL("the group of fix %s has no atoms to recenter", fix->id);
 }
