@@ -143,6 +143,7 @@ bool script_set_columns(Script *script, Words columns, const double *values, con
         if (property < VX || property > VZ)
             simulation->tally_level = TALLY_FORCES; /* the energies are no longer these atoms' */
     }
+    simulation->is_as_run_ended = false;
     free(column.each);
     free(all.index);
     return true;

@@ -107,7 +107,7 @@ TEST(a_scattered_state_goes_on_as_its_source_does) {
     assert_true(duomd_scatter(copy, "x y z vx vy vz", table, COUNT));
     assert_refused(duomd_thermo(copy, "pe", &energy), "run 0");
     run(source, "run 20");
-    run(copy, "run 20");
+    run(copy, "run 20 pre no");
     assert_near(thermo(copy, "pe"), thermo(source, "pe"), 1e-10);
     assert_true(duomd_close(source) && duomd_close(copy));
 }
