@@ -20,6 +20,7 @@ typedef struct {
     /* How charge equilibration sees an electric field, and the run in which it does. */
     QeqField for_qeq;
     FixStep run;
+    bool is_periodic[3]; /* so that no step fetches the box */
 } ExternalField;
 
 static vec3 gravity_direction(const ExternalField *gravity) {
@@ -65,19 +66,21 @@ static bool check_minimization(const ExternalField *field) {
 }
 
 static bool survey(Fix *fix, const FixStep *step) {
-    ((ExternalField *)fix)->run = *step;
+    ExternalField *field = (ExternalField *)fix;
+    field->run = *step;
+    for (int axis = 0; axis < 3; axis++)
+        field->is_periodic[axis] = box_is_periodic(system_box(step->system, HOST), axis);
     return true;
 }
 
 static bool check_potential(const ExternalField *field) {
     const Parameter *given = field->forcing.parameters.at;
-    const Box *box = system_box(field->run.system, HOST);
     for (int axis = 0; axis < 3; axis++) {
         const Parameter *component = &given[FIELD + axis];
         if (component->is_per_atom && !given[POTENTIAL].is_set)
             return FAIL("to equilibrate charges in a field that varies in space, give its "
                         "potential with 'potential v_name'");
-        if (box_is_periodic(box, axis) && (component->is_per_atom || component->value != 0))
+        if (field->is_periodic[axis] && (component->is_per_atom || component->value != 0))
             return FAIL("charges cannot be equilibrated in a field along %c, which is periodic",
                         'x' + axis);
     }
