@@ -35,7 +35,7 @@ typedef struct {
     LineStyle line;
     enum { NORM_BY_UNITS, NORM_NO, NORM_YES } norm;
     bool flush;
-    LostPolicy lost, lost_bond;
+    LostPolicy lost;
 } Table;
 
 struct Thermo {
@@ -155,6 +155,17 @@ static bool read_warning_limit(Words *words, void *thermo) {
     return true;
 }
 
+static bool read_lost_bond(Words *words, void *thermo) {
+    int policy = LOST_ERROR;
+    TRY(words_choice(words, "lost/bond", lost_names, &policy));
+    if (policy != LOST_ERROR)
+        log_warn(((Thermo *)thermo)->gauge->simulation->log,
+                 "'lost/bond %s' has no effect; a lost atom that shares a bond or another term "
+                 "with one that remains always stops the run",
+                 lost_names[policy]);
+    return true;
+}
+
 bool thermo_modify(Thermo *thermo, Words *words) {
     static const Field fields[] = {
         {"colname", FIELD_CUSTOM, AT(Thermo, table.layout), .parse = layout_read_title},
@@ -163,7 +174,7 @@ bool thermo_modify(Thermo *thermo, Words *words) {
         {"format", FIELD_CUSTOM, AT(Thermo, table.layout), .parse = layout_read_format},
         {"line", FIELD_CHOICE, AT(Thermo, table.line), .choices = line_names},
         {"lost", FIELD_CHOICE, AT(Thermo, table.lost), .choices = lost_names},
-        {"lost/bond", FIELD_CHOICE, AT(Thermo, table.lost_bond), .choices = lost_names},
+        {"lost/bond", FIELD_CUSTOM, .parse = read_lost_bond},
         {"norm", FIELD_CUSTOM, AT(Thermo, table), .parse = read_norm},
         {"press", FIELD_CUSTOM, .parse = read_pressure},
         {"temp", FIELD_CUSTOM, .parse = read_temperature},
