@@ -167,6 +167,15 @@ class Batch(unittest.TestCase):
             got = contents(job.folder / name).splitlines()[-1]
             self.assert_alike({name: got}, {name: expected[name].splitlines()[-1]})
 
+    def test_goes_on_from_a_list_of_bond_orders(self) -> None:
+        """The file is that of step 13, when half of the samples of step 16 had been taken."""
+        expected = self.undisturbed("-in", "reaxff.in")["species.out"].splitlines()[-2:]
+        for program in CPU, [*MPIEXEC, "2", *CPU]:
+            job = Job(self)
+            shutil.copy(TESTS / "batch" / "checkpoint-bond-list.h5", job.checkpoint)
+            self.assertIn("from step 13", job.finish(*program, "-in", "reaxff.in", every=1000))
+            self.assertEqual(job.outputs()["species.out"].splitlines(), expected)
+
 
 if __name__ == "__main__":
     unittest.main(argv=["test_batch", "-k", os.environ.get("ONLY", "test")])
