@@ -5,8 +5,7 @@ const FixStyle control_fixes[] = {
      "Prints a line, with its variables replaced, as runs go on."},
     {"halt", fix_halt_new,
      "EVERY v_NAME|tlimit|diskfree|bondmax <|<=|>|>=|==|!=||^ VALUE [error hard|soft|continue] "
-     "[message "
-     "yes|no] [path FOLDER]",
+     "[message yes|no] [path FOLDER]",
      "Ends a run once a condition holds."},
     {"balance", fix_balance_new,
      "EVERY THRESHOLD shift AXES ITERATIONS STOP|rcb|report [KEYWORD]...",

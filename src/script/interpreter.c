@@ -36,8 +36,7 @@ static void echo(const Script *script, const char *text) {
     log_printf(&chosen, "%s\n", text);
 }
 
-/* As in LAMMPS, the commands of an `if` or a `run` that follow a jump to a label are passed over.
- */
+/* As in LAMMPS, a jump to a label passes over the remaining commands of its `if` or `run`. */
 static bool seeks_label(const Script *script) {
     return script->frame && script->frame->jump.label;
 }

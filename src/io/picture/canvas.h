@@ -34,6 +34,5 @@ void canvas_draw_sphere(Canvas *canvas, vec3 center, double diameter, Color colo
 void canvas_draw_cylinder(Canvas *canvas, vec3 from, vec3 to, double diameter, Color color);
 /* A cylinder with round ends. */
 void canvas_draw_rod(Canvas *canvas, vec3 from, vec3 to, double diameter, Color color);
-/* Releases the canvas. Each pixel of the picture is the mean of `samples` by `samples` of its own.
- */
+/* Releases the canvas. A pixel of the picture is the mean of `samples` by `samples` of its own. */
 Picture canvas_finish(Canvas *canvas, int samples);
