@@ -152,7 +152,8 @@ bool lines_next(Lines *lines) {
         lines->buffer[length++] = (char)byte;
     }
     if (byte == EOF && ferror(lines->file))
-        return FAIL("cannot read the file: %s", strerror(errno));
+        return FAIL("cannot read the file: %s",
+                    errno == EBADMSG ? "it is damaged or cut short" : strerror(errno));
     if (byte == EOF && length == 0) {
         lines->number--;
         return true;

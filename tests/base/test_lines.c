@@ -70,7 +70,7 @@ TEST(a_gzipped_file_is_unpacked_unless_it_is_cut_short) {
     int cut = count_lines(path);
     unlink(path);
     assert_int_equal(whole, ROWS);
-    assert_int_equal(cut, -1);
+    assert_refused(cut >= 0, "cut short");
 }
 
 int main(void) {
