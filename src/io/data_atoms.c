@@ -87,6 +87,9 @@ static bool read_properties(const System *system, Words *words, DataAtom *atom) 
 /* An atom may lie beyond a periodic face, or one that will be fitted to the atoms. */
 static bool place_in_box(DataAtoms *read, DataAtom *atom) {
     const Box *box = system_box(read->system, HOST);
+    if (read->is_turned)
+        atom->position =
+            vec3_add(box->lo, matrix3_apply(&read->turn, vec3_sub(atom->position, box->lo)));
     if (box->dimension == 2) {
         if (fabs(atom->position.z) > FLATNESS)
             return FAIL("in two dimensions z must be 0, not %g", atom->position.z);
@@ -146,7 +149,10 @@ bool data_atoms_read_velocity(DataAtoms *read, DataRows *rows) {
     if (atom->velocity_line)
         return FAIL("atom %" PRId64 " already has a velocity, on line %d", id, atom->velocity_line);
     atom->velocity_line = rows->line;
-    return read_vector(&rows->words, components, &atom->velocity);
+    TRY(read_vector(&rows->words, components, &atom->velocity));
+    if (read->is_turned)
+        atom->velocity = matrix3_apply(&read->turn, atom->velocity);
+    return true;
 }
 
 bool data_atoms_read_term(DataAtoms *read, DataRows *rows, int kind) {

@@ -3,6 +3,7 @@
  * its twin, locally. It lists the terms that those atoms hold. */
 #pragma once
 
+#include "base/matrix3.h"
 #include "io/data_rows.h"
 #include "setup/bonding.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     System *system; /* with its box and its number of types */
     const Comm *comm;
     DataOffsets offsets;
+    bool is_turned; /* whether the file's vectors need `turn`, about the box's origin */
+    matrix3 turn;
     bool dropped_image_flags; /* along an axis that is not periodic */
     /* The rest is private. */
     Bonding bonding;        /* by the ids that atoms will have, with the offset */

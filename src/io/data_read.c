@@ -193,6 +193,14 @@ static bool widen_box(Box *box, const Box *old) {
     return true;
 }
 
+static bool align_box(Reader *reader) {
+    vec3 shift = reader->options.offsets.position;
+    if (reader->adds || vec3_dot(shift, shift) > 0)
+        return FAIL("duomd lacks 'add' and 'shift' for a file that gives the box by its edges");
+    reader->atoms.is_turned = true;
+    return data_header_align_box(&reader->file.header, &reader->atoms.turn);
+}
+
 static bool read_file(Reader *reader) {
     System *system = &reader->simulation->system;
     const DataHeader *header = &reader->file.header;
@@ -201,6 +209,7 @@ static bool read_file(Reader *reader) {
         TRY(set_type_count(reader, kind));
     reader->types =
         (DataTypes){system, header->type_count, reader->options.type_offsets, .adds = reader->adds};
+    TRY(!header->has_edges || align_box(reader));
     Box box = header->box;
     box.lo = vec3_add(box.lo, reader->options.offsets.position);
     box.hi = vec3_add(box.hi, reader->options.offsets.position);

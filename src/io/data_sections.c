@@ -27,6 +27,8 @@ bool data_sections_read_header(SectionedFile *file, const System *system, int ra
 }
 
 static int64_t header_count(const SectionedFile *file, const DataSection *section) {
+    if (section->rows == PER_FRAGMENT)
+        return file->header.fragment_count;
     return (section->rows == PER_ITEM ? file->header.count
                                       : file->header.type_count)[section->kind];
 }
@@ -34,6 +36,9 @@ static int64_t header_count(const SectionedFile *file, const DataSection *sectio
 static bool fail_row_count(const SectionedFile *file, const DataSection *section,
                            const char *finding) {
     int64_t count = header_count(file, section);
+    if (section->rows == PER_FRAGMENT)
+        return FAIL("the %s section %s for the header's %" PRId64 " fragments", section->name,
+                    finding, count);
     bool may_be_title = count == 0 && section->kind == ATOM_TYPES;
     return FAIL("the %s section %s for the header's %" PRId64 " %s%s%s", section->name, finding,
                 count, kind_names[section->kind], section->rows == PER_ITEM ? "s" : " types",

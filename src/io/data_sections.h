@@ -8,8 +8,13 @@ typedef struct DataSection DataSection;
 
 struct DataSection {
     const char *name;
-    enum { PER_ITEM, PER_TYPE, PER_TYPE_PAIR } rows; /* an item is an atom or a term */
-    int kind;                                        /* a TermKind or ATOM_TYPES */
+    enum {
+        PER_ITEM,
+        PER_TYPE,
+        PER_TYPE_PAIR,
+        PER_FRAGMENT
+    } rows;   /* an item is an atom or a term */
+    int kind; /* a TermKind or ATOM_TYPES */
     bool (*read_row)(void *reader, const DataSection *section);
     bool (*begin)(void *reader, const DataSection *section); /* at its name; may be NULL */
     bool required;                                           /* unless it would be empty */

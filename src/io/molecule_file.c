@@ -3,14 +3,20 @@
 #include "base/memory.h"
 #include "io/data_sections.h"
 
-enum { COORDS, TYPES, CHARGES, MOLECULES, MASSES, PROPERTY_COUNT };
+enum { COORDS, TYPES, CHARGES, MOLECULES, MASSES, DIAMETERS, PROPERTY_COUNT };
 
 /* After the properties come those sections whose contents duomd works out from the bonds. */
-static const char *const atom_section_names[] = {"Coords",        "Types",
-                                                 "Charges",       "Molecules",
-                                                 "Masses",        "Special Bond Counts",
-                                                 "Special Bonds", "Shake Flags",
-                                                 "Shake Atoms",   "Shake Bond Types"};
+static const char *const atom_section_names[] = {"Coords",
+                                                 "Types",
+                                                 "Charges",
+                                                 "Molecules",
+                                                 "Masses",
+                                                 "Diameters",
+                                                 "Special Bond Counts",
+                                                 "Special Bonds",
+                                                 "Shake Flags",
+                                                 "Shake Atoms",
+                                                 "Shake Bond Types"};
 enum { ATOM_SECTION_COUNT = COUNT_OF(atom_section_names) };
 
 typedef struct {
@@ -18,7 +24,7 @@ typedef struct {
     const System *system;
     MoleculeOptions options;
     SectionedFile file;
-    DataSection sections[ATOM_SECTION_COUNT + TERM_KINDS];
+    DataSection sections[ATOM_SECTION_COUNT + TERM_KINDS + 1]; /* the last is Fragments */
     int *row_line; /* by atom: the line of its latest row, or 0 */
 } Reader;
 
@@ -39,7 +45,7 @@ static bool read_type(Reader *reader, int kind, int *type) {
 
 static bool read_property(Reader *reader, int property, TemplateAtom *atom) {
     Words *words = &reader->file.rows.words;
-    double mass = 0;
+    double unused = 0;
     switch (property) {
     case COORDS:
         for (int axis = 0; axis < 3; axis++)
@@ -52,8 +58,10 @@ static bool read_property(Reader *reader, int property, TemplateAtom *atom) {
         return words_number(words, "the charge", &atom->charge);
     case MOLECULES:
         return words_int(words, "the molecule id", 1, MOST_TEMPLATE_ATOMS, &atom->molecule);
+    case MASSES:
+        return words_positive(words, "the mass", &unused);
     default:
-        return words_positive(words, "the mass", &mass);
+        return words_non_negative(words, "the diameter", &unused);
     }
 }
 
@@ -85,6 +93,19 @@ static bool read_term_row(void *context, const DataSection *section) {
     return true;
 }
 
+/* A fragment is a name and some atoms. No command of duomd refers to one. */
+static bool read_fragment_row(void *context, const DataSection *section) {
+    (void)section;
+    Reader *reader = context;
+    Words *words = &reader->file.rows.words;
+    const char *name = NULL;
+    int id = 0;
+    TRY(words_text(words, "the fragment's name", &name));
+    while (words_left(words) > 0)
+        TRY(words_int(words, "an atom id", 1, reader->molecule->atom_count, &id));
+    return true;
+}
+
 static void list_sections(Reader *reader) {
     DataSection *next = reader->sections;
     for (int s = 0; s < ATOM_SECTION_COUNT; s++)
@@ -93,6 +114,7 @@ static void list_sections(Reader *reader) {
     for (int kind = 0; kind < TERM_KINDS; kind++)
         *next++ = (DataSection){term_section_names[kind], PER_ITEM, kind, read_term_row,
                                 .required = true};
+    *next = (DataSection){"Fragments", PER_FRAGMENT, ATOM_TYPES, .read_row = read_fragment_row};
     reader->file.sections = reader->sections;
     reader->file.section_count = COUNT_OF(reader->sections);
 }

@@ -218,6 +218,9 @@ static bool build(Script *script, Request *request) {
         log_warn(simulation->log,
                  "the charges of molecule %s are not used, as the atom style has none",
                  molecule->id);
+    if (molecule->has_further_files)
+        log_warn(simulation->log, "molecule %s has several files, and only the first is used",
+                 molecule->id);
     if (molecule->has_masses)
         log_warn(simulation->log,
                  "the Masses section of molecule %s is not used, as masses go by type",

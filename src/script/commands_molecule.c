@@ -68,7 +68,8 @@ static bool read_all_offsets(Words *words, void *field) {
     return true;
 }
 
-static bool molecule(Script *script, Words *words) {
+/* Takes a file's name and its keywords. Any other word names the next file. */
+static bool read_template_file(Simulation *simulation, Words *words, Molecule *made) {
     static const Field keywords[] = {
         {"offset", FIELD_CUSTOM, AT(MoleculeOptions, offset), .parse = read_all_offsets},
         {"toff", FIELD_COUNT, AT(MoleculeOptions, offset[ATOM_TYPES])},
@@ -77,17 +78,32 @@ static bool molecule(Script *script, Words *words) {
         {"doff", FIELD_COUNT, AT(MoleculeOptions, offset[DIHEDRALS])},
         {"ioff", FIELD_COUNT, AT(MoleculeOptions, offset[IMPROPERS])},
         {"scale", FIELD_POSITIVE, AT(MoleculeOptions, scale)}};
-    Simulation *simulation = &script->simulation;
     MoleculeOptions options = {.scale = 1};
-    const char *id = NULL, *path = NULL;
-    TRY(script_read_id(words, "molecule ID", &id));
+    const char *path = NULL;
     TRY(words_text(words, "file name", &path));
-    if (!fields_read_keywords(words, "molecule keyword", keywords, COUNT_OF(keywords), &options))
-        return FAIL("%s (a template has one file)", error_message());
+    for (int k = 0; k < COUNT_OF(keywords); k++)
+        if (words_accept(words, keywords[k].name)) {
+            TRY(fields_read_values(words, &keywords[k], 1, &options));
+            k = -1; /* they come in any order */
+        }
+    return molecule_file_read(made, &simulation->system, simulation->comm, path, options);
+}
+
+static bool molecule(Script *script, Words *words) {
+    Simulation *simulation = &script->simulation;
+    const char *id = NULL;
+    TRY(script_read_id(words, "molecule ID", &id));
     if (molecules_find(script->molecules, id))
         return FAIL("there is already a molecule '%s'", id);
     Molecule *made = NEW(Molecule);
-    if (!molecule_file_read(made, &simulation->system, simulation->comm, path, options)) {
+    bool ok = read_template_file(simulation, words, made);
+    made->has_further_files = words_left(words) > 0;
+    while (ok && words_left(words) > 0) {
+        Molecule *further = NEW(Molecule);
+        ok = read_template_file(simulation, words, further);
+        molecules_free(further);
+    }
+    if (!ok) {
         molecules_free(made);
         return false;
     }
@@ -102,7 +118,7 @@ static bool molecule(Script *script, Words *words) {
 
 static const Command commands[] = {
     {"molecule", molecule, ANY_TIME, JOURNALED,
-     "ID FILE [offset T B A D I] [toff|boff|aoff|doff|ioff N]... [scale FACTOR]",
+     "ID (FILE [offset T B A D I] [toff|boff|aoff|doff|ioff N]... [scale FACTOR])...",
      "Reads a template for create_atoms."},
     {"special_bonds", special_bonds, ANY_TIME, NOT_JOURNALED,
      "(amber|charmm|dreiding|fene | lj|coul|lj/coul W12 W13 W14 | angle|dihedral yes|no)...",

@@ -23,7 +23,8 @@ struct Molecule {
     int atom_count;
     TermLists terms;
     bool has_positions, has_types, has_charges, has_masses;
-    Molecule *next; /* in the script's list */
+    bool has_further_files; /* which were checked; create_atoms uses only the first */
+    Molecule *next;         /* in the script's list */
 };
 
 /* Frees the whole list. */

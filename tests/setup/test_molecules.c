@@ -100,6 +100,18 @@ TEST(copies_of_a_template_share_patterns_and_turn_as_in_lammps) {
     interpreter_free(box);
 }
 
+TEST(a_template_of_several_files_places_the_first) {
+    write_file("ion", "t\n1 atoms\n2 fragments\nCoords\n1 0 0 0\nTypes\n1 1\nDiameters\n1 "
+                      "2.0\nFragments\nall 1\n7 1\n");
+    Interpreter *box =
+        after(water, TEMPLATE_BOX "molecule w ion scale 2 toff 1 data boff 1\ncreate_atoms 0 "
+                                  "single 2 2 2 mol w 1\ngroup second type 2\n");
+    assert_non_null(strstr(box->printed, "only the first is used"));
+    assert_non_null(strstr(box->printed, "1 atoms in group second"));
+    assert_int_equal(system_of(box)->atoms.total, 1);
+    interpreter_free(box);
+}
+
 TEST(labels_and_terms_survive_a_data_file) {
     interpreter_free(
         after(water, TEMPLATE_BOX
@@ -152,6 +164,11 @@ TEST(faults_name_the_line_and_the_atoms) {
         {"t\n2 atoms\nTypes\n1 1\n2 1\nCoords\n1 0 0 0\n2 1e300 0 0\n",
          TEMPLATE_BOX "molecule w data\ncreate_atoms 0 random 2 1 NULL mol w 2 overlap 0.5\n",
          "molecule w spans more than"},
+        {"t\n1 atoms\n1 fragments\nFragments\nhead 2\n", "molecule w data\n", "data:5: an atom id"},
+        {water, "molecule w data toff 1 absent\n", "absent"},
+        {"t\n1 atom types\n0 0 -1 cvec\n", "read_data data\n", "right-handed"},
+        {"t\n1 atom types\n0 0 0 avec\n", "read_data data\n", "span a volume"},
+        {"t\n1 atom types\n0 0 2 cvec\n0 1 xlo xhi\n", "read_data data\n", "drop one"},
         {"t\n2 atoms\nTypes\n1 1\n1 1\n", "molecule w data\n", "data:5: atom 1 is already listed"}};
     for (int f = 0; f < COUNT_OF(faults); f++) {
         write_file("data", faults[f].data);
@@ -165,6 +182,7 @@ int main(void) {
         cmocka_unit_test(replicate_rebuilds_missing_image_flags),
         cmocka_unit_test(bonds_that_wrap_around_the_box_join_neighbouring_copies),
         cmocka_unit_test(copies_of_a_template_share_patterns_and_turn_as_in_lammps),
+        cmocka_unit_test(a_template_of_several_files_places_the_first),
         cmocka_unit_test(labels_and_terms_survive_a_data_file),
         cmocka_unit_test(the_habits_of_builders_are_read),
         cmocka_unit_test(faults_name_the_line_and_the_atoms),
