@@ -53,6 +53,13 @@ bool field_skip_flag(Words *words, void *unused) {
     return words_flag(words, words->word[words->next - 1], &flag);
 }
 
+bool field_read_opposite(Words *words, void *field) {
+    bool flag = false;
+    TRY(words_flag(words, words->word[words->next - 1], &flag));
+    *(bool *)field = !flag;
+    return true;
+}
+
 static bool read_default(Words *words, bool usual) {
     const char *keyword = words->word[words->next - 1];
     bool flag = false;

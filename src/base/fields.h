@@ -33,6 +33,8 @@ typedef struct {
 bool field_skip_flag(Words *words, void *unused);
 bool field_only_yes(Words *words, void *unused);
 bool field_only_no(Words *words, void *unused);
+/* A parser for a bool that is true after a no, so that 0 stands for a default of yes. */
+bool field_read_opposite(Words *words, void *field);
 
 /* Reads one value for each field, in order. */
 bool fields_read_values(Words *words, const Field *fields, int count, void *settings);

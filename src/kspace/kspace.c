@@ -126,12 +126,11 @@ static void log_ewald(const KspaceRun *run, const EwaldChoice *choice) {
 
 /* The energy of the background that cancels a net charge depends on the splitting, and is left out
  * of the virial. So it must be negligible beside the charges' energy with themselves. */
-static bool may_limit_band(const Kspace *kspace, const KspaceRun *run, const Problem *problem,
-                           ChargeTotals totals, double g) {
+static bool is_nearly_neutral(const KspaceRun *run, const Problem *problem, ChargeTotals totals,
+                              double g) {
     double background = totals.net * totals.net / (pow(g, 3) * box_volume(&problem->box));
     double accuracy = problem->accuracy / two_charge_force(run->system->units);
-    return run->may_limit_band && kspace_can_coarsen(kspace) && kspace->diff == DIFF_IK &&
-           background < 0.1 * accuracy * totals.squares;
+    return background < 0.1 * accuracy * totals.squares;
 }
 
 static bool start_pppm(const Kspace *kspace, const KspaceRun *run, const Problem *problem,
@@ -139,9 +138,11 @@ static bool start_pppm(const Kspace *kspace, const KspaceRun *run, const Problem
                        KspaceSplit *split) {
     PppmChoice choice;
     TRY(pppm_choose(kspace, problem, run->comm->size, &choice));
-    double scale = fmax(run->coarsening, 1);
+    bool is_neutral = is_nearly_neutral(run, problem, totals, choice.g_ewald);
+    double scale = is_neutral ? fmax(run->coarsening, 1) : 1;
     split->cutoff *= scale;
-    bool is_limited = may_limit_band(kspace, run, problem, totals, choice.g_ewald) &&
+    bool is_limited = is_neutral && run->may_limit_band && kspace_can_coarsen(kspace) &&
+                      kspace->diff == DIFF_IK &&
                       band_choose(run, problem, *reducer, split, &choice);
     if (!is_limited && scale > 1)
         pppm_coarsen(problem, scale, &choice);
@@ -188,6 +189,10 @@ bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, Ksp
     TRY(is_ewald ? start_ewald(kspace, run, &problem, &reducer, term)
                  : start_pppm(kspace, run, &problem, totals, &reducer, term, split));
     split->g_ewald = reducer.g_ewald;
+    if (kspace->is_off) {
+        (*term)->destroy(*term);
+        *term = NULL;
+    }
     return true;
 }
 
@@ -201,5 +206,5 @@ bool kspace_is_outgrown(const KspaceSplit *split, System *system) {
 /* Without the mesh's force along z, what is left of that force depends on g. */
 bool kspace_can_coarsen(const Kspace *kspace) {
     return kspace->style != KSPACE_EWALD && kspace->g_ewald == 0 && kspace->mesh.x == 0 &&
-           !kspace->slab.no_z_force;
+           !kspace->slab.no_z_force && !kspace->is_off;
 }

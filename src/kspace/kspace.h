@@ -22,7 +22,7 @@ void kspace_free(Kspace *kspace);
 const char *kspace_style_name(const Kspace *kspace);
 bool kspace_is_for_tip4p(const Kspace *kspace);
 /* Whether the cutoff can be traded against the mesh: PPPM, with neither the mesh nor g given,
- * and with its force along z. */
+ * and with all of its force. */
 bool kspace_can_coarsen(const Kspace *kspace);
 /* The least coarsening from `wanted` on at which the longest axis of `mesh` is a size that suits an
  * FFT, so that no accuracy is paid for and left unused. */
@@ -54,7 +54,7 @@ typedef struct {
     Precision precision;
     double cutoff; /* of the real-space sum, as the script has it */
     /* If above 1, the cutoff, 1 / g and the mesh's spacing all grow by this factor. Both parts of
-     * the error then keep their form, and shrink a little. */
+     * the error then keep their form, and shrink a little. A net charge keeps them as they are. */
     double coarsening;
     bool may_limit_band; /* whether the splitting and the stencil need not be LAMMPS's */
     Spreading spreading;
@@ -64,5 +64,5 @@ typedef struct {
 
 /* Chooses the parameters for a run, logs them, and returns the term, which the caller destroys, and
  * the split for the pair style. The term's `refresh` is called before it is first
- * used. Collective; all ranks fail together. */
+ * used. With `compute no`, the term is NULL. Collective; all ranks fail together. */
 bool kspace_term_new(Kspace *kspace, const KspaceRun *run, ForceTerm **term, KspaceSplit *split);

@@ -31,5 +31,6 @@ struct Kspace {
     int order;
     Differentiation diff;
     Slab slab;
+    bool is_off; /* by `compute no` */
     bool warned_of_precision;
 };

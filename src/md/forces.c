@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "bonded/term.h"
 #include "md/halo_timing.h"
+#include "md/splitting.h"
 #include "pair/reaxff/qeq.h"
 
 /* Ties are far rarer than this by chance, and far commoner on a lattice with a shell at the cutoff.
@@ -16,7 +17,8 @@ static bool check_kspace(const Simulation *simulation, const PairNeeds *needs) {
         return FAIL("pair style %s needs a kspace style, such as 'kspace_style pppm 1e-5'",
                     pair_style_name(pair));
     if (simulation->kspace && !needs_kspace)
-        return FAIL("a kspace style needs a pair style that ends in coul/long");
+        return FAIL("a kspace style needs a pair style that ends in coul/long, or a table with the "
+                    "keyword pppm");
     bool has_sites = needs->water.oxygen_type != 0;
     if (simulation->kspace && has_sites != kspace_is_for_tip4p(simulation->kspace))
         return FAIL("pair style %s needs kspace style %s", pair_style_name(pair),
@@ -65,13 +67,14 @@ static bool box_changes(const Simulation *simulation) {
 }
 
 /* A run too short to gain from another splitting keeps LAMMPS's, and so its ecoul and elong. */
-static bool may_limit_band(const Simulation *simulation) {
+static bool may_limit_band(Simulation *simulation) {
     enum { FEWEST_STEPS = 25, FEWEST_ATOM_STEPS = 250000 };
     double steps = (double)(simulation->clock.last_step - simulation->clock.first_step);
     bool is_long = steps >= FEWEST_STEPS &&
                    steps * (double)simulation->system.atoms.total >= FEWEST_ATOM_STEPS;
     return simulation->placement.tune && !simulation->statistics.minimization &&
-           (is_long || simulation->tuning.eager || simulation->tuning.settled);
+           (is_long || simulation->tuning.eager || simulation->tuning.settled) &&
+           splitting_is_free(simulation);
 }
 
 static bool add_bonded_term(Forces *forces, Log *log) {

@@ -26,6 +26,7 @@ static void init_links(Neighborhood *neighborhood) {
                                     : 0);
     exclusions_init(exclusions, &simulation->neighbor.exclusions, &neighborhood->halo,
                     neighborhood_locator(neighborhood));
+    exclusions->keeps_zeroed_pairs = simulation->kspace || pair_find(simulation->pair, "coul/dsf");
     if (has_pairs && (exclusions->has_special_pairs || exclusions->rules.count > 0))
         neighborhood->grid.exclusions = exclusions;
 }

@@ -58,6 +58,8 @@ typedef struct {
     LostPolicy lost;
     Pair *pair;     /* owned; may be NULL */
     Kspace *kspace; /* owned; may be NULL */
+    /* Whether a compute has been defined that counts one part of the Coulomb sum alone. */
+    bool measures_splitting;
     Bonded *bonded; /* owned */
     Fix *fixes;     /* owned */
 

@@ -1,6 +1,7 @@
 #include "md/tuner.h"
 
 #include "base/memory.h"
+#include "md/splitting.h"
 
 #include <omp.h>
 #include <string.h>
@@ -39,7 +40,8 @@ static Workload workload_of(Simulation *simulation, double cutoff) {
                       .skin = simulation->neighbor.skin,
                       .timestep = simulation->clock.timestep,
                       .rebuild_times_matter = rebuild_times_matter(simulation),
-                      .can_coarsen = simulation->kspace && kspace_can_coarsen(simulation->kspace)};
+                      .can_coarsen = simulation->kspace && kspace_can_coarsen(simulation->kspace) &&
+                                     splitting_is_free(simulation)};
 }
 
 static bool is_like(const Workload *a, const Workload *b) {

@@ -57,5 +57,7 @@ bool compute_pair_new(Words *words, GroupMask group, Gauge *gauge, Compute **com
     self->slot = slot;
     snprintf(self->style, sizeof self->style, "%s", style);
     *compute = &self->base;
-    return words_left(words) == 0 || words_choice(words, "energy", parts, &self->part);
+    TRY(words_left(words) == 0 || words_choice(words, "energy", parts, &self->part));
+    gauge->simulation->measures_splitting |= pair_needs_kspace(watched) && self->part != PART_VDW;
+    return true;
 }

@@ -77,7 +77,7 @@ bool compute_pressure_new(Words *words, GroupMask group, Gauge *gauge, Compute *
     unsigned parts = 0;
     TRY(words_accept(words, "NULL") || (words_text(words, "temperature compute", &temperature) &&
                                         temperature_find(gauge, temperature, &thermometer)));
-    TRY(check_group(group) && parts_read_for_stress(words, &parts));
+    TRY(check_group(group) && parts_read_for_stress(words, gauge->simulation, &parts));
     if (parts & KINETIC_PART && !temperature)
         return FAIL("the kinetic part needs a temperature compute in place of NULL; or name the "
                     "other parts, as in 'NULL virial'");
@@ -117,11 +117,10 @@ static bool measure_energy(Compute *compute, Gauge *gauge, double *value) {
 }
 
 bool compute_pe_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
-    (void)gauge;
     static const ComputeMethods methods = {.scalar = measure_energy};
     PotentialEnergy *self = NEW(PotentialEnergy);
     self->base = (Compute){
         .methods = &methods, .scalar_is_extensive = true, .needs = {.level = TALLY_ENERGY}};
     *compute = &self->base;
-    return check_group(group) && parts_read_for_energy(words, &self->parts);
+    return check_group(group) && parts_read_for_energy(words, gauge->simulation, &self->parts);
 }

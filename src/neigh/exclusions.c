@@ -46,6 +46,11 @@ RulesView exclusions_rules_view(Exclusions *exclusions, Side side) {
                        .molecule = array_read(&atoms->molecule, side)};
 }
 
+bool exclusions_spare_level(const Exclusions *exclusions, int level) {
+    const SpecialBonds *factors = &exclusions->halo->system->topology.special_bonds;
+    return exclusions->keeps_zeroed_pairs || factors->lj[level] != 0 || factors->coul[level] != 0;
+}
+
 static void find_special_pairs(Exclusions *exclusions) {
     System *system = exclusions->halo->system;
     Side side = exclusions->halo->side;

@@ -19,6 +19,9 @@ typedef struct {
 
 typedef struct Exclusions {
     bool has_special_pairs;
+    /* Whether styles that take no factors act even on pairs whose factors are both 0. They do in
+     * LAMMPS beside a damped Coulomb term, for which such pairs stay in its lists. */
+    bool keeps_zeroed_pairs;
     Array first_special; /* int, for each owned atom and one more */
     Array special_pairs; /* SpecialPair */
     Array rules;         /* ExclusionRule */
@@ -35,6 +38,9 @@ void exclusions_release(Exclusions *exclusions);
 void exclusions_find(Exclusions *exclusions);
 
 RulesView exclusions_rules_view(Exclusions *exclusions, Side side);
+/* Whether a style that takes no factors, such as EAM or ZBL, acts on the pairs of a SpecialLevel.
+ */
+bool exclusions_spare_level(const Exclusions *exclusions, int level);
 
 PHYSICS bool special_is_weighted(const SpecialBonds *settings, Special special) {
     SpecialFactors factors = special_factors(settings, special);

@@ -86,7 +86,6 @@ static int fill_rows(List *list, Grid *grid) {
 
 static void clear_exclusions(List *list, Grid *grid) {
     Exclusions *exclusions = grid->exclusions;
-    const SpecialBonds *factors = &grid->system->topology.special_bonds;
     Side side = list->side;
     int owned = grid->system->atoms.count;
     array_modify(&list->entries, side);
@@ -101,7 +100,7 @@ static void clear_exclusions(List *list, Grid *grid) {
     arguments.special_pairs = array_read(&exclusions->special_pairs, side);
     for (int level = 0; level < SPECIAL_LEVELS; level++)
         arguments.clears_level[level] =
-            !list->keeps_scaled_pairs || (factors->lj[level] == 0 && factors->coul[level] == 0);
+            !list->keeps_scaled_pairs || !exclusions_spare_level(exclusions, level);
     unlist_special_pairs_launch(side, owned, &arguments);
 }
 

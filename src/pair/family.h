@@ -38,8 +38,9 @@ struct Pair {
     MixRule mix;
     bool has_mix_rule; /* whether the script gave one */
     bool shift, tail, hint;
+    bool is_off; /* by `pair_modify compute no` */
     bool needs_kspace;
-    double coulomb_cutoff;
+    double coulomb_cutoff; /* of a table, 0 until it has coefficients */
     bool has_charmm_constant;
     Text history; /* see pair_recite() */
     /* In a sub-style of a hybrid. */

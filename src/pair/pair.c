@@ -138,7 +138,8 @@ bool pair_modify(Pair *pair, Words *words) {
         {"shift", FIELD_FLAG, AT(Pair, shift)},
         {"tail", FIELD_FLAG, AT(Pair, tail)},
         {"special", FIELD_CUSTOM, .parse = read_special},
-        {"compute", FIELD_CUSTOM, .parse = field_only_yes},
+        {"compute", FIELD_CUSTOM, AT(Pair, is_off), .parse = field_read_opposite},
+        {"compute/tally", FIELD_CUSTOM, .parse = field_skip_flag},
         {"neigh/trim", FIELD_CUSTOM, .parse = field_skip_flag},
         {"nofdotr", FIELD_SWITCH, AT(Pair, hint)},
         {"table", FIELD_CUSTOM, .parse = skip_table_setting},
@@ -191,6 +192,12 @@ bool pair_needs_kspace(const Pair *pair) {
     return pair->needs_kspace;
 }
 
+bool pair_follows_splitting(const Pair *pair, int type_i, int type_j) {
+    if (pair->family == &hybrid_family)
+        return hybrid_follows_splitting(pair, type_i, type_j);
+    return pair->needs_kspace && !pair->is_off && pair->family != &table_family;
+}
+
 double pair_coulomb_cutoff(const Pair *pair) {
     return pair->coulomb_cutoff;
 }
@@ -214,7 +221,9 @@ bool pair_reads_data_files(const Pair *pair) {
 }
 
 bool pair_has_printable_coefficients(const Pair *pair) {
-    return pair->family->print_coefficients;
+    bool is_bare = pair_has_style(pair, "coul/long") || pair_has_style(pair, "coul/dsf") ||
+                   pair_has_style(pair, "tip4p/long");
+    return pair->family->print_coefficients && !is_bare;
 }
 
 bool pair_print_coefficients(const Pair *pair, int type_i, int type_j, bool with_cutoffs,
@@ -224,10 +233,16 @@ bool pair_print_coefficients(const Pair *pair, int type_i, int type_j, bool with
 
 bool pair_check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
     *needs = (PairNeeds){0};
+    if (pair->is_off && pair->tail)
+        return FAIL("duomd lacks 'pair_modify compute no' together with 'tail yes'");
+    if (pair->is_off && run->qeq && pair->family == &reaxff_family)
+        return FAIL("duomd equilibrates no charges under 'pair_modify compute no'");
     return pair->family->check(pair, run, needs);
 }
 
 bool pair_add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms) {
+    if (pair->is_off)
+        return zero_family.add_terms(pair, run, terms);
     if (pair->family->add_terms)
         return pair->family->add_terms(pair, run, terms);
     PairModel model;

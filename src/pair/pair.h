@@ -40,6 +40,8 @@ const char *pair_style_name(const Pair *pair);
 bool pair_has_style(const Pair *pair, const char *name);
 /* Whether the style leaves the long-range Coulomb sum to a kspace style. */
 bool pair_needs_kspace(const Pair *pair);
+/* Whether two types, from 1, get the real-space term of whatever splitting kspace chooses. */
+bool pair_follows_splitting(const Pair *pair, int type_i, int type_j);
 double pair_coulomb_cutoff(const Pair *pair);
 /* Whether the style wants System.has_charmm_constant. `pair` may be NULL. */
 bool pair_has_charmm_constant(const Pair *pair);
@@ -67,7 +69,7 @@ typedef struct {
 bool pair_one_four(const Pair *pair, int type_i, int type_j, OneFour *one_four);
 
 bool pair_reads_data_files(const Pair *pair);
-/* False for a style that takes its coefficients from a file. */
+/* False for a style that takes its coefficients from a file, or has none. */
 bool pair_has_printable_coefficients(const Pair *pair);
 /* Prints the coefficients of a pair of types as `pair_coeff` takes them, each after a space, mixed
  * if they were not given. Prints nothing and fails if they are neither given nor can be mixed. With

@@ -172,7 +172,8 @@ static bool print_coefficients(const Pair *pair, int type_i, int type_j, bool wi
         fprintf(file, " %.15g", coefficients.values[k]);
     if (with_cutoffs && takes_vdw_cutoff(pair))
         fprintf(file, " %.15g", coefficients.vdw_cutoff);
-    if (with_cutoffs && takes_coulomb_cutoff(pair))
+    bool repeats = takes_vdw_cutoff(pair) && coefficients.coulomb_cutoff == coefficients.vdw_cutoff;
+    if (with_cutoffs && takes_coulomb_cutoff(pair) && !repeats)
         fprintf(file, " %.15g", coefficients.coulomb_cutoff);
     return true;
 }

@@ -56,13 +56,6 @@ static void destroy(ForceTerm *term) {
     free(self);
 }
 
-/* LAMMPS gives ZBL no factors. It acts in full on every pair that stays in the lists there, which
- * is any with a factor that is not 0, or with a kspace style all. */
-static void drop_factors(SpecialBonds *factors, bool has_kspace) {
-    for (int level = 0; level < SPECIAL_LEVELS; level++)
-        factors->lj[level] = has_kspace || factors->lj[level] != 0 || factors->coul[level] != 0;
-}
-
 static bool adds_anything(const SpecialBonds *factors, CoulombKind coulomb) {
     for (int level = 0; level < SPECIAL_LEVELS; level++) {
         double lj = factors->lj[level], coul = factors->coul[level];
@@ -103,14 +96,15 @@ static SpecialArgs describe(const PairModel *model, const SpecialBonds *factors)
 
 ForceTerm *special_term_new(const PairModel *model, const PairRun *run) {
     Exclusions *exclusions = run->grid->exclusions;
+    if (!exclusions || !exclusions->has_special_pairs)
+        return NULL;
     const SpecialBonds *factors =
         run->special ? run->special : &run->system->topology.special_bonds;
     SpecialArgs a = describe(model, factors);
     bool is_zbl = model->style == STYLE_ID(zbl, NONE);
-    if (is_zbl)
-        drop_factors(&a.factors, run->g_ewald > 0);
-    if (!exclusions || !exclusions->has_special_pairs ||
-        !(is_zbl || adds_anything(factors, a.coulomb)))
+    for (int level = 0; is_zbl && level < SPECIAL_LEVELS; level++) /* LAMMPS gives it no factors */
+        a.factors.lj[level] = exclusions_spare_level(exclusions, level);
+    if (!is_zbl && !adds_anything(factors, a.coulomb))
         return NULL;
     size_t row_values = (size_t)a.type_count * a.type_count * a.row_size;
     SpecialTerm *self = NEW(SpecialTerm);

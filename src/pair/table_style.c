@@ -32,16 +32,18 @@ static void release(Pair *pair) {
 
 static bool set_style(Pair *pair, const PairContext *context, Words *words) {
     static const char *const interpolations[] = {"lookup", "linear", "spline", NULL};
+    static const char *const solvers[] = {"pppm", "ewald", NULL};
     (void)context;
     Tabulated *self = (Tabulated *)pair;
-    int interpolation = 0, points = 0;
+    int interpolation = 0, points = 0, solver = 0;
+    bool needs_kspace = false;
     TRY(words_choice(words, "table style", interpolations, &interpolation));
     TRY(words_int(words, "the number of table points", 2, MOST_TABLE_INTERVALS, &points));
-    if (words_left(words) > 0)
-        return FAIL("duomd lacks the pair style table keyword '%s'; for Ewald sums, overlay the "
-                    "table with coul/long",
-                    words_peek(words));
+    for (; words_left(words) > 0; needs_kspace = true)
+        TRY(words_choice(words, "pair style table keyword", solvers, &solver));
     release(pair); /* as in LAMMPS, the tables go with the old settings */
+    pair->needs_kspace = needs_kspace;
+    pair->coulomb_cutoff = 0;
     self->interpolation = interpolation;
     self->points = points;
     return true;
@@ -61,6 +63,17 @@ static bool read_table(const PairContext *context, Words *words, Table *table) {
     return words_end(words);
 }
 
+/* Tables that hold the real-space term of a kspace sum give it its cutoff. */
+static bool share_cutoff(Pair *pair, double cutoff) {
+    if (!pair->needs_kspace)
+        return true;
+    if (pair->coulomb_cutoff != 0 && pair->coulomb_cutoff != cutoff)
+        return FAIL("tables for a kspace style must have one cutoff, not %g and %g",
+                    pair->coulomb_cutoff, cutoff);
+    pair->coulomb_cutoff = cutoff;
+    return true;
+}
+
 static bool set_coefficients(Pair *pair, const PairContext *context, Words *words) {
     Tabulated *self = (Tabulated *)pair;
     TypePairs pairs;
@@ -69,7 +82,7 @@ static bool set_coefficients(Pair *pair, const PairContext *context, Words *word
         return FAIL("the tables would pass duomd's limit of %d points in all; use fewer points",
                     MOST_TABLE_INTERVALS);
     Table table = {0};
-    if (!read_table(context, words, &table)) {
+    if (!read_table(context, words, &table) || !share_cutoff(pair, table.cutoff)) {
         table_section_release(&table.section);
         return false;
     }

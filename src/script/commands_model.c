@@ -124,7 +124,8 @@ static const Command commands[] = {
      "TYPES TYPES [SUB-STYLE] COEFFICIENT...",
      "Sets the pair potential's coefficients for atom types."},
     {"pair_modify", modify_pair, ANY_TIME, NOT_JOURNALED,
-     "[pair SUB-STYLE] [mix geometric|arithmetic|sixthpower] [shift|tail yes|no] [table BITS] "
+     "[pair SUB-STYLE] [mix geometric|arithmetic|sixthpower] [shift|tail|compute yes|no] [table "
+     "BITS] "
      "[special lj|coul|lj/coul W12 W13 W14]",
      "Sets mixing, shifting and tail corrections."},
     {"dielectric", dielectric, ANY_TIME, JOURNALED, "VALUE",
@@ -133,7 +134,7 @@ static const Command commands[] = {
      "pppm|pppm/cg|pppm/tip4p|ewald ACCURACY\nnone", "Chooses the long-range Coulomb solver."},
     {"kspace_modify", modify_kspace, ANY_TIME, JOURNALED,
      "[gewald G] [mesh NX NY NZ] [order N] [diff ik|ad] [slab FACTOR|nozforce] "
-     "[force ACCURACY] [kmax/ewald KX KY KZ]",
+     "[force ACCURACY] [kmax/ewald KX KY KZ] [compute yes|no]",
      "Overrides what the long-range solver would choose."},
     {"fix", fix, AFTER_BOX, JOURNALED, "ID GROUP STYLE ARGUMENTS",
      "Defines something that acts during runs."},

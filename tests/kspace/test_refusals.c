@@ -25,7 +25,7 @@ static void bad_words_are_named(void **state) {
     assert_refused(&charges, "pppm 1e-4 extra", "", "extra");
     assert_refused(&charges, "none", "order 4", "no kspace style");
     assert_refused(&charges, "pppm 1e-4", "splittol 1", "splittol");
-    assert_refused(&charges, "pppm 1e-4", "compute no", "lacks 'compute no'");
+    assert_refused(&charges, "pppm 1e-4", "compute maybe", "maybe");
     assert_refused(&charges, "pppm 1e-4", "order 8", "order");
     assert_refused(&charges, "pppm 1e-4", "mesh 8 0 8", "at least 2");
     assert_refused(&charges, "pppm 1e-4", "slab 0.5", "not above 1");

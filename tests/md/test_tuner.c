@@ -130,6 +130,45 @@ TEST_ON_TARGETS(a_limited_band_keeps_the_accuracy_on_a_coarser_mesh) {
     interpreter_free(salt);
 }
 
+static void check_splitting(const char *commands, bool is_free) {
+    Interpreter *salt = new_salt(HOST);
+    Simulation *simulation = &salt->script.simulation;
+    simulation->placement.tune = simulation->tuning.eager = true;
+    interpreter_say(salt, commands);
+    assert_int_equal(strstr(interpreter_say(salt, "run 0\n"), "band-limited") != NULL, is_free);
+    assert_int_equal(simulation->tuning.workload.can_coarsen, is_free);
+    interpreter_free(salt);
+}
+
+#define SECOND_IS_NEUTRAL "set type 2 charge 0\nset atom 1 charge -215\n"
+#define SECOND_LACKS_COULOMB                                                                       \
+    "pair_style hybrid lj/cut/coul/long 7 lj/cut 7\npair_coeff * * lj/cut 0.1 3.2\npair_coeff 1 "  \
+    "1 lj/cut/coul/long 0.1 3.2\n"
+
+TEST(the_splitting_stays_where_results_depend_on_it) {
+    check_splitting("neigh_modify exclude type 1 2\n", false);
+    check_splitting("neigh_modify exclude type 1 2\n" SECOND_IS_NEUTRAL, true);
+    check_splitting("group few id 1:9\nneigh_modify exclude group few few\n", false);
+    check_splitting(SECOND_LACKS_COULOMB, false);
+    check_splitting(SECOND_LACKS_COULOMB SECOND_IS_NEUTRAL, true);
+    check_splitting("pair_modify compute no\n", false);
+    check_splitting("kspace_modify compute no\n", false);
+    check_splitting("compute short all pe/atom pair\n", false);
+    check_splitting("compute whole all stress/atom NULL pair kspace\n", true);
+    check_splitting("compute short all pair lj/cut/coul/long\n", false);
+    check_splitting("compute vdw all pair lj/cut/coul/long evdwl\n", true);
+}
+
+TEST(a_net_charge_keeps_the_cutoff) {
+    Interpreter *salt = new_salt(HOST);
+    Simulation *simulation = &salt->script.simulation;
+    vec3 forces[IONS];
+    interpreter_say(salt, "set type 2 charge -0.5\nrun 0\n");
+    compute_forces(salt, (Knobs){.mode = MODE_CPU, .skin = 1, .coulomb_scale = 1.5}, forces);
+    assert_near(simulation->statistics.coulomb_cutoff, 7, 0);
+    interpreter_free(salt);
+}
+
 TEST(the_mesh_of_a_limited_band_grows_with_the_box) {
     Interpreter *salt = new_salt(HOST);
     Simulation *simulation = &salt->script.simulation;
@@ -234,6 +273,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_TARGETS(a_longer_cutoff_keeps_the_error_within_the_accuracy_or_the_untuned_error),
         ON_TARGETS(a_limited_band_keeps_the_accuracy_on_a_coarser_mesh),
+        cmocka_unit_test(the_splitting_stays_where_results_depend_on_it),
+        cmocka_unit_test(a_net_charge_keeps_the_cutoff),
         cmocka_unit_test(the_mesh_of_a_limited_band_grows_with_the_box),
         cmocka_unit_test(the_mesh_grows_with_a_crystal_that_needs_no_rebuild),
         ON_TARGETS(tuning_leaves_the_trajectory_alone),

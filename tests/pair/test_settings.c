@@ -32,7 +32,7 @@ TEST(unlike_types_mix_unless_they_are_given) {
 TEST(naming_the_style_again_keeps_coefficients_and_resets_cutoffs) {
     RandomBox *box = three_types("pair_style lj/cut/coul/cut 4");
     assert_true(random_box_pair_command(box, "pair_coeff * * 1 2 3"));
-    assert_coefficients(box, 3, 3, " 1 2 3 3");
+    assert_coefficients(box, 3, 3, " 1 2 3");
     assert_true(random_box_pair_command(box, "pair_style lj/cut/coul/cut 5 6"));
     assert_coefficients(box, 3, 3, " 1 2 5 6");
     random_box_free(box);

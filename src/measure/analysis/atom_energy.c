@@ -98,17 +98,18 @@ static AtomEnergy *make(const ComputeMethods *methods, Compute **compute) {
     return self;
 }
 
-static bool read_parts(AtomEnergy *self, Words *words, bool (*read)(Words *, unsigned *)) {
-    TRY(read(words, &self->parts));
+static bool read_parts(AtomEnergy *self, Words *words, Gauge *gauge,
+                       bool (*read)(Words *, Simulation *, unsigned *)) {
+    TRY(read(words, gauge->simulation, &self->parts));
     if (self->parts & ALL_FORCE_PARTS)
         self->base.needs = (Demand){.level = TALLY_ENERGY, .per_atom = true};
     return true;
 }
 
 bool compute_atom_energy_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
-    (void)group, (void)gauge;
+    (void)group;
     static const ComputeMethods methods = {.per_atom = measure_potential};
-    return read_parts(make(&methods, compute), words, parts_read_for_energy);
+    return read_parts(make(&methods, compute), words, gauge, parts_read_for_energy);
 }
 
 bool compute_atom_kinetic_new(Words *words, GroupMask group, Gauge *gauge, Compute **compute) {
@@ -130,5 +131,5 @@ bool compute_atom_stress_new(Words *words, GroupMask group, Gauge *gauge, Comput
         TRY(words_copy(words, "the ID of a temperature compute, or NULL", &self->temperature_id));
         TRY(check_thermometer(&self->base, gauge));
     }
-    return read_parts(self, words, parts_read_for_stress);
+    return read_parts(self, words, gauge, parts_read_for_stress);
 }

@@ -18,6 +18,7 @@ static inline int hybrid_member_count(const Pair *pair) {
 }
 
 bool hybrid_check(const Pair *pair, const PairRun *run, PairNeeds *needs);
+bool hybrid_follows_splitting(const Pair *pair, int type_i, int type_j);
 bool hybrid_add_terms(const Pair *pair, const PairRun *run, ForceTerms *terms);
 
 /* Takes the name of a sub-style, and its number if there are several of that name. */

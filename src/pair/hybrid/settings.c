@@ -36,10 +36,12 @@ static bool adopt_coulomb(Pair *pair, const Pair *member) {
     pair->has_charmm_constant |= member->has_charmm_constant;
     if (!member->needs_kspace)
         return true;
-    if (pair->needs_kspace && pair->coulomb_cutoff != member->coulomb_cutoff)
+    pair->needs_kspace = true;
+    if (member->coulomb_cutoff == 0)
+        return true;
+    if (pair->coulomb_cutoff != 0 && pair->coulomb_cutoff != member->coulomb_cutoff)
         return FAIL("the long-range sub-styles must have one Coulomb cutoff, not %g and %g",
                     pair->coulomb_cutoff, member->coulomb_cutoff);
-    pair->needs_kspace = true;
     pair->coulomb_cutoff = member->coulomb_cutoff;
     return true;
 }
@@ -131,7 +133,7 @@ static bool set_coefficients(Pair *pair, const PairContext *context, Words *word
     char **elements = element_names(self->members[member], words, type_count);
     TRY(pass_coefficients(self->members[member], context, types, words));
     assign(self, pairs, member, elements);
-    return true;
+    return adopt_coulomb(pair, self->members[member]);
 }
 
 static bool modify(Pair *pair, Words *words) {

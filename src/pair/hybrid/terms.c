@@ -71,6 +71,23 @@ bool hybrid_check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
     return true;
 }
 
+/* Kspace sees the charge sites of a TIP4P sub-style, and any other sub-style sees their atoms. */
+bool hybrid_follows_splitting(const Pair *pair, int type_i, int type_j) {
+    const Hybrid *self = (const Hybrid *)pair;
+    int servers = 0;
+    bool follows = false, has_sites = false, sees_sites = false;
+    for (int m = 0; m < self->count; m++) {
+        const Pair *member = self->members[m];
+        has_sites |= member->family == &tip4p_family;
+        if (!member->needs_kspace || !pair_serves(member, type_i, type_j))
+            continue;
+        servers++;
+        follows = pair_follows_splitting(member, type_i, type_j);
+        sees_sites = member->family == &tip4p_family;
+    }
+    return servers == 1 && follows && sees_sites == has_sites;
+}
+
 static bool add_member_terms(const Pair *member, const PairRun *run, ForceTerms *terms) {
     int first = terms->count;
     SpecialBonds factors = factors_of(member, run->system);
@@ -83,7 +100,8 @@ static bool add_member_terms(const Pair *member, const PairRun *run, ForceTerms 
 }
 
 static bool can_merge(const Pair *member) {
-    return member->family->make_model && !member->is_watched && !has_own_factors(member);
+    return member->family->make_model && !member->is_watched && !member->is_off &&
+           !has_own_factors(member);
 }
 
 static void add_merged_terms(const Hybrid *self, const PairRun *run, ForceTerms *terms) {
