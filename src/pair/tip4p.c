@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 /* In flexible water, a site can be further from its oxygen than it is at rest. */
 static const double LONGEST_STRETCH = 1.5;
 
@@ -51,6 +53,23 @@ static bool check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
     return true;
 }
 
+/* As in LAMMPS, whatever the coefficients say. Their tail correction stays there too. */
+static void drop_vdw_of_hydrogen(PairModel *model, int hydrogen_type, Log *log) {
+    size_t bytes = (size_t)row_size(model->style) * sizeof(double);
+    int hydrogen = hydrogen_type - 1, partner = 0;
+    for (int other = 0; other < model->type_count; other++) {
+        if (model_row(model, hydrogen, other)[ROW_VDW_CUTOFF] > 0)
+            partner = other + 1;
+        memset(model_row(model, hydrogen, other), 0, bytes);
+        memset(model_row(model, other, hydrogen), 0, bytes);
+    }
+    if (partner)
+        log_warn(log,
+                 "TIP4P's hydrogen has no Lennard-Jones forces, so those of types %d and %d are "
+                 "left out; overlay lj/cut to have them",
+                 hydrogen_type, partner);
+}
+
 /* The terms of the style's coefficients, as another style would have them. */
 static void add_part(const Pair *pair, PairStyle style, const PairRun *run, ForceTerms *terms) {
     Pairwise part = *(const Pairwise *)pair;
@@ -59,6 +78,8 @@ static void add_part(const Pair *pair, PairStyle style, const PairRun *run, Forc
         part.base.coulomb_cutoff = 0;
     PairModel model;
     pairwise_make_model(&part.base, run, &model);
+    if (style == STYLE_ID(lj, NONE))
+        drop_vdw_of_hydrogen(&model, ((const Tip4p *)pair)->water.hydrogen_type, run->log);
     model_add_terms(&model, run, terms);
     model_release(&model);
 }
