@@ -53,6 +53,12 @@ TEST(neighbours_are_found_in_a_box_that_is_nearly_empty) {
     assert_near(value_after(script, "c_m"), 4, 0);
 }
 
+TEST(a_cutoff_too_short_to_invert_finds_no_neighbours) {
+    const char *script = CRYSTAL("sc", "2") "compute z all coord/atom cutoff 5e-324\n"
+                                            "compute m all reduce sum c_z";
+    assert_near(value_after(script, "c_m"), 0, 0);
+}
+
 TEST(an_atom_that_is_made_later_starts_from_where_it_is) {
     const char *script = CRYSTAL("sc", "2") "compute d all msd\n"
                                             "displace_atoms all move 3 0 0 units box\n"
@@ -95,6 +101,7 @@ int main(void) {
         cmocka_unit_test(a_perfect_bcc_crystal_is_recognised_even_in_one_cell),
         cmocka_unit_test(the_centre_of_an_icosahedron_is_recognised),
         cmocka_unit_test(neighbours_are_found_in_a_box_that_is_nearly_empty),
+        cmocka_unit_test(a_cutoff_too_short_to_invert_finds_no_neighbours),
         cmocka_unit_test(an_atom_that_is_made_later_starts_from_where_it_is),
         cmocka_unit_test(bad_input_is_named),
     };

@@ -8,6 +8,8 @@
 enum { MOST_CELLS_PER_ATOM = 4, MOST_LAYERS = 1 << 20 };
 enum { CELLS_PER_CUTOFF = 2 };
 enum { ATOMS_PER_TURN = 64 }; /* that a thread takes at a time */
+/* The square of a position is finite, and so is its ratio to this. */
+static const double SHORTEST_CELL = 1e-150;
 
 /* Cubic cells. Where there would be too many, as around a droplet in a vacuum, the
  * grid is folded, so that distant cells share a place. */
@@ -45,7 +47,7 @@ static int cell_index(const Cells *cells, ivec3 cell) {
 }
 
 static void lay_out_cells(Cells *cells, const Surroundings *around, double cutoff) {
-    cells->per_length = CELLS_PER_CUTOFF / cutoff;
+    cells->per_length = fmin(CELLS_PER_CUTOFF / cutoff, 1 / SHORTEST_CELL);
     ivec3 *size = &cells->size;
     Bounds bounds = bounds_empty();
     for (int i = 0; i < around->count; i++)
