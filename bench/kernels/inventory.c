@@ -64,10 +64,11 @@ static void count_patch_row(const Counter *counter, const PatchView *view, int i
 /* Returns false if patches do not suit the system. */
 static bool count_patches(const Counter *counter, Grid *grid, int builds) {
     Inventory *inventory = counter->inventory;
-    Patches *patches = patches_new(4 * (int)inventory->scalar_bytes + (int)sizeof(uint16_t));
+    int staged_bytes = 4 * (int)inventory->scalar_bytes + (int)sizeof(uint16_t);
+    Patches *patches = patches_new(staged_bytes, staged_bytes);
     bool is_built = true;
     for (int build = 0; build < builds && is_built; build++)
-        is_built = patches_build(patches, grid, NULL);
+        is_built = patches_build(patches, grid, NULL, false);
     if (is_built) {
         PatchView view = patches_view(patches, HOST);
         for (int row = 0; row < view.row_count; row++)

@@ -2,35 +2,28 @@
  */
 #pragma once
 
-#include "accel/atomic.h"
 #include "accel/kernel.h"
 
 typedef struct {
     const uint32_t *keys;
-    int *firsts;   /* of each bucket; its count before the scan */
-    int *arrivals; /* the keys' indices, bucket by bucket */
-    int *order;    /* until the ranking, when each key arrived */
-    int *starts;
-    int key_count, bucket_count, shift, offset;
+    const int *starts; /* of the buckets, plus the offset */
+    int *arrivals;     /* the keys' indices, bucket by bucket */
+    int *order;        /* until the ranking, when each key arrived */
+    int shift, offset;
 } BucketSortArgs;
 
-PHYSICS void count_in_bucket(const BucketSortArgs *a, int i) {
-    a->order[i] = atomic_increment(&a->firsts[a->keys[i] >> a->shift]);
+PHYSICS int bucket_start(const BucketSortArgs *a, uint32_t bucket) {
+    return a->starts[bucket] - a->offset;
 }
-KERNEL(count_in_bucket, BucketSortArgs)
 
-/* An item is a key and a bucket, as far as there are any. */
 PHYSICS void drop_in_bucket(const BucketSortArgs *a, int i) {
-    if (i < a->key_count)
-        a->arrivals[a->firsts[a->keys[i] >> a->shift] + a->order[i]] = i;
-    if (i <= a->bucket_count)
-        a->starts[i] = a->offset + a->firsts[i];
+    a->arrivals[bucket_start(a, a->keys[i] >> a->shift) + a->order[i]] = i;
 }
 KERNEL(drop_in_bucket, BucketSortArgs)
 
 PHYSICS void rank_in_bucket(const BucketSortArgs *a, int i) {
-    uint32_t key = a->keys[i];
-    int first = a->firsts[key >> a->shift], end = a->firsts[(key >> a->shift) + 1], rank = 0;
+    uint32_t key = a->keys[i], bucket = key >> a->shift;
+    int first = bucket_start(a, bucket), end = bucket_start(a, bucket + 1), rank = 0;
     for (int k = first; k < end; k++) {
         int other = a->arrivals[k];
         rank += a->keys[other] < key || (a->keys[other] == key && other < i);

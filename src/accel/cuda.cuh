@@ -26,14 +26,17 @@ unsigned *cuda_counter();
 
 enum { MOST_KERNEL_PARAMETERS = 16 };
 
-/* In a graph, a kernel that STARTS_EARLY may be placed while the one before it still runs, which
- * hides its launch. All its threads must begin with await_earlier_kernels(). */
+/* A kernel that STARTS_EARLY may be placed while the one before it still runs, which
+ * hides its launch. All its threads must call await_earlier_kernels() before they write to
+ * global memory, or read what the kernel before writes. Unless that `admits_next`, the next is
+ * placed only as this one ends. */
 enum Start { STARTS_IN_TURN, STARTS_EARLY };
 
-__device__ __forceinline__ void await_earlier_kernels() {
+__device__ __forceinline__ void await_earlier_kernels(bool admits_next = true) {
 #if __CUDA_ARCH__ >= 900
     cudaGridDependencySynchronize();
-    cudaTriggerProgrammaticLaunchCompletion();
+    if (admits_next)
+        cudaTriggerProgrammaticLaunchCompletion();
 #endif
 }
 

@@ -162,6 +162,24 @@ static void host_wait(Event *event) {
     CHECK(cudaEventSynchronize, handle(event));
 }
 
+static bool has_work(Stream stream) {
+    cudaError_t status = cudaStreamQuery(cuda_queue_stream(stream));
+    if (status != cudaErrorNotReady)
+        cuda_check(status, "cudaStreamQuery");
+    return status == cudaErrorNotReady;
+}
+
+/* Asking the driver is slow, and only a fault makes it necessary. */
+static void await_change(const double *in_mailbox, uint64_t bits) {
+    enum { LOOKS_BEFORE_ASKING = 1 << 20 };
+    cuda_stream(); /* hands over what is held back */
+    auto *place = reinterpret_cast<const volatile uint64_t *>(in_mailbox);
+    for (unsigned looks = 1; *place == bits; looks++)
+        if (looks % LOOKS_BEFORE_ASKING == 0 && !has_work(COMPUTE_STREAM) &&
+            !has_work(BRANCH_STREAM))
+            return;
+}
+
 const DeviceBackend *cuda_backend(void) {
     static const DeviceBackend backend = {
         .open = open_gpu,
@@ -172,6 +190,7 @@ const DeviceBackend *cuda_backend(void) {
         .free_bytes = free_bytes,
         .release = release,
         .mailbox = [] { return gpu.mailbox; },
+        .await_change = await_change,
         .pin =
             [](void *memory, size_t bytes) {
                 CHECK(cudaHostRegister, memory, bytes, cudaHostRegisterDefault);

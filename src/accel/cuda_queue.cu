@@ -36,7 +36,7 @@ struct Remembered {
 static struct {
     cudaStream_t streams[STREAM_COUNT];
     cudaEvent_t link;
-    bool holds;
+    bool holds, has_held, ends_in_kernel[STREAM_COUNT];
     Batch batch;
     std::vector<Remembered> remembered;
     std::unordered_map<const void *, size_t> allowed_shared_bytes;
@@ -67,42 +67,42 @@ static CudaLaunch launch_of(Batch &batch, const Item &item) {
     return launch;
 }
 
-static void launch_now(CudaLaunch launch, Stream stream) {
-    cuda_check(cudaLaunchKernel(launch.kernel, launch.blocks, launch.threads, launch.values,
-                                launch.shared_bytes, queue.streams[stream]),
-               launch.name);
-}
-
 /* Graphs allow it from CUDA 12.3, and code for an earlier architecture would not wait. Nor is the
- * order of kernels relaxed across streams or library calls. */
-static bool may_start_early(const Batch &batch, const Item &item) {
-    const Item *before = &item;
-    while (before != batch.items.data() && (--before)->stream != item.stream)
-        continue;
-    if (item.launch.start != STARTS_EARLY || before == &item || before->stream != item.stream ||
-        !before->launch.kernel)
+ * order relaxed after anything but a kernel, or unless launches have been held: blocks that wait
+ * would take the room of another rank on the GPU. */
+static bool may_start_early(const CudaLaunch &launch, Stream stream) {
+    static cudaFuncAttributes attributes;
+    if (launch.start != STARTS_EARLY || !queue.has_held || !queue.ends_in_kernel[stream])
         return false;
-    cudaFuncAttributes attributes;
-    CHECK(cudaFuncGetAttributes, &attributes, item.launch.kernel);
+    if (attributes.ptxVersion == 0)
+        CHECK(cudaFuncGetAttributes, &attributes, launch.kernel);
     return CUDART_VERSION >= 12030 && attributes.ptxVersion >= 90;
 }
 
-static void launch_early(CudaLaunch launch, Stream stream) {
+static void launch_now(CudaLaunch launch, Stream stream) {
     cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
     early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t config = {launch.blocks,         launch.threads, launch.shared_bytes,
-                                 queue.streams[stream], &early,         1};
+    cudaLaunchConfig_t config = {
+        launch.blocks,         launch.threads, launch.shared_bytes,
+        queue.streams[stream], &early,         may_start_early(launch, stream)};
     cuda_check(cudaLaunchKernelExC(&config, launch.kernel, launch.values), launch.name);
+    queue.ends_in_kernel[stream] = true;
+}
+
+/* For work other than a kernel. */
+static cudaStream_t use_stream(Stream stream) {
+    queue.ends_in_kernel[stream] = false;
+    return queue.streams[stream];
 }
 
 static void play(Batch &batch, const Item &item) {
     if (item.launch.kernel) {
         launch_now(launch_of(batch, item), item.stream);
     } else if (item.call.run) {
-        item.call.run(item.call, queue.streams[item.stream]);
+        item.call.run(item.call, use_stream(item.stream));
     } else {
         CHECK(cudaEventRecord, queue.link, queue.streams[item.leader]);
-        CHECK(cudaStreamWaitEvent, queue.streams[item.stream], queue.link);
+        CHECK(cudaStreamWaitEvent, use_stream(item.stream), queue.link);
     }
 }
 
@@ -156,15 +156,14 @@ static cudaGraphNode_t latest_node(cudaStream_t stream) {
 }
 
 static void capture(Remembered &known, Batch &batch) {
-    CHECK(cudaStreamBeginCapture, queue.streams[COMPUTE_STREAM], cudaStreamCaptureModeRelaxed);
+
+    CHECK(cudaStreamBeginCapture, use_stream(COMPUTE_STREAM), cudaStreamCaptureModeRelaxed);
     for (const Item &item : batch.items) {
-        if (may_start_early(batch, item))
-            launch_early(launch_of(batch, item), item.stream);
-        else
-            play(batch, item);
+        play(batch, item);
         known.nodes.push_back(item.launch.kernel ? latest_node(queue.streams[item.stream])
                                                  : nullptr);
     }
+
     CHECK(cudaStreamEndCapture, queue.streams[COMPUTE_STREAM], &known.graph);
     CHECK(cudaGraphInstantiateWithFlags, &known.runnable, known.graph,
           cudaGraphInstantiateFlagUseNodePriority);
@@ -205,7 +204,7 @@ static bool launch_as_graph(Batch &batch) {
         update(known, batch);
     else
         capture(known, batch);
-    CHECK(cudaGraphLaunch, known.runnable, queue.streams[COMPUTE_STREAM]);
+    CHECK(cudaGraphLaunch, known.runnable, use_stream(COMPUTE_STREAM));
     std::swap(known.batch, batch);
     return true;
 }
@@ -231,7 +230,7 @@ void cuda_queue_forget() {
 
 cudaStream_t cuda_queue_stream(Stream stream) {
     hand_over();
-    return queue.streams[stream];
+    return use_stream(stream);
 }
 
 cudaStream_t cuda_stream() {
@@ -242,6 +241,7 @@ void cuda_queue_hold(bool holds) {
     if (!holds)
         hand_over();
     queue.holds = holds;
+    queue.has_held |= holds;
 }
 
 static void submit(const Item &item) {

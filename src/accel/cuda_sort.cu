@@ -1,7 +1,6 @@
 #include "accel/cuda_sort.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_scan.cuh>
 
 static __global__ void number_items(int *numbers, int count) {
     int i = (int)(blockIdx.x * blockDim.x + threadIdx.x);
@@ -22,14 +21,4 @@ void cuda_sort(const uint32_t *keys, uint32_t *sorted_keys, int *order, int coun
     cuda_launch("number_items", number_items, divide_up(count, BLOCK_SIZE), BLOCK_SIZE, 0, numbers,
                 count);
     sort(numbers + count, numbers);
-}
-
-void cuda_scan(int *values, int count) {
-    size_t work_bytes = 0;
-    auto scan = [&](void *work) {
-        cuda_check(cub::DeviceScan::ExclusiveSum(work, work_bytes, values, count, cuda_stream()),
-                   "scan");
-    };
-    scan(nullptr); /* only sizes the work space */
-    scan(cuda_scratch(work_bytes));
 }

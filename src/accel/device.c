@@ -9,7 +9,7 @@ static struct {
     const DeviceBackend *backend;
     int users;
     uint64_t epoch;
-    Event *mark, *now, *post;
+    Event *mark, *now;
     Stream stream;
     bool has_branch, holds_launches;
 } state = {.epoch = 1};
@@ -28,7 +28,6 @@ bool device_open(const DeviceBackend *backend, int node_rank) {
         state.backend = backend;
         state.mark = backend->event_new(false);
         state.now = backend->event_new(false);
-        state.post = backend->event_new(false);
         backend->record(state.mark, COMPUTE_STREAM);
     }
     state.users++;
@@ -43,7 +42,6 @@ void device_close(void) {
     listeners_note_device_closing();
     state.backend->event_free(state.mark);
     state.backend->event_free(state.now);
-    state.backend->event_free(state.post);
     state.backend->close();
     state.backend = NULL;
 }
@@ -72,16 +70,6 @@ void device_wait(void) {
         return;
     profile_begin(ACTIVITY_WAIT, HOST, "device_wait");
     wait_for(state.stream);
-    profile_end();
-}
-
-void device_post(void) {
-    state.backend->record(state.post, state.stream);
-}
-
-void device_wait_for_post(void) {
-    profile_begin(ACTIVITY_WAIT, HOST, "device_wait");
-    state.backend->host_wait(state.post);
     profile_end();
 }
 
@@ -116,12 +104,18 @@ Stream device_stream(void) {
     return state.stream;
 }
 
+void device_fork(void) {
+    if (!state.backend)
+        return;
+    hold_back(BRANCH_STREAM, COMPUTE_STREAM);
+    state.has_branch = true;
+}
+
 void device_branch(void) {
     if (!state.backend)
         return;
     if (!state.has_branch)
-        hold_back(BRANCH_STREAM, COMPUTE_STREAM);
-    state.has_branch = true;
+        device_fork();
     state.stream = BRANCH_STREAM;
 }
 

@@ -5,11 +5,11 @@
  * the device is fatal. */
 #pragma once
 
+#include "accel/scan.h"
 #include "accel/side.h"
-#include "base/portable.h"
 
 typedef enum { COMPUTE_STREAM, BRANCH_STREAM, COPY_STREAM, STREAM_COUNT } Stream;
-enum { MAILBOX_VALUES = 32 };
+enum { MAILBOX_VALUES = 64 };
 typedef struct Event Event;
 typedef struct Kernel Kernel;
 typedef struct FftBackend FftBackend;
@@ -29,6 +29,8 @@ typedef struct {
     void (*release)(void *memory); /* waits for the work queued so far */
     /* Host memory that kernels can write: MAILBOX_VALUES doubles. */
     double *(*mailbox)(void);
+    /* Blocks until a kernel has stored other bits there, or all kernels have run. */
+    void (*await_change)(const double *in_mailbox, uint64_t bits);
     void (*pin)(void *host_memory, size_t bytes);
     void (*unpin)(void *host_memory);
     void (*copy)(void *to, const void *from, size_t bytes, Stream stream); /* any direction */
@@ -43,7 +45,7 @@ typedef struct {
 
     void (*launch)(const Kernel *kernel, int count, const void *arguments, double *result);
     void (*sort)(const uint32_t *keys, uint32_t *sorted_keys, int *order, int count, int key_bits);
-    void (*scan)(int *values, int count);
+    void (*scan)(const Scan *scan);
     const FftBackend *fft;
     const struct PeerBackend *peer; /* NULL if ranks cannot reach each other's memory */
 
@@ -65,9 +67,6 @@ bool side_runs_cuda(Side side);
 size_t side_free_bytes(Side side);
 /* Blocks until the kernels queued on the present stream have run. Does nothing without a device. */
 void device_wait(void);
-/* Notes this point of the present stream, and later blocks until it has been reached. */
-void device_post(void);
-void device_wait_for_post(void);
 /* Blocks until all streams are empty, unseen by the profiling hooks. It is for their listeners. */
 void device_fence(void);
 
@@ -83,9 +82,11 @@ C_LINKAGE Stream device_stream(void);
 /* Launches go to the branch stream, which has the higher priority, from here until device_resume().
  * A branch begins after what the compute stream holds now; one that has begun and is not yet merged
  * just goes on. The caller sees to it that neither stream touches what the other writes. These
- * three do nothing without a device. */
+ * four do nothing without a device. */
 void device_branch(void);
 void device_resume(void);
+/* Begins a branch, or holds one that has begun back likewise, but stays on the compute stream. */
+void device_fork(void);
 /* Resumes, and holds the compute stream back until the branch, if there is one, has run. */
 void device_merge(void);
 

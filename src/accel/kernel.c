@@ -39,7 +39,7 @@ void kernel_launch(const Kernel *kernel, Side side, int count, const void *argum
 }
 
 double *kernel_mailbox(Side side) {
-    static _Thread_local double host_mailbox[MAILBOX_VALUES];
+    static _Thread_local double host_mailbox[MOST_REDUCED_VALUES];
     return side == HOST ? host_mailbox : device()->mailbox();
 }
 
@@ -47,19 +47,4 @@ void kernel_collect(Side side, double *results, int width) {
     if (side == DEVICE)
         device_wait();
     memcpy(results, kernel_mailbox(side), sizeof *results * (size_t)width);
-}
-
-double *kernel_second_mailbox(Side side) {
-    return kernel_mailbox(side) + MOST_REDUCED_VALUES;
-}
-
-void kernel_post(Side side) {
-    if (side == DEVICE)
-        device_post();
-}
-
-void kernel_collect_posted(Side side, double *results, int width) {
-    if (side == DEVICE)
-        device_wait_for_post();
-    memcpy(results, kernel_second_mailbox(side), sizeof *results * (size_t)width);
 }

@@ -4,7 +4,6 @@
 #include "accel/cuda.cuh"
 
 enum { KERNEL_BLOCK_SIZE = 256, MOST_BLOCK_WARPS = 32 };
-enum { REDUCING_BLOCKS_PER_MULTIPROCESSOR = 8 };
 
 /* Combines the threads' totals, and stores the block's. */
 template <int width, Reduction reduction>
@@ -62,11 +61,17 @@ __device__ void reduce_grid(double *totals, const ReductionSpace &space) {
     reduce_block<width, reduction>(totals, space.result);
 }
 
-template <typename Args>
-static void launch_reduction(const char *name, void (*kernel)(Args, int, ReductionSpace), int width,
-                             const Args &arguments, int count, double *result) {
-    int blocks = int_clamp(divide_up(count, KERNEL_BLOCK_SIZE), 1,
-                           REDUCING_BLOCKS_PER_MULTIPROCESSOR * cuda_multiprocessor_count());
+/* It takes no more blocks than run at once, since each ends with a sum of its own. */
+template <auto kernel, typename Args>
+static void launch_reduction(const char *name, int width, const Args &arguments, int count,
+                             double *result) {
+    static int resident;
+    if (resident == 0)
+        cuda_check(
+            cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, KERNEL_BLOCK_SIZE, 0),
+            name);
+    int blocks =
+        int_clamp(divide_up(count, KERNEL_BLOCK_SIZE), 1, resident * cuda_multiprocessor_count());
     cuda_launch<STARTS_EARLY>(name, kernel, blocks, KERNEL_BLOCK_SIZE, 0, arguments, count,
                               reduction_space(blocks, width, result));
 }
@@ -97,6 +102,6 @@ static void launch_reduction(const char *name, void (*kernel)(Args, int, Reducti
         reduce_grid<width, reduction>(totals, space);                                              \
     }                                                                                              \
     C_LINKAGE void WITH_PRECISION(name##_cuda)(const void *arguments, int count, double *result) { \
-        launch_reduction(#name, name##_kernel, width, *static_cast<const Args *>(arguments),       \
-                         count, result);                                                           \
+        launch_reduction<name##_kernel>(#name, width, *static_cast<const Args *>(arguments),       \
+                                        count, result);                                            \
     }

@@ -15,7 +15,7 @@
 #include "accel/device.h"
 #include "accel/variant.h"
 
-enum { MOST_REDUCED_VALUES = MAILBOX_VALUES / 2 };
+enum { MOST_REDUCED_VALUES = 16 };
 
 typedef enum { REDUCE_SUM, REDUCE_MAX } Reduction;
 
@@ -49,14 +49,9 @@ void kernel_launch(const Kernel *kernel, Side side, int count, const void *argum
                    double *result);
 
 /* For a reduction that the host must see at once: launch it into kernel_mailbox(side), and then
- * collect the first `width` results, which waits for the device. */
+ * collect the first `width` results, which waits for the device. See accel/reply.h too. */
 double *kernel_mailbox(Side side);
 void kernel_collect(Side side, double *results, int width);
-/* For one that the host reads after it has launched more: launch it into the second mailbox, post
- * it at once, and collect it later, which waits for that reduction only. */
-double *kernel_second_mailbox(Side side);
-void kernel_post(Side side);
-void kernel_collect_posted(Side side, double *results, int width);
 
 #ifdef DUOMD_HAS_CUDA
 #define CUDA_ENTRY(name) WITH_PRECISION(name##_cuda)

@@ -2,7 +2,7 @@
  * keeps the compiler from interleaving their long chains of operations. */
 #pragma once
 
-#include "accel/real.h"
+#include "base/portable.h"
 
 #define QUICK [[maybe_unused]] static __device__ __forceinline__
 

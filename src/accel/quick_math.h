@@ -5,9 +5,7 @@
 
 #include "accel/real.h"
 
-#ifdef __CUDA_ARCH__
-#include "accel/quick_math.cuh"
-#else
+#ifndef __CUDA_ARCH__ /* or accel/quick_math.cuh has them */
 
 PHYSICS double quick_inverse(double x) {
     return real_inverse(x);

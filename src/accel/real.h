@@ -6,6 +6,10 @@
 
 #include "accel/variant.h"
 
+#ifdef __CUDA_ARCH__
+#include "accel/quick_math.cuh"
+#endif
+
 /* A constant in the precision in use. */
 #define R(constant) ((scalar)(constant))
 
@@ -77,11 +81,13 @@ PHYSICS real real_square(real x) {
 #endif
 }
 
-/* The GPU's own approximations are good to two units in the last place. */
+/* For a finite x above 0. The GPU's are good to two units in the last place. */
 PHYSICS real real_inverse(real x) {
 #if defined(__CUDA_ARCH__) && SCALAR_IS_FLOAT
     asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
+#elif defined(__CUDA_ARCH__)
+    return quick_inverse(x);
 #else
     return R(1) / x;
 #endif
@@ -92,7 +98,7 @@ PHYSICS real real_inverse_sqrt(real x) {
     asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
 #elif defined(__CUDA_ARCH__)
-    return rsqrt(x);
+    return quick_inverse_sqrt(x);
 #else
     return (real)(1 / sqrt((double)x));
 #endif

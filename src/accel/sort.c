@@ -1,7 +1,7 @@
 #include "accel/sort.h"
 
-#include "accel/bucket_sort_kernels.h"
 #include "accel/profile.h"
+#include "accel/reply.h"
 #include "accel/sort_kernels.h"
 #include "accel/threads.h"
 #include "base/memory.h"
@@ -59,14 +59,15 @@ void host_sort(const uint32_t *keys, uint32_t *sorted_keys, int *order, int coun
     free(buffers[1].order);
 }
 
-void host_scan(int *values, int count) {
-    int total = 0;
-    for (int i = 0; i < count - 1; i++) {
-        int value = values[i];
-        values[i] = total;
-        total += value;
+void host_scan(const Scan *scan) {
+    const Scan copy = *scan; /* which the sums cannot overwrite */
+    int sum = copy.offset;
+    for (int k = 0; k < copy.length; k++) {
+        int count = copy.counts[k];
+        scan_store(&copy, k, sum);
+        sum += count;
     }
-    values[count - 1] = total;
+    scan_store_total(&copy, sum);
 }
 
 void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *scratch) {
@@ -85,14 +86,36 @@ void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *
     array_swap(keys, scratch);
 }
 
-static void scan(Side side, int *counts, int count) {
+void scan_run(Side side, const Scan *scan) {
     profile_begin(ACTIVITY_SCAN, side, "scan_counts");
-    (side == HOST ? host_scan : device()->scan)(counts, count);
+    (side == HOST ? host_scan : device()->scan)(scan);
     profile_end();
 }
 
+static Scan scan_in_place(Side side, Array *values) {
+    int *counts = array_modify(values, side);
+    return (Scan){.counts = counts, .sums = counts, .length = (int)values->count - 1};
+}
+
 void scan_counts(Side side, Array *values) {
-    scan(side, array_modify(values, side), (int)values->count);
+    Scan scan = scan_in_place(side, values);
+    scan_run(side, &scan);
+}
+
+int scan_and_total(Side side, Array *values) {
+    Reply reply;
+    Scan scan = scan_in_place(side, values);
+    scan.total = reply_open(&reply, side);
+    scan_run(side, &scan);
+    double total = 0;
+    reply_read(&reply, &total, 1);
+    return (int)total;
+}
+
+void scan_for_list(Side side, Array *values, Array *list, bool is_unchanged) {
+    if (is_unchanged)
+        scan_counts(side, values);
+    array_reset(list, is_unchanged ? list->count : (size_t)scan_and_total(side, values));
 }
 
 void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int offset,
@@ -107,30 +130,4 @@ void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int
         mark_buckets_launch(side, arguments.key_count + 1, &arguments);
     else
         search_bucket_launch(side, bucket_count + 1, &arguments);
-}
-
-void sort_into_buckets(Side side, Array *keys, Buckets buckets, Array *order, Array *scratch) {
-    if (side == HOST) {
-        sort_keys(side, keys, (uint32_t)buckets.count << buckets.shift, order, scratch);
-        find_bucket_starts(side, keys, buckets.shift, buckets.count, buckets.offset,
-                           buckets.starts);
-        return;
-    }
-    int count = (int)keys->count;
-    array_reset(order, keys->count);
-    array_reset(scratch, keys->count + (size_t)buckets.count + 1);
-    int *space = array_zero(scratch, side);
-    BucketSortArgs arguments = {.keys = array_read(keys, side),
-                                .firsts = space,
-                                .arrivals = space + buckets.count + 1,
-                                .order = array_overwrite(order, side),
-                                .starts = buckets.starts,
-                                .key_count = count,
-                                .bucket_count = buckets.count,
-                                .shift = buckets.shift,
-                                .offset = buckets.offset};
-    count_in_bucket_launch(side, count, &arguments);
-    scan(side, arguments.firsts, buckets.count + 1);
-    drop_in_bucket_launch(side, int_max(count, buckets.count + 1), &arguments);
-    rank_in_bucket_launch(side, count, &arguments);
 }

@@ -12,18 +12,15 @@ void sort_keys(Side side, Array *keys, uint32_t key_limit, Array *order, Array *
 void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int offset,
                         int *starts);
 
-/* As sort_keys and then find_bucket_starts, for buckets of a few keys each. On a device it takes
- * fewer passes, but time that grows as the square of a bucket. It leaves `keys` undefined. */
-typedef struct {
-    int shift, count; /* a key's bucket is key >> shift, which is below `count` */
-    int offset, *starts;
-} Buckets;
-void sort_into_buckets(Side side, Array *keys, Buckets buckets, Array *order, Array *scratch);
-
 /* Replaces each int of `values` by the sum of those before it. The last item should be a spare,
  * whose value is ignored and which ends up as the total. */
 void scan_counts(Side side, Array *values);
+/* The same, and returns the total, which waits for the device. */
+int scan_and_total(Side side, Array *values);
+/* The same, and resets `list` to the total. If that `is_unchanged`, there is no wait. */
+void scan_for_list(Side side, Array *values, Array *list, bool is_unchanged);
+void scan_run(Side side, const Scan *scan);
 
 /* The host's forms, in the shape of a DeviceBackend's. */
 void host_sort(const uint32_t *keys, uint32_t *sorted_keys, int *order, int count, int key_bits);
-void host_scan(int *values, int count);
+void host_scan(const Scan *scan);

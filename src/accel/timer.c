@@ -73,6 +73,9 @@ void timer_set_detail(Timer *timer, Detail detail) {
         return;
     timer->detail = detail;
     begin_phase(timer, timer->phase);
+    /* Room is made now, while the device is busy, for the event that ends the interval. */
+    if (detail == DETAIL_NONE && timer->recorded - timer->read == TIMER_EVENTS)
+        read_oldest_interval(timer);
 }
 
 void timer_stop(Timer *timer) {

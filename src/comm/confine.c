@@ -1,9 +1,11 @@
 #include "comm/confine.h"
 
+#include "accel/reply.h"
 #include "base/error.h"
 #include "comm/confine_kernels.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Crossings must fit an int. */
 static const double MOST_BOX_LENGTHS = 1e9;
@@ -26,8 +28,10 @@ static void take_survey(System *system, const Comm *comm, Side side, double long
             box_is_periodic(&arguments.box, axis)
                 ? fmin(0.5 + fmax(1, longest_jump / height.at[axis]), MOST_BOX_LENGTHS)
                 : INFINITY;
-    wrap_and_survey_launch(side, atoms->count, &arguments, kernel_mailbox(side));
-    kernel_collect(side, survey, SURVEY_SIZE);
+    arguments.bounds_are_fractional = box_is_shrink_wrapped(&arguments.box);
+    Reply reply;
+    wrap_and_survey_launch(side, atoms->count, &arguments, reply_open(&reply, side));
+    reply_read(&reply, survey, SURVEY_SIZE);
     comm_max(comm, survey, SURVEY_SIZE);
 }
 
@@ -47,7 +51,7 @@ static void shrink_wrap(Box *box, const double survey[SURVEY_SIZE]) {
 }
 
 bool confine_atoms(System *system, const Comm *comm, Side side, double longest_jump,
-                   int64_t *escaped) {
+                   Confinement *found) {
     double survey[SURVEY_SIZE];
     take_survey(system, comm, side, longest_jump, survey);
     if (survey[SURVEY_BLOWN] > 0)
@@ -60,6 +64,7 @@ bool confine_atoms(System *system, const Comm *comm, Side side, double longest_j
         if (box->triclinic) /* the tilted faces have moved too */
             take_survey(system, comm, side, INFINITY, survey);
     }
-    *escaped = survey[SURVEY_ESCAPED] > 0 ? (int64_t)survey[SURVEY_ESCAPED] : 0;
+    found->escaped = survey[SURVEY_ESCAPED] > 0 ? (int64_t)survey[SURVEY_ESCAPED] : 0;
+    memcpy(found->bounds, survey + SURVEY_LOW, sizeof found->bounds);
     return true;
 }

@@ -5,11 +5,17 @@
 #include "comm/comm.h"
 #include "system/system.h"
 
-/* Sets *escaped to the id of an atom that is past a fixed face, or to 0. Fails, naming the atom, if
- * a position is not finite, or is outside a periodic face by more than both a box length and
- * `longest_jump`: that is a blow-up, and no crossing. Collective. */
+typedef struct {
+    int64_t escaped; /* the id of an atom that is past a fixed face, or 0 */
+    /* Of the others on all ranks, unless a face is shrink-wrapped: minus the least coordinates, and
+     * then the greatest. */
+    double bounds[6];
+} Confinement;
+
+/* Fails, naming the atom, if a position is not finite, or is outside a periodic face by more than
+ * both a box length and `longest_jump`: that is a blow-up, and no crossing. Collective. */
 bool confine_atoms(System *system, const Comm *comm, Side side, double longest_jump,
-                   int64_t *escaped);
+                   Confinement *found);
 
 PHYSICS bool is_past_fixed_face(const Box *box, vec3 fractional) {
     const double rounding = 1e-12; /* a lattice site may lie exactly on a tilted face */

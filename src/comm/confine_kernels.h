@@ -5,7 +5,7 @@
 #include "comm/confine.h"
 #include "system/members.h"
 
-/* What a survey reports, as maxima: atom ids, then minus the least and the greatest fractional
+/* What a survey reports, as maxima: atom ids, then minus the least and the greatest
  * coordinate along each axis. */
 enum { SURVEY_BLOWN, SURVEY_ESCAPED, SURVEY_LOW, SURVEY_HIGH = SURVEY_LOW + 3 };
 enum { SURVEY_SIZE = SURVEY_HIGH + 3 };
@@ -13,6 +13,7 @@ enum { SURVEY_SIZE = SURVEY_HIGH + 3 };
 typedef struct {
     Box box;
     vec3 farthest; /* from the middle of the box, in box lengths */
+    bool bounds_are_fractional;
     vec3 *position;
     ivec3 *image;
     const int64_t *id;
@@ -48,9 +49,10 @@ PHYSICS void wrap_and_survey(const SurveyArgs *a, int i, double *survey) {
             return;
         }
     }
+    vec3 at = a->bounds_are_fractional ? s : a->position[i];
     for (int axis = 0; axis < 3; axis++) {
-        raise_to(&survey[SURVEY_LOW + axis], -s.at[axis]);
-        raise_to(&survey[SURVEY_HIGH + axis], s.at[axis]);
+        raise_to(&survey[SURVEY_LOW + axis], -at.at[axis]);
+        raise_to(&survey[SURVEY_HIGH + axis], at.at[axis]);
     }
 }
 MAX_KERNEL(wrap_and_survey, SurveyArgs, SURVEY_SIZE)

@@ -34,8 +34,10 @@ PHYSICS int floor_quotient(int value, int divisor) {
 /* The layer of bricks that holds fractional coordinate s. Layers go on past the box's faces. */
 PHYSICS int decomposition_layer(const Decomposition *decomposition, int axis, double s) {
     int layers = decomposition->grid.at[axis];
-    if (!decomposition->is_shifted[axis])
-        return (int)floor(s * layers);
+    if (!decomposition->is_shifted[axis]) {
+        int whole = (int)(s * layers); /* floor() is a call on the host */
+        return whole - (whole > s * layers);
+    }
     double boxes = floor(s);
     int layer = 0;
     for (int end = layers; end - layer > 1;) {

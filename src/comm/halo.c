@@ -12,7 +12,8 @@ void halo_init(Halo *halo, System *system, const Comm *comm, Side side) {
                    .side = side,
                    .first_export = ARRAY_OF(int, "first export"),
                    .exports = ARRAY_OF(Export, "exports"),
-                   .ghost_of = ARRAY_OF(int, "ghost places")};
+                   .ghost_of = ARRAY_OF(int, "ghost places"),
+                   .images = ARRAY_OF(Image, "images")};
     routes_init(&halo->routes, comm);
 }
 
@@ -29,6 +30,7 @@ void halo_release(Halo *halo) {
     array_release(&halo->first_export);
     array_release(&halo->exports);
     array_release(&halo->ghost_of);
+    array_release(&halo->images);
 }
 
 static bool describe_rim(FindExportsArgs *a, Rim *rim, double reach, int64_t atom_total) {
@@ -55,6 +57,10 @@ static bool describe_rim(FindExportsArgs *a, Rim *rim, double reach, int64_t ato
     return true;
 }
 
+bool halo_has_only_images(const Halo *halo) {
+    return halo->routes.comm->size == 1;
+}
+
 /* Lists the exports of each atom, and returns how many there are. */
 static int list_exports(Halo *halo, FindExportsArgs *a) {
     Atoms *atoms = &halo->system->atoms;
@@ -63,10 +69,14 @@ static int list_exports(Halo *halo, FindExportsArgs *a) {
     a->position = array_read(&atoms->position, side);
     a->first_export = array_overwrite(&halo->first_export, side);
     find_exports_launch(side, atoms->count, a);
-    scan_counts(side, &halo->first_export);
 
-    int count = 0;
-    array_peek(&halo->first_export, (size_t)atoms->count, 1, &count);
+    int count = scan_and_total(side, &halo->first_export);
+    if (halo_has_only_images(halo)) {
+        array_resize(&atoms->position, (size_t)atoms->count + (size_t)count);
+        vec3 *position = array_modify(&atoms->position, side);
+        a->position = position;
+        a->image_positions = position + atoms->count;
+    }
     array_reset(&halo->exports, (size_t)count);
     array_reset(&halo->routes.keys, (size_t)count);
     a->exports = array_overwrite(&halo->exports, side);
@@ -97,33 +107,70 @@ bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach)
     TRY(describe_rim(&arguments, &arguments.bonded, reach.bonded, atoms->total));
     int count = list_exports(halo, &arguments);
     routes->staying = count;
-    if (routes->comm->size > 1) {
-        routes_plan(routes, halo->side);
-        place_export_launch(halo->side, count,
-                            &(PlaceArgs){.order = array_read(&routes->order, halo->side),
-                                         .exports = array_modify(&halo->exports, halo->side)});
-    }
+    atoms->ghost_count = count;
+    if (halo_has_only_images(halo))
+        return true;
+    routes_plan(routes, halo->side);
+    place_export_launch(halo->side, count,
+                        &(PlaceArgs){.order = array_read(&routes->order, halo->side),
+                                     .exports = array_modify(&halo->exports, halo->side)});
     atoms->ghost_count = routes->staying + routes->arriving;
     place_ghosts(halo, NULL);
     return true;
 }
 
-void halo_settle(Halo *halo, Array *order) {
+static void *with_ghosts(Halo *halo, Side side, Array *column) {
+    const Atoms *atoms = &halo->system->atoms;
+    array_resize(column, (size_t)atoms->count + (size_t)atoms->ghost_count);
+    return array_modify(column, side);
+}
+
+Images halo_images(Halo *halo) {
     Atoms *atoms = &halo->system->atoms;
+    return (Images){.of_ghost = array_read(&halo->images, halo->side),
+                    .box = system_box(halo->system, halo->side),
+                    .position = array_modify(&atoms->position, halo->side),
+                    .owned = atoms->count};
+}
+
+static void settle_images(Halo *halo, const int *order, bool with_ids) {
+    Atoms *atoms = &halo->system->atoms;
+    Side side = halo->side;
+    array_reset(&halo->ghost_of, (size_t)atoms->ghost_count);
+    array_reset(&halo->images, (size_t)atoms->ghost_count);
+    SettleImageArgs arguments = {
+        .place = {.order = order,
+                  .exports = array_modify(&halo->exports, side),
+                  .ghost_of = array_overwrite(&halo->ghost_of, side),
+                  .owned = atoms->count},
+        .of_ghost = array_overwrite(&halo->images, side),
+        .type = with_ghosts(halo, side, &atoms->type),
+        .charge = atoms->has_charge ? with_ghosts(halo, side, &atoms->charge) : NULL,
+        .id = with_ids ? with_ghosts(halo, side, &atoms->id) : NULL};
+    arguments.images = halo_images(halo);
+    settle_image_launch(side, atoms->ghost_count, &arguments);
+}
+
+void halo_settle(Halo *halo, Array *order, bool with_ids) {
+    Atoms *atoms = &halo->system->atoms;
+    if (halo_has_only_images(halo)) {
+        settle_images(halo, array_read(order, halo->side), with_ids);
+        return;
+    }
     place_ghosts(halo, array_read(order, halo->side));
     halo_forward(halo, halo->side, &atoms->type);
     if (atoms->has_charge)
         halo_forward(halo, halo->side, &atoms->charge);
+    if (with_ids)
+        halo_forward(halo, halo->side, &atoms->id);
 }
 
 static TransferArgs transfer_of(Halo *halo, Side side, Array *column) {
-    const Atoms *atoms = &halo->system->atoms;
-    array_resize(column, (size_t)atoms->count + (size_t)atoms->ghost_count);
     return (TransferArgs){.exports = array_read(&halo->exports, side),
                           .ghost_of = array_read(&halo->ghost_of, side),
                           .first_export = array_read(&halo->first_export, side),
                           .staying = halo->routes.staying,
-                          .column = array_modify(column, side),
+                          .column = with_ghosts(halo, side, column),
                           .item_size = column->item_size};
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "comm/decomposition.h"
+#include "comm/images.h"
 #include "comm/routes.h"
 #include "system/system.h"
 
@@ -32,12 +33,15 @@ typedef struct {
     Array first_export; /* int, for each owned atom and one more */
     Array exports;      /* Export, in atom order */
     Array ghost_of;     /* int: the atom index of each export that stays, then of each arrival */
+    Array images;       /* Image, for each ghost; on one rank only */
 } Halo;
 
 void halo_init(Halo *halo, System *system, const Comm *comm, Side side);
 void halo_release(Halo *halo);
 /* What carries it between ranks. It stages, until it is given a transport. */
 Exchange *halo_exchange(Halo *halo);
+/* As on one rank. */
+bool halo_has_only_images(const Halo *halo);
 /* How it travels, as text to be freed. Collective. */
 char *halo_describe(const Halo *halo);
 
@@ -47,11 +51,13 @@ bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach)
 /* Sets an int for each ghost, after those of the owned atoms: whether it is spare. */
 void halo_mark_spares(Halo *halo, Array *is_spare);
 /* Once after a build: makes the old ghost order[g] the new ghost g, and gives the ghosts their
- * positions, types and charges. */
-void halo_settle(Halo *halo, Array *order);
+ * positions, types and charges, and if asked their ids. */
+void halo_settle(Halo *halo, Array *order, bool with_ids);
 
 void halo_forward_positions(Halo *halo);
-/* The same in two halves. Between them the owned atoms' positions may be read, on the halo's side,
+/* On one rank, for a caller that does that itself. */
+Images halo_images(Halo *halo);
+/* Or in two halves. Between them the owned atoms' positions may be read, on the halo's side,
  * and the halo may not be used. On the device they hold the branch stream. */
 void halo_begin_positions(Halo *halo);
 void halo_finish_positions(Halo *halo);

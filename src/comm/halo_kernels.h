@@ -29,7 +29,12 @@ typedef struct {
     int *first_export;
     Export *exports; /* NULL while they are only counted */
     uint32_t *keys;
+    vec3 *image_positions; /* on one rank: gets each export's; else NULL */
 } FindExportsArgs;
+
+PHYSICS ivec3 shift_of(Export copy) {
+    return ivec3_of(copy.shift[0], copy.shift[1], copy.shift[2]);
+}
 
 /* A brick outside the box is a brick inside it, to which the atom appears shifted back. */
 PHYSICS void write_export(const FindExportsArgs *a, int atom, ivec3 layer, bool is_spare,
@@ -43,6 +48,8 @@ PHYSICS void write_export(const FindExportsArgs *a, int atom, ivec3 layer, bool 
     int rank = decomposition_rank(&a->decomposition, layer);
     a->exports[index] = copy;
     a->keys[index] = rank == a->rank ? (int)ROUTE_STAYS : ROUTE_TO_RANK + rank;
+    if (a->image_positions)
+        a->image_positions[index] = box_unwrap(&a->box, a->position[atom], shift_of(copy));
 }
 
 PHYSICS bool brick_wants_export(ivec3 brick, ivec3 own, Shell shell) {
@@ -135,6 +142,30 @@ PHYSICS void place_ghost(const PlaceArgs *a, int ghost) {
 }
 KERNEL(place_ghost, PlaceArgs)
 
+typedef struct {
+    PlaceArgs place;
+    Images images;
+    Image *of_ghost; /* theirs */
+    int *type;
+    double *charge; /* these two may be NULL */
+    int64_t *id;
+} SettleImageArgs;
+
+PHYSICS void settle_image(const SettleImageArgs *a, int ghost) {
+    Export copy = a->place.exports[a->place.order[ghost]];
+    Image image = {copy.atom, shift_of(copy)};
+    int i = a->place.owned + ghost;
+    place_ghost(&a->place, ghost);
+    a->of_ghost[ghost] = image;
+    a->images.position[i] = image_position(&a->images, i);
+    a->type[i] = a->type[copy.atom];
+    if (a->charge)
+        a->charge[i] = a->charge[copy.atom];
+    if (a->id)
+        a->id[i] = a->id[copy.atom];
+}
+KERNEL(settle_image, SettleImageArgs)
+
 /* An export lands among this rank's own ghosts if its slot is below `staying`, else in the mail. */
 typedef struct {
     const Export *exports;
@@ -158,8 +189,7 @@ PHYSICS char *landing_place(const TransferArgs *a, int slot, size_t item_size) {
 PHYSICS void export_position(const TransferArgs *a, int e) {
     Export copy = a->exports[e];
     *(vec3 *)landing_place(a, copy.slot, sizeof(vec3)) =
-        box_unwrap(a->box, ((const vec3 *)a->column)[copy.atom],
-                   ivec3_of(copy.shift[0], copy.shift[1], copy.shift[2]));
+        box_unwrap(a->box, ((const vec3 *)a->column)[copy.atom], shift_of(copy));
 }
 KERNEL(export_position, TransferArgs)
 

@@ -13,6 +13,7 @@ typedef struct {
     Array moments;
     ChargeTotals totals;
     int64_t atoms_in_totals;
+    bool has_frame; /* of the present box */
 } LongRange;
 
 static bool corrects_slab(const LongRange *self) {
@@ -21,6 +22,7 @@ static bool corrects_slab(const LongRange *self) {
 
 static bool refresh(ForceTerm *term, const ForceStep *step) {
     LongRange *self = (LongRange *)term;
+    self->has_frame &= !box_is_shrink_wrapped(system_box(step->system, HOST));
     if (self->atoms_in_totals != step->system->atoms.total) {
         self->atoms_in_totals = step->system->atoms.total;
         self->totals = kspace_charge_totals(&self->run);
@@ -33,9 +35,11 @@ static void prepare(ForceTerm *term, const ForceStep *step) {
     SolverData *data = &self->data;
     Atoms *atoms = &step->system->atoms;
     Side side = step->atom_side;
-    set_frame_launch(side, 1,
-                     &(SetFrameArgs){array_overwrite(&data->frame, side),
-                                     system_box(step->system, side), self->reducer});
+    if (!self->has_frame)
+        set_frame_launch(side, 1,
+                         &(SetFrameArgs){array_overwrite(&data->frame, side),
+                                         system_box(step->system, side), self->reducer});
+    self->has_frame = !self->run.box_changes;
     array_reset(&data->charges, atoms->count);
     ReduceChargeArgs arguments = {.charges = array_overwrite(&data->charges, side),
                                   .position = array_read(&atoms->position, side),

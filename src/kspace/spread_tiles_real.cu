@@ -86,6 +86,9 @@ static __global__ void __launch_bounds__(WARP_SIZE)
     constexpr int order = Space::order;
     __shared__ Space space;
     int lane = (int)threadIdx.x, atom = (int)blockIdx.x * WARP_SIZE + lane;
+    for (int point = lane; point < Space::X * Space::Y * Space::Z; point += WARP_SIZE)
+        space.tile[point] = 0;
+    await_earlier_kernels();
     Charge charge = a.charges[min(atom, count - 1)];
     Footing footing = stencil_footing(&a.stencil, &charge);
 #pragma unroll
@@ -95,8 +98,6 @@ static __global__ void __launch_bounds__(WARP_SIZE)
             space.weight[axis][point][lane] =
                 (axis == 0 ? charge.q : 1) *
                 spline_at(&a.stencil.weight, order, point, footing.offset[axis]);
-    for (int point = lane; point < Space::X * Space::Y * Space::Z; point += WARP_SIZE)
-        space.tile[point] = 0;
     __syncwarp();
 
     unsigned waiting = __ballot_sync(WHOLE_WARP, atom < count && charge.q != 0);
@@ -120,8 +121,9 @@ void WITH_PRECISION(pppm_spread_in_tiles)(const StencilArgs *arguments, int coun
     bool is_coarse =
         (double)size.x * size.y * size.z < MOST_POINTS_PER_ATOM_FOR_SMALL_TILES * (double)count;
     WITH_ORDER(arguments->stencil.order,
-               cuda_launch("pppm_spread_in_tiles",
-                           is_coarse ? spread_in_tiles<SmallSpace<ORDER>>
-                                     : spread_in_tiles<LargeSpace<ORDER>>,
-                           divide_up(count, WARP_SIZE), WARP_SIZE, 0, *arguments, count))
+               cuda_launch<STARTS_EARLY>("pppm_spread_in_tiles",
+                                         is_coarse ? spread_in_tiles<SmallSpace<ORDER>>
+                                                   : spread_in_tiles<LargeSpace<ORDER>>,
+                                         divide_up(count, WARP_SIZE), WARP_SIZE, 0, *arguments,
+                                         count))
 }

@@ -85,13 +85,19 @@ static void settle(BondedReach *bonded, double span) {
     bonded->is_settled = true;
 }
 
-bool bonded_reach_review(BondedReach *bonded, Locator *locator, bool *has_grown) {
-    const Comm *comm = bonded->simulation->comm;
+bool bonded_reach_survey(BondedReach *bonded, Locator *locator) {
+    const Atoms *atoms = &locator->system->atoms;
     Side side = locator->side;
     SurveyArgs arguments = survey_arguments(bonded, locator, side);
+    survey_partners_launch(side, atoms->count, &arguments, reply_open(&bonded->survey, side));
+    return bonded->simulation->comm->size == 1 && bonded->reviewed_atoms == atoms->total;
+}
+
+bool bonded_reach_review(BondedReach *bonded, Locator *locator, bool *has_grown) {
+    const Comm *comm = bonded->simulation->comm;
     double survey[SURVEY_SIZE];
-    survey_partners_launch(side, locator->system->atoms.count, &arguments, kernel_mailbox(side));
-    kernel_collect(side, survey, SURVEY_SIZE);
+    reply_read(&bonded->survey, survey, SURVEY_SIZE);
+    bonded->reviewed_atoms = locator->system->atoms.total;
     comm_max(comm, survey, SURVEY_SIZE);
 
     double span = sqrt(fmax(survey[LONGEST_SPAN_SQUARED], 0));

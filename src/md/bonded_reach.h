@@ -5,6 +5,7 @@
  * starts short, and grows whenever a partner is not found, up to a limit. */
 #pragma once
 
+#include "accel/reply.h"
 #include "comm/locator.h"
 #include "md/simulation.h"
 
@@ -14,11 +15,16 @@ typedef struct {
     Simulation *simulation;
     double list_cutoff, limit;
     bool is_settled; /* whether all partners have been found once */
+    int64_t reviewed_atoms;
+    Reply survey;
 } BondedReach;
 
 /* `list_cutoff` is how far special pairs can matter; 0 if there is no pair style. */
 void bonded_reach_init(BondedReach *bonded, Simulation *simulation, double list_cutoff);
 
-/* After each build of the locator. Sets *has_grown if the ghosts must be found again, and fails if
- * two atoms are bonded beyond the limit, or one of them is gone. Collective. */
+/* After each build of the locator: launches the search for partners. Returns whether the review may
+ * wait, as it can then find only a bond that is too long. */
+bool bonded_reach_survey(BondedReach *bonded, Locator *locator);
+/* Sets *has_grown if the ghosts must be found again, and fails if two atoms are bonded beyond the
+ * limit, or one of them is gone. Collective. */
 bool bonded_reach_review(BondedReach *bonded, Locator *locator, bool *has_grown);

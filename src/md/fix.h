@@ -76,6 +76,8 @@ typedef struct {
     /* Asked before each step is taken: what the fix will need of it. */
     Demand (*demand)(Fix *fix, const FixStep *step);
     bool (*stage[FIX_STAGE_COUNT])(Fix *fix, const FixStep *step);
+    /* For a FIX_AFTER_STEP that is to be called on some steps only. */
+    bool (*is_due)(const Fix *fix, int64_t step);
     /* Just before atoms are wrapped for a rebuild: the place to flip a tilted box. */
     void (*before_rebuild)(Fix *fix, const FixStep *step);
     /* Between wrapping atoms and handing them to their ranks: may move the cuts between bricks, and

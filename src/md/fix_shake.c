@@ -23,8 +23,9 @@ static bool survey(Fix *fix, const FixStep *step) {
     if (!shake->is_described)
         constraints_describe(&shake->constraints, step->comm, step->log);
     shake->is_described = true;
-    shake->restrains = false;
+    shake->restrains = shake->fault_is_posted = false;
     array_reset(&shake->bond_length, 0);
+    array_reset(&shake->place, 0);
     array_zero(&shake->fault, HOST);
     return true;
 }
@@ -97,6 +98,7 @@ static bool check(Fix *fix, const FixStep *step) {
 static void list_clusters(Shake *shake, const FixStep *step) {
     Atoms *atoms = &step->system->atoms;
     Side side = step->side;
+    bool has_same_atoms = step->comm->size == 1 && shake->place.count == (size_t)atoms->count + 1;
     array_reset(&shake->place, (size_t)atoms->count + 1);
     ListClustersArgs list = {.ties = array_read(&shake->constraints.ties, side),
                              .constraints = array_read(&shake->constraints.counts, side),
@@ -108,19 +110,32 @@ static void list_clusters(Shake *shake, const FixStep *step) {
                              .bond_length = array_read(&shake->bond_length, side),
                              .angle_cosine = array_read(&shake->angle_cosine, side)};
     mark_cluster_launch(side, atoms->count, &list);
-    scan_counts(side, &shake->place);
-    int count = 0;
-    array_peek(&shake->place, (size_t)atoms->count, 1, &count);
-    array_reset(&shake->clusters, (size_t)count);
+    scan_for_list(side, &shake->place, &shake->clusters, has_same_atoms);
     list.clusters = array_overwrite(&shake->clusters, side);
     list_cluster_launch(side, atoms->count, &list);
+}
+
+static void before_rebuild(Fix *fix, const FixStep *step) {
+    Shake *shake = (Shake *)fix;
+    post_fault_launch(step->side, 1,
+                      &(PostFaultArgs){array_read(&shake->fault, step->side),
+                                       reply_open(&shake->posted_fault, step->side)});
+    shake->fault_is_posted = true;
+}
+
+static bool may_have_fault(Shake *shake) {
+    double fault = 1;
+    if (shake->fault_is_posted)
+        reply_read(&shake->posted_fault, &fault, 1);
+    shake->fault_is_posted = false;
+    return fault != 0;
 }
 
 static bool after_rebuild(Fix *fix, const FixStep *step) {
     Shake *shake = (Shake *)fix;
     if (shake->bond_length.count == 0)
         TRY(comm_agree(step->comm, load_geometry(shake, step)) || FAIL_AT("fix %s", fix->style));
-    TRY(comm_agree(step->comm, report_fault(shake, BEFORE_FORCES)));
+    TRY(comm_agree(step->comm, !may_have_fault(shake) || report_fault(shake, BEFORE_FORCES)));
     if (step->locator)
         list_clusters(shake, step);
     else
@@ -186,7 +201,8 @@ static void destroy(Fix *fix) {
 
 #define SHARED_METHODS                                                                             \
     .survey = survey, .setup = setup, .stage[FIX_AFTER_FORCES] = after_forces,                     \
-    .after_rebuild = after_rebuild, .check = check, .scalar = restraint_energy, .destroy = destroy
+    .before_rebuild = before_rebuild, .after_rebuild = after_rebuild, .check = check,              \
+    .scalar = restraint_energy, .destroy = destroy
 
 static const FixMethods shake_methods = {SHARED_METHODS};
 static const FixMethods rattle_methods = {SHARED_METHODS, .stage[FIX_END_STEP] = end_rattle_step};

@@ -2,6 +2,7 @@
  * the functions are collective. */
 #pragma once
 
+#include "accel/reply.h"
 #include "md/cluster.h"
 #include "md/constraints.h"
 
@@ -15,6 +16,8 @@ typedef struct {
     Array bond_length, angle_cosine; /* by type; empty until a run needs them */
     Array place, clusters, fault, virial, restraint_sums;
     Array forecasts, changes; /* on several ranks */
+    Reply posted_fault;       /* a rebuild reads it so, which costs less than a copy */
+    bool fault_is_posted;
 } Shake;
 
 void shake_correct_positions(Shake *shake, const FixStep *step);

@@ -99,6 +99,16 @@ typedef struct {
     int *fault;          /* 1 + the index of a cluster that found no solution; else 0 */
 } HoldArgs;
 
+typedef struct {
+    const int *fault;
+    double *reply;
+} PostFaultArgs;
+
+PHYSICS void post_fault(const PostFaultArgs *a, int item) {
+    a->reply[item] = *a->fault;
+}
+KERNEL(post_fault, PostFaultArgs)
+
 PHYSICS vec3 member_forecast(const HoldArgs *a, const Cluster *cluster, int member) {
     int i = cluster->atom[member];
     return a->forecasts ? a->forecasts[i]

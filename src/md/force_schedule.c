@@ -54,12 +54,18 @@ static bool runs_on_branch(const Forces *forces, const ForceTerm *term, const Fo
            !forces->is_being_tuned;
 }
 
+/* Pairs take all of a GPU, so on one rank kspace gets its work in first. */
+static bool runs_first(const Forces *forces, const ForceTerm *term, const ForceStep *step) {
+    return term->phase == PHASE_KSPACE && runs_on_branch(forces, term, step) &&
+           forces->simulation->comm->size == 1;
+}
+
 static void fork_branch(const Forces *forces, const ForceStep *step) {
     const ForceTerms *terms = &forces->simulation->terms;
     for (int t = 0; t < terms->count; t++)
-        if (runs_on_branch(forces, terms->at[t], step)) {
-            device_branch();
-            device_resume();
+        if (runs_on_branch(forces, terms->at[t], step) && !runs_first(forces, terms->at[t], step)) {
+            device_fork();
+            return;
         }
 }
 
@@ -81,7 +87,8 @@ static bool start_term(Forces *forces, int index, const ForceStep *step) {
 static bool start_terms(Forces *forces, Side side, const ForceStep *step) {
     const ForceTerms *terms = &forces->simulation->terms;
     for (int t = 0; t < terms->count; t++)
-        if (terms->at[t]->side == side && !runs_behind_return(forces, t))
+        if (terms->at[t]->side == side && !runs_behind_return(forces, t) &&
+            !runs_first(forces, terms->at[t], step))
             TRY(start_term(forces, t, step));
     return true;
 }
@@ -112,13 +119,53 @@ static void move_ghosts_behind_interior(Forces *forces, const ForceStep *step) {
         halo_finish_positions(halo);
 }
 
+/* Sets *has_begun if there is such a term. */
+static bool start_first_terms(Forces *forces, const ForceStep *step, bool *has_begun) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    for (int t = 0; t < terms->count; t++)
+        if (runs_first(forces, terms->at[t], step)) {
+            device_branch();
+            call_term(forces, t, terms->at[t]->prepare, step);
+            TRY(start_term(forces, t, step));
+            *has_begun = true;
+        }
+    return true;
+}
+
+static void prepare_terms(Forces *forces, ForceStep step) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    Images images = forces->images_lag ? halo_images(&forces->neighborhood.halo) : (Images){0};
+    for (int t = 0; t < terms->count; t++) {
+        step.images = forces->images_lag ? &images : NULL;
+        if (!runs_first(forces, terms->at[t], &step))
+            call_term(forces, t, terms->at[t]->prepare, &step);
+        forces->images_lag = false;
+    }
+}
+
+/* Finishes the terms that need no start if `early`, else the rest. Without `has_early`, all are
+ * late. */
+static void finish_terms(Forces *forces, ForceStep *step, bool has_early, bool early) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    for (int t = 0; t < terms->count; t++)
+        if ((has_early && terms->at[t]->needs_no_start) == early &&
+            !runs_behind_return(forces, t)) {
+            call_term(forces, t, terms->at[t]->finish, step);
+            step->forces_unset = false;
+        }
+}
+
 static bool run_terms(Forces *forces, ForceStep step) {
     Simulation *simulation = forces->simulation;
-    const ForceTerms *terms = &simulation->terms;
-    for (int t = 0; t < terms->count; t++)
-        call_term(forces, t, terms->at[t]->prepare, &step);
+    bool kspace_has_begun = false;
+    TRY(start_first_terms(forces, &step, &kspace_has_begun));
+    prepare_terms(forces, step);
+    neighborhood_begin_check(&forces->neighborhood);
     if (step.level > TALLY_FORCES)
         array_zero(step.tally, step.atom_side);
+    /* Small kernels cost nothing while kspace has the GPU. */
+    bool has_early = kspace_has_begun && !neighborhood_has_ghost_forces(&forces->neighborhood);
+    finish_terms(forces, &step, has_early, true);
 
     /* What the host's terms fetch is ready here, and travels while the device's terms run. */
     if (simulation->placement.pair == DEVICE && simulation->placement.kspace == HOST)
@@ -127,15 +174,12 @@ static bool run_terms(Forces *forces, ForceStep step) {
     bool started = start_terms(forces, DEVICE, &step);
     device_merge();
     TRY(started);
+    neighborhood_end_check(&forces->neighborhood); /* here, since it ends a graph */
     if (!simulation->placement.overlap)
         device_wait();
     TRY(start_terms(forces, HOST, &step));
 
-    for (int t = 0; t < terms->count; t++)
-        if (!runs_behind_return(forces, t)) {
-            call_term(forces, t, terms->at[t]->finish, &step);
-            step.forces_unset = false;
-        }
+    finish_terms(forces, &step, has_early, false);
     if (step.forces_unset)
         array_zero(&simulation->system.atoms.force, step.atom_side);
     return true;
@@ -159,7 +203,9 @@ static bool run_last_terms(Forces *forces, ForceStep step) {
     const ForceTerms *terms = &forces->simulation->terms;
     step.forces_unset = false;
     for (int t = 0; t < terms->count; t++)
-        if (runs_behind_return(forces, t)) {
+        if (starts_with_interior(forces, t)) {
+            call_term(forces, t, terms->at[t]->finish_interior, &step);
+        } else if (runs_behind_return(forces, t)) {
             TRY(start_term(forces, t, &step));
             call_term(forces, t, terms->at[t]->finish, &step);
         }
@@ -174,7 +220,8 @@ static void return_ghost_shares(Halo *halo, const ForceStep *step) {
         }
 }
 
-/* The last terms, and the sum of the tally, hide the return of the forces on ghosts. */
+/* The rest of the interior, the last terms, and the sum of the tally, hide the return of the forces
+ * on ghosts. */
 static bool gather_results(Forces *forces, const ForceStep *step) {
     Simulation *simulation = forces->simulation;
     Halo *halo = &forces->neighborhood.halo;
@@ -212,10 +259,10 @@ bool forces_compute(Forces *forces, Demand demand) {
     if (forces->sites.exist)
         charge_sites_place(&forces->sites);
     TRY(run_terms(forces, step));
-    forces->ghosts_lag = false;
     if (forces->sites.exist)
         charge_sites_spread(&forces->sites);
     TRY(gather_results(forces, &step));
+    forces->ghosts_lag = false;
     if (demand.level > TALLY_FORCES && !demand.trace_only) {
         simulation->tally_level = demand.level;
         simulation->tallied_per_atom = demand.per_atom;

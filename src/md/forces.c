@@ -143,6 +143,7 @@ ForceStep forces_term_step(Forces *forces, TallyLevel level) {
                        .level = level,
                        .tally = &simulation->tally,
                        .forces_unset = true,
+
                        .step = simulation->clock.step,
                        .first = simulation->clock.step == simulation->clock.first_step};
 }
@@ -162,16 +163,22 @@ static bool refresh_fixes(Forces *forces) {
     return true;
 }
 
-/* Fixes go first, as a constraint takes over bonds and angles from their terms. */
+/* Fixes go before terms, as a constraint takes over bonds and angles from theirs. Only a list that
+ * is not waited for goes first, to keep the GPU busy meanwhile. */
 static bool refresh_terms(Forces *forces) {
     Atoms *atoms = &forces->simulation->system.atoms;
     int ghosts = neighborhood_has_ghost_forces(&forces->neighborhood) ? atoms->ghost_count : 0;
     array_reset(&atoms->force, (size_t)atoms->count + (size_t)ghosts);
-    TRY(refresh_fixes(forces));
-    TRY(!forces->sites.exist || charge_sites_refresh(&forces->sites));
     ForceStep step = forces_term_step(forces, TALLY_FORCES);
     const ForceTerms *terms = &forces->simulation->terms;
-    for (int t = 0; t < terms->count; t++)
+    bool presumes = forces->neighborhood.may_presume && terms->count > 0 &&
+                    terms->at[0]->lists_fell_short && !forces->sites.exist;
+    step.may_presume = presumes;
+    TRY(!presumes || terms->at[0]->refresh(terms->at[0], &step));
+    step.may_presume = false;
+    TRY(refresh_fixes(forces));
+    TRY(!forces->sites.exist || charge_sites_refresh(&forces->sites));
+    for (int t = presumes; t < terms->count; t++)
         TRY(terms->at[t]->refresh(terms->at[t], &step));
     return true;
 }
@@ -258,11 +265,27 @@ bool forces_update(Forces *forces, bool rebuild) {
     }
     if (!neighborhood_has_ghosts(&forces->neighborhood))
         return true;
+    const ForceTerms *terms = &forces->simulation->terms;
     forces->ghosts_lag = forces->simulation->comm->size > 1;
+    forces->images_lag = !forces->ghosts_lag && !forces->sites.exist && terms->count > 0 &&
+                         terms->at[0]->moves_images;
+    if (forces->images_lag)
+        return true;
     timer_enter(&statistics->timer, PHASE_COMM);
     if (!forces->ghosts_lag)
         halo_forward_positions(&forces->neighborhood.halo);
     return true;
+}
+
+bool forces_confirm(Forces *forces, Demand demand) {
+    forces->neighborhood.may_presume = false;
+    TRY(neighborhood_confirm(&forces->neighborhood));
+    const ForceTerms *terms = &forces->simulation->terms;
+    ForceTerm *first = terms->count > 0 ? terms->at[0] : NULL;
+    if (!first || !first->lists_fell_short || !first->lists_fell_short(first))
+        return true;
+    ForceStep step = forces_term_step(forces, TALLY_FORCES);
+    return first->refresh(first, &step) && forces_compute(forces, demand);
 }
 
 /* Stands terms in double in for the pair style's, for one evaluation. */

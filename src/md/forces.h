@@ -12,6 +12,7 @@ typedef struct {
     KspaceSplit kspace;
     PairRun pair_run;
     bool ghosts_lag; /* whether forces_compute is to move the ghosts, behind the interior's work */
+    bool images_lag; /* or to have the first term move them */
     bool omits_halo; /* for timing: it neither moves the ghosts nor returns their forces */
     bool is_being_tuned; /* then a GPU runs its terms in turn, so that each has a time of its own */
 } Forces;
@@ -29,10 +30,13 @@ FixStep forces_fix_step(Forces *forces, TallyLevel level);
 bool forces_begin(Forces *forces, Knobs knobs);
 /* The same in the middle of a run, in place of a rebuild. It logs nothing. */
 bool forces_change_knobs(Forces *forces, Knobs knobs);
-/* Once the atoms have moved: rebuilds the lists, or else moves the ghosts after their atoms. On
- * several ranks the ghosts get there only during the next forces_compute. */
+/* Once the atoms have moved: rebuilds the lists, or else moves the ghosts after their atoms. They
+ * may get there only during the next forces_compute. */
 bool forces_update(Forces *forces, bool rebuild);
 /* Sets atoms.force and, at a level above TALLY_FORCES, the simulation's tally. */
 bool forces_compute(Forces *forces, Demand demand);
-/* The same at TALLY_ENERGY, for the start of a run. */
+/* After that, if the neighbourhood `may_presume`: takes the verdicts on a rebuild, and mends the
+ * lists and the forces if need be. */
+bool forces_confirm(Forces *forces, Demand demand);
+/* As forces_compute at TALLY_ENERGY, for the start of a run. */
 bool forces_compute_first(Forces *forces, bool per_atom);

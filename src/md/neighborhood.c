@@ -93,15 +93,24 @@ static bool finish_check(Neighborhood *neighborhood) {
 
 static bool skin_is_used_up(Neighborhood *neighborhood, int64_t age, bool may_presume) {
     static const double RISE_MARGIN = 1.25;
-    drift_measure(&neighborhood->grid, &neighborhood->built_in);
     double expected =
         (age > 1 ? neighborhood->drift : 0) + RISE_MARGIN * fmax(neighborhood->drift_rise, 0);
     neighborhood->check_is_pending = may_presume && expected < neighborhood->skin;
-    return !neighborhood->check_is_pending && finish_check(neighborhood);
+    if (neighborhood->check_is_pending)
+        return false;
+    drift_measure(&neighborhood->grid, &neighborhood->built_in);
+    return finish_check(neighborhood);
 }
 
-bool neighborhood_was_stale(Neighborhood *neighborhood) {
-    return neighborhood->check_is_pending && finish_check(neighborhood);
+void neighborhood_begin_check(Neighborhood *neighborhood) {
+    if (!neighborhood->check_is_pending)
+        return;
+    timer_enter(&neighborhood->simulation->statistics.timer, PHASE_NEIGH);
+    drift_measure(&neighborhood->grid, &neighborhood->built_in);
+}
+
+void neighborhood_end_check(Neighborhood *neighborhood) {
+    neighborhood->was_stale = neighborhood->check_is_pending && finish_check(neighborhood);
 }
 
 /* With `check yes`, LAMMPS looks only as often as `every` and `delay` allow, and can miss pairs.
@@ -123,13 +132,13 @@ bool neighborhood_is_stale(Neighborhood *neighborhood, bool may_presume) {
 }
 
 /* Confines the atoms, and hands them to their ranks. */
-static bool distribute(Neighborhood *neighborhood, double longest_jump) {
+static bool distribute(Neighborhood *neighborhood, double longest_jump, Confinement *confined) {
     Simulation *simulation = neighborhood->simulation;
     System *system = &simulation->system;
     Side side = simulation->placement.atoms;
-    int64_t escaped = 0;
-    TRY(confine_atoms(system, simulation->comm, side, longest_jump, &escaped) ||
+    TRY(confine_atoms(system, simulation->comm, side, longest_jump, confined) ||
         FAIL_BLOWN_UP(BEFORE_FORCES, 0, "%s", error_message()));
+    int64_t escaped = confined->escaped;
     if (escaped && simulation->lost == LOST_ERROR)
         return FAIL_BLOWN_UP(BEFORE_FORCES, escaped,
                              "atom %" PRId64
@@ -162,24 +171,34 @@ static bool find_ghosts(Neighborhood *neighborhood, double reach) {
     if (is_spare)
         halo_mark_spares(halo, is_spare);
     grid_order_ghosts(&neighborhood->grid, is_spare);
-    halo_settle(halo, &neighborhood->grid.order);
-    if (neighborhood->is_many_body || neighborhood->is_bonded)
-        halo_forward(halo, halo->side, &atoms->id);
+    halo_settle(halo, &neighborhood->grid.sort.order,
+                neighborhood->is_many_body || neighborhood->is_bonded);
     if (neighborhood->is_many_body)
         halo_forward(halo, halo->side, &atoms->groups);
     return true;
+}
+
+/* Each change of phase costs a GPU microseconds, and on one rank there are no messages to time. */
+static Phase phase_of_moves(const Simulation *simulation) {
+    return simulation->comm->size == 1 && simulation->placement.atoms == DEVICE ? PHASE_NEIGH
+                                                                                : PHASE_COMM;
 }
 
 /* Finds the ghosts, as often as it takes to have every bonded partner among them. */
 static bool find_partners(Neighborhood *neighborhood, double reach) {
     Timer *timer = &neighborhood->simulation->statistics.timer;
     for (bool again = true; again;) {
-        timer_enter(timer, PHASE_COMM);
+        timer_enter(timer, phase_of_moves(neighborhood->simulation));
         TRY(!neighborhood_has_ghosts(neighborhood) || find_ghosts(neighborhood, reach));
         timer_enter(timer, PHASE_NEIGH);
         if (!neighborhood->is_bonded)
             break;
         locator_build(&neighborhood->locator);
+        neighborhood->review_is_pending =
+            bonded_reach_survey(&neighborhood->bonded, &neighborhood->locator) &&
+            neighborhood->may_presume;
+        if (neighborhood->review_is_pending)
+            break;
         TRY(bonded_reach_review(&neighborhood->bonded, &neighborhood->locator, &again));
     }
     return true;
@@ -191,8 +210,9 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
     Grid *grid = &neighborhood->grid;
     double list_cutoff = neighborhood->cutoff + neighborhood->skin;
     bool first = simulation->clock.step == simulation->clock.first_step;
-    timer_enter(timer, PHASE_COMM);
-    TRY(distribute(neighborhood, first ? INFINITY : 2 * list_cutoff));
+    timer_enter(timer, phase_of_moves(simulation));
+    Confinement confined;
+    TRY(distribute(neighborhood, first ? INFINITY : 2 * list_cutoff, &confined));
     if (neighborhood->may_be_dangerous)
         simulation->statistics.dangerous_builds += finish_check(neighborhood);
     neighborhood->may_be_dangerous = false;
@@ -206,7 +226,9 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
             "the box's edges add up to more than two million cutoffs, which is duomd's "
             "limit; if it grew so, look for overlapping atoms or too long a timestep");
     timer_enter(timer, PHASE_NEIGH);
-    grid_sort_atoms(grid, list_cutoff + margin);
+    bool has_bounds =
+        simulation->comm->size == 1 && !box_is_shrink_wrapped(&neighborhood->built_in);
+    grid_sort_atoms(grid, list_cutoff + margin, has_bounds ? confined.bounds : NULL);
     TRY(find_partners(neighborhood, neighborhood->cutoff > 0 ? list_cutoff + margin : 0));
     if (grid->exclusions)
         exclusions_find(grid->exclusions);
@@ -214,7 +236,13 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
     return true;
 }
 
+bool neighborhood_confirm(Neighborhood *neighborhood) {
+    bool was_pending = neighborhood->review_is_pending, has_grown = false;
+    neighborhood->review_is_pending = false;
+    return !was_pending ||
+           bonded_reach_review(&neighborhood->bonded, &neighborhood->locator, &has_grown);
+}
+
 bool simulation_wrap_atoms(Simulation *simulation) {
-    int64_t escaped = 0;
-    return confine_atoms(&simulation->system, simulation->comm, HOST, INFINITY, &escaped);
+    return confine_atoms(&simulation->system, simulation->comm, HOST, INFINITY, &(Confinement){0});
 }

@@ -21,6 +21,9 @@ typedef struct {
     /* At the latest check: the steps since a rebuild, and how much of the skin was used up. */
     int64_t age;
     double drift;
+    /* Set by the step loop, if forces may be launched before the verdicts on the lists are in. */
+    bool may_presume;
+    bool was_stale; /* whether the latest forces came from lists that were wrongly presumed good */
     /* The rest is private. */
     Balancer balancer;
     Routes migration;
@@ -29,7 +32,7 @@ typedef struct {
     Box built_in;
     int64_t built_step;
     double drift_rise; /* between the latest two checks */
-    bool check_is_pending;
+    bool check_is_pending, review_is_pending;
     bool may_be_dangerous; /* under `check no`: the coming rebuild reads the drift */
 } Neighborhood;
 
@@ -42,12 +45,15 @@ void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairN
 void neighborhood_release(Neighborhood *neighborhood);
 
 /* Whether the atoms, as they are now, need a rebuild. Collective. If it `may_presume`, and the
- * drift so far makes that unlikely, it says no without waiting for the check. */
+ * drift so far makes that unlikely, it says no and puts the check off. */
 bool neighborhood_is_stale(Neighborhood *neighborhood, bool may_presume);
-/* Completes such a check, and returns whether it presumed wrongly. */
-bool neighborhood_was_stale(Neighborhood *neighborhood);
+/* Launch such a check, if there is one, and wait for it to set `was_stale`. */
+void neighborhood_begin_check(Neighborhood *neighborhood);
+void neighborhood_end_check(Neighborhood *neighborhood);
 /* Wraps, balances, migrates and sorts the atoms, and finds their ghosts. Collective. */
 bool neighborhood_rebuild(Neighborhood *neighborhood);
+/* Fails if that presumed wrongly that no bond is too long. */
+bool neighborhood_confirm(Neighborhood *neighborhood);
 /* NULL unless the system is bonded. */
 Locator *neighborhood_locator(Neighborhood *neighborhood);
 bool neighborhood_has_ghosts(const Neighborhood *neighborhood);

@@ -43,7 +43,8 @@ typedef struct {
     FreedomRule freedom;
     double timestep, progress;
     double thermal_energy; /* kT */
-    bool resets_reference, owes_scaling;
+    bool resets_reference;
+    const double *owed_sums; /* if the reservoirs have yet to end the last step: its `measured` */
 } ReservoirArgs;
 
 /* Half a step of the thermostat. It only scales velocities, so they need not be measured again. */
@@ -90,7 +91,7 @@ PHYSICS Triangle kinetic_after_thermostat(const ReservoirArgs *a) {
 
 PHYSICS void begin_chains(const ReservoirArgs *a, int item) {
     (void)item;
-    a->maps->owed_scale = a->owes_scaling ? a->maps->thermostat_scale : 1;
+    a->maps->owed_scale = a->owed_sums ? a->maps->thermostat_scale : 1;
     if (a->settings.has_barostat)
         barostat_thermalise(&a->state->barostat, &a->settings.barostat, a->timestep);
     nose_hoover_aim(a->state, &a->settings, a->thermal_energy);
@@ -117,25 +118,31 @@ PHYSICS void begin_barostat(const ReservoirArgs *a, int item) {
 }
 KERNEL(begin_barostat, ReservoirArgs)
 
-PHYSICS void begin_reservoirs(const ReservoirArgs *a, int item) {
-    begin_chains(a, item);
-    if (a->settings.has_barostat)
-        begin_barostat(a, item);
-}
-KERNEL(begin_reservoirs, ReservoirArgs)
-
-PHYSICS void end_reservoirs(const ReservoirArgs *a, int item) {
-    (void)item;
-    a->state->kinetic = kinetic_tensor(a->measured);
+PHYSICS void end_with_sums(const ReservoirArgs *a, const double *measured) {
+    a->state->kinetic = kinetic_tensor(measured);
     if (a->recounts)
-        nose_hoover_recount(a->state, freedom_of(&a->freedom, a->measured));
+        nose_hoover_recount(a->state, freedom_of(&a->freedom, measured));
     if (a->settings.has_barostat) {
         advance_strain_rate(a, &a->state->kinetic);
         barostat_thermalise(&a->state->barostat, &a->settings.barostat, a->timestep);
     }
     advance_thermostat(a);
 }
+
+PHYSICS void end_reservoirs(const ReservoirArgs *a, int item) {
+    (void)item;
+    end_with_sums(a, a->measured);
+}
 KERNEL(end_reservoirs, ReservoirArgs)
+
+PHYSICS void begin_reservoirs(const ReservoirArgs *a, int item) {
+    if (a->owed_sums)
+        end_with_sums(a, a->owed_sums);
+    begin_chains(a, item);
+    if (a->settings.has_barostat)
+        begin_barostat(a, item);
+}
+KERNEL(begin_reservoirs, ReservoirArgs)
 
 typedef struct {
     Motion motion;

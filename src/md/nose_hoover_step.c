@@ -100,8 +100,9 @@ static bool begin_fused(NoseHoover *nose_hoover, const FixStep *step) {
     TRY(!nose_hoover->remeasures || remeasure(nose_hoover, step, &reservoirs));
     if (nose_hoover->settings.has_barostat)
         reservoirs.new_box = system_modify_box(step->system, step->side);
-    reservoirs.owes_scaling = nose_hoover->owes_scaling;
-    nose_hoover->owes_scaling = false;
+    if (nose_hoover->owes_end)
+        reservoirs.owed_sums = array_read(&nose_hoover->measured, step->side);
+    nose_hoover->owes_end = false;
     begin_reservoirs_launch(step->side, 1, &reservoirs);
 
     CoupledMotionArgs motion = motion_arguments(nose_hoover, step);
@@ -116,13 +117,14 @@ static void end_fused(NoseHoover *nose_hoover, const FixStep *step) {
     kick_scale_and_measure_launch(step->side, count, &motion,
                                   array_overwrite(&nose_hoover->measured, step->side));
     comm_sum_array(step->comm, &nose_hoover->measured);
+    nose_hoover->owes_end = step->joins_next_step && !nose_hoover->remeasures;
+    if (nose_hoover->owes_end)
+        return;
 
     ReservoirArgs reservoirs = reservoir_arguments(nose_hoover, step);
     reservoirs.measured = array_read(&nose_hoover->measured, step->side);
     end_reservoirs_launch(step->side, 1, &reservoirs);
-
-    nose_hoover->owes_scaling = step->joins_next_step && !nose_hoover->remeasures;
-    if (nose_hoover_has_thermostat(&nose_hoover->settings) && !nose_hoover->owes_scaling) {
+    if (nose_hoover_has_thermostat(&nose_hoover->settings)) {
         motion = motion_arguments(nose_hoover, step);
         apply_thermostat_launch(step->side, count, &motion);
     }

@@ -14,9 +14,9 @@ typedef struct {
     /* Chosen for each run. */
     GroupMask dilated;
     bool is_fused;
-    bool remeasures;                /* whether other fixes may change velocities between steps */
-    bool owes_scaling;              /* by the thermostat, from the end of the last step */
-    Array state, maps;              /* one NoseHooverState and one NoseHooverMaps */
+    bool remeasures;   /* whether other fixes may change velocities between steps */
+    bool owes_end;     /* of the last step: the reservoirs' half step, and its scaling */
+    Array state, maps; /* one NoseHooverState and one NoseHooverMaps */
     Array measured, measured_other; /* kinetic sums */
 } NoseHoover;
 

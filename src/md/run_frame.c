@@ -70,10 +70,16 @@ static bool takes_part(const Run *run, const Observer *observer) {
     return !owner || owner->minimizes;
 }
 
+static bool acts_at(const Run *run, const Fix *fix, FixStage stage) {
+    const FixMethods *methods = fix->methods;
+    return methods->stage[stage] && (stage != FIX_AFTER_STEP || !methods->is_due ||
+                                     methods->is_due(fix, run->simulation->clock.step));
+}
+
 bool run_fixes(Run *run, FixStage stage) {
     Simulation *simulation = run->simulation;
     FOR_ACTIVE_FIXES (fix, run) {
-        if (!fix->methods->stage[stage])
+        if (!acts_at(run, fix, stage))
             continue;
         timer_enter(&simulation->statistics.timer, PHASE_MODIFY);
         copy_ledger_blame("fix", fix->id);
@@ -145,13 +151,14 @@ static bool rebuild_lists(Run *run) {
 }
 
 bool run_update_forces(Run *run, Demand demand) {
-    bool stale = lists_are_stale(run, run_ahead_may_presume(run, demand));
+    Neighborhood *neighborhood = &run->forces.neighborhood;
+    neighborhood->may_presume = run_ahead_may_presume(run, demand);
+    bool stale = lists_are_stale(run, neighborhood->may_presume);
     TRY(stale ? rebuild_lists(run) : update_lists(run, false));
     run->forces.is_being_tuned = run->tuner.active;
     TRY(forces_compute(&run->forces, demand));
-    if (!neighborhood_was_stale(&run->forces.neighborhood))
-        return true;
-    return rebuild_lists(run) && forces_compute(&run->forces, demand);
+    TRY(!neighborhood->was_stale || (rebuild_lists(run) && forces_compute(&run->forces, demand)));
+    return forces_confirm(&run->forces, demand);
 }
 
 static bool is_past_deadline(const Run *run) {
@@ -181,8 +188,8 @@ static bool steps_are_joined(const Run *run) {
     for (int k = 0; k < run->plan->observer_count; k++)
         users += 2 * run->due[k];
     FOR_ACTIVE_FIXES (fix, run)
-        users += fix->methods->stage[FIX_BEGIN_STEP] || fix->methods->stage[FIX_END_STEP] ||
-                 fix->methods->stage[FIX_AFTER_STEP];
+        users += acts_at(run, fix, FIX_BEGIN_STEP) || acts_at(run, fix, FIX_END_STEP) ||
+                 acts_at(run, fix, FIX_AFTER_STEP);
     return users == 1 && run->simulation->clock.step < run->simulation->clock.last_step;
 }
 

@@ -23,13 +23,12 @@ void drift_measure(Grid *grid, const Box *built_in) {
                            .spots = array_read(&grid->spots, side),
                            .position = array_read(&atoms->position, side),
                            .squared_moves = side == HOST ? open_moves(grid, atoms->count) : NULL};
-    measure_drift_launch(side, atoms->count, &arguments, kernel_second_mailbox(side));
-    kernel_post(side);
+    measure_drift_launch(side, atoms->count, &arguments, reply_open(&grid->drift_reply, side));
 }
 
 double drift_collect(Grid *grid, double distance) {
     double drift[DRIFT_SIZE];
-    kernel_collect_posted(grid->side, drift, DRIFT_SIZE);
+    reply_read(&grid->drift_reply, drift, DRIFT_SIZE);
     grid->longest_move = sqrt(fmax(drift[DRIFT_SQUARED], 0));
     return 2 * grid->longest_move + distance * fmax(drift[DRIFT_COMPRESSION], 0);
 }

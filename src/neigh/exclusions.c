@@ -54,7 +54,9 @@ bool exclusions_spare_level(const Exclusions *exclusions, int level) {
 static void find_special_pairs(Exclusions *exclusions) {
     System *system = exclusions->halo->system;
     Side side = exclusions->halo->side;
-    int owned = system->atoms.count, count = 0;
+    int owned = system->atoms.count;
+    bool has_same_atoms = halo_has_only_images(exclusions->halo) &&
+                          exclusions->first_special.count == (size_t)owned + 1;
     array_reset(&exclusions->first_special, (size_t)owned + 1);
     FindSpecialPairsArgs arguments = {.topology = topology_view(system, side),
                                       .locator = locator_view(exclusions->locator),
@@ -63,9 +65,7 @@ static void find_special_pairs(Exclusions *exclusions) {
                                       .position = array_read(&system->atoms.position, side),
                                       .first = array_overwrite(&exclusions->first_special, side)};
     count_special_pairs_launch(side, owned, &arguments);
-    scan_counts(side, &exclusions->first_special);
-    array_peek(&exclusions->first_special, (size_t)owned, 1, &count);
-    array_reset(&exclusions->special_pairs, (size_t)count);
+    scan_for_list(side, &exclusions->first_special, &exclusions->special_pairs, has_same_atoms);
     arguments.pairs = array_overwrite(&exclusions->special_pairs, side);
     list_special_pairs_launch(side, owned, &arguments);
 }

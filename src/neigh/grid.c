@@ -1,8 +1,9 @@
 #include "neigh/grid.h"
 
-#include "accel/sort.h"
 #include "base/memory.h"
 #include "neigh/grid_kernels.h"
+
+#include <string.h>
 
 enum { ATOMS_PER_CELL = 2 };
 /* Cell counts are bounded, so an empty box costs nothing, keys fit, and a float can tell the cells
@@ -15,21 +16,19 @@ enum { FIRST_CROWDING_ROUNDS = 3, SORTS_PER_CROWDING_CHECK = 32 };
 void grid_init(Grid *grid, System *system, Side side, int column_atoms) {
     *grid = (Grid){.spots = ARRAY_OF(SpotCluster, "spots"),
                    .starts = ARRAY_OF(int, "cell starts"),
-                   .order = ARRAY_OF(int, "sort order"),
                    .squared_moves = ARRAY_OF(float, "moves since the rebuild"),
                    .system = system,
                    .side = side,
                    .column_atoms = column_atoms,
-                   .crowding = 1,
-                   .keys = ARRAY_OF(uint32_t, "sort keys"),
-                   .scratch = ARRAY_OF(uint32_t, "sort scratch")};
+                   .crowding = 1};
+    bucket_sort_init(&grid->sort, side, HEIGHT_BITS);
 }
 
 void grid_release(Grid *grid) {
-    Array *arrays[] = {&grid->spots,         &grid->starts, &grid->order,
-                       &grid->squared_moves, &grid->keys,   &grid->scratch};
-    for (int i = 0; i < COUNT_OF(arrays); i++)
-        array_release(arrays[i]);
+    array_release(&grid->spots);
+    array_release(&grid->starts);
+    array_release(&grid->squared_moves);
+    bucket_sort_release(&grid->sort);
 }
 
 double grid_rounding_margin(const Box *box, double cutoff) {
@@ -79,10 +78,12 @@ static void choose_cells(Grid *grid, vec3 extent) {
 }
 
 /* Sets the origin and unit, and returns the extent of the owned atoms in that unit. */
-static vec3 measure_extent(Grid *grid, double reach) {
+static vec3 measure_extent(Grid *grid, double reach, const double *known) {
     Atoms *atoms = &grid->system->atoms;
     double bounds[6] = {0};
-    if (atoms->count > 0) {
+    if (atoms->count > 0 && known) {
+        memcpy(bounds, known, sizeof bounds);
+    } else if (atoms->count > 0) {
         bound_atoms_launch(grid->side, atoms->count,
                            &(GridArgs){.position = array_read(&atoms->position, grid->side)},
                            kernel_mailbox(grid->side));
@@ -97,20 +98,17 @@ static vec3 measure_extent(Grid *grid, double reach) {
 static void order_atoms(Grid *grid, int kind, int first, int count, const int *is_spare) {
     Side side = grid->side;
     int cells = grid_cell_count(&grid->shape);
+    int buckets = cells + (is_spare ? divide_up(count, SPARES_PER_BUCKET) : 0);
     const vec3 *position = array_read(&grid->system->atoms.position, side);
-    array_reset(&grid->keys, (size_t)count);
     key_atom_launch(side, count,
                     &(GridArgs){.shape = grid->shape,
                                 .position = position + first,
                                 .is_spare = is_spare,
-                                .keys = array_overwrite(&grid->keys, side)});
+                                .entry = bucket_sort_open(&grid->sort, count, buckets)});
     size_t first_start = (size_t)kind * (cells + 1);
-    Buckets buckets = {HEIGHT_BITS, cells + (is_spare ? divide_up(count, SPARES_PER_BUCKET) : 0),
-                       first, NULL};
-    array_resize(&grid->starts, first_start + buckets.count + 1);
-    buckets.starts =
-        (int *)(kind == OWNED ? array_overwrite : array_modify)(&grid->starts, side) + first_start;
-    sort_into_buckets(side, &grid->keys, buckets, &grid->order, &grid->scratch);
+    array_resize(&grid->starts, first_start + buckets + 1);
+    int *starts = (kind == OWNED ? array_overwrite : array_modify)(&grid->starts, side);
+    bucket_sort_finish(&grid->sort, first, starts + first_start);
     array_resize(&grid->starts, ATOM_KINDS * ((size_t)cells + 1));
 }
 
@@ -129,9 +127,9 @@ static bool update_crowding(Grid *grid) {
     return true;
 }
 
-void grid_sort_atoms(Grid *grid, double reach) {
+void grid_sort_atoms(Grid *grid, double reach, const double *bounds) {
     Atoms *atoms = &grid->system->atoms;
-    vec3 extent = measure_extent(grid, reach);
+    vec3 extent = measure_extent(grid, reach, bounds);
     int rounds =
         grid->sorts == 0 ? FIRST_CROWDING_ROUNDS : grid->sorts % SORTS_PER_CROWDING_CHECK == 0;
     grid->sorts++;
@@ -139,7 +137,7 @@ void grid_sort_atoms(Grid *grid, double reach) {
         choose_cells(grid, extent);
         order_atoms(grid, OWNED, 0, atoms->count, NULL);
     } while (rounds-- > 0 && update_crowding(grid));
-    atoms_reorder(atoms, grid->side, &grid->order, atoms->count);
+    atoms_reorder(atoms, grid->side, &grid->sort.order, atoms->count);
 }
 
 void grid_order_ghosts(Grid *grid, Array *is_spare) {

@@ -5,6 +5,8 @@
  * simply CLUSTER_SIZE atoms in a row. Ghosts are sorted the same way, after the owned atoms. */
 #pragma once
 
+#include "accel/bucket_sort.h"
+#include "accel/reply.h"
 #include "accel/threads.h"
 #include "system/system.h"
 
@@ -30,7 +32,7 @@ typedef struct {
     GridShape shape;
     Array spots;      /* SpotCluster */
     Array starts;     /* int: for each kind, the first atom of each cell, and then the end */
-    Array order;      /* int: where the latest sort took each atom or ghost from */
+    BucketSort sort;  /* its order says where the latest sort took each atom or ghost from */
     int spare_ghosts; /* the last ones, which are in no cell */
     struct Exclusions *exclusions; /* what lists on this grid leave out; may be NULL */
     /* The bound of drift.h, as the step loop last found it; infinite if it does not follow it. On
@@ -44,7 +46,7 @@ typedef struct {
     int column_atoms;
     double crowding;
     int64_t sorts;
-    Array keys, scratch;
+    Reply drift_reply;
 } Grid;
 
 /* Columns are as wide as a cube that holds `column_atoms`. */
@@ -54,9 +56,10 @@ void grid_release(Grid *grid);
 /* How much longer than a cutoff the reach must be, so that the rounding of spots loses no pair. */
 double grid_rounding_margin(const Box *box, double cutoff);
 
-/* Lays the grid over the owned atoms, and sorts them. */
-void grid_sort_atoms(Grid *grid, double reach);
-/* Sets `order` for the ghosts, which the caller then moves. `is_spare` is NULL, or as
+/* Lays the grid over the owned atoms, and sorts them. `bounds` is NULL, or minus their least
+ * coordinates and then their greatest. */
+void grid_sort_atoms(Grid *grid, double reach, const double *bounds);
+/* Finds the order of the ghosts, which the caller then moves. `is_spare` is NULL, or as
  * halo_mark_spares leaves it. */
 void grid_order_ghosts(Grid *grid, Array *is_spare);
 /* Records the spots of atoms and ghosts. */

@@ -14,7 +14,7 @@ typedef struct {
     const vec3 *position;
     const int *is_spare; /* may be NULL */
     int count;
-    uint32_t *keys;
+    KeyEntry entry;
     SpotCluster *spots;
     const int *starts;
 } GridArgs;
@@ -39,9 +39,10 @@ PHYSICS void key_atom(const GridArgs *a, int i) {
     int height = (int)(grid_place(shape, 2, spot_of(a, i, 2)) * (1 << HEIGHT_BITS));
     int column = x * shape->cells.y + snake(x, y, shape->cells.y);
     int heights = shape->cells.z << HEIGHT_BITS;
-    a->keys[i] = (uint32_t)(column * heights + snake(column, height, heights));
+    uint32_t key = (uint32_t)(column * heights + snake(column, height, heights));
     if (a->is_spare && a->is_spare[i])
-        a->keys[i] = (uint32_t)(grid_cell_count(shape) + i / SPARES_PER_BUCKET) << HEIGHT_BITS;
+        key = (uint32_t)(grid_cell_count(shape) + i / SPARES_PER_BUCKET) << HEIGHT_BITS;
+    enter_key(&a->entry, i, key);
 }
 KERNEL(key_atom, GridArgs)
 

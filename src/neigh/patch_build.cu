@@ -218,3 +218,7 @@ void limit_patch_groups(int staged_bytes, int *groups) {
     while (Stage::bytes(*groups, *groups, FEWEST_THREADS) > cuda_most_shared_bytes())
         --*groups;
 }
+
+void count_patch_slots(int *slots) {
+    *slots = 2 * cuda_multiprocessor_count();
+}

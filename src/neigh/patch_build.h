@@ -23,6 +23,8 @@ typedef struct {
     double *report;                /* gets the needs */
 } PatchBuildArgs;
 
+/* How many blocks of a loop over patches run at once, if shared memory allows. */
+DECLARE_CUDA_LAUNCH(count_patch_slots, int *slots)
 DECLARE_CUDA_LAUNCH(build_patches, const PatchBuildArgs *arguments)
 /* Sets the most groups that a patch can have, for the build and for a loop with `staged_bytes`. */
 DECLARE_CUDA_LAUNCH(limit_patch_groups, int staged_bytes, int *groups)

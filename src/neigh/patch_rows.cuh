@@ -274,7 +274,7 @@ static __device__ void fill_rows(const PatchBuildArgs &a, const Patch &patch, co
         if (own_bank() == 0)
             row->place[lane / GROUP_ATOMS] = (uint16_t)(index < atoms ? place : 0);
         if (lane == 0) {
-            row->length = length;
+            row->length = length <= a.view.room ? length : 0;
             row->first_group = patch.first_group;
         }
         longest = max(longest, length);

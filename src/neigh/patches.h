@@ -23,7 +23,7 @@ typedef struct ALIGNED(16) {
 /* A place is an index among the patch's staged atoms. The first group's stand for no atom. */
 typedef struct ALIGNED(16) {
     uint16_t place[PATCH_ROW_ATOMS];
-    int length;      /* in rounds for each atom; at least 1 */
+    int length;      /* in rounds for each atom; 0 only if the room fell short */
     int first_group; /* the patch's */
 } PatchRow;
 
@@ -35,10 +35,10 @@ typedef struct ALIGNED(16) {
 typedef struct {
     Patch *patches;
     PatchRow *rows;
-    int *staged;   /* an atom or NO_ATOM, for each place */
-    Round *rounds; /* by row, then `room` rounds, then the row's atom */
-    int patch_count, row_count, room;
-    int most_groups; /* in any one patch */
+    int *staged;                      /* an atom or NO_ATOM, for each place */
+    Round *rounds;                    /* by row, then `room` rounds, then the row's atom */
+    int patch_count, row_count, room; /* the rows are those of the last build that was awaited */
+    int most_groups;                  /* that any one patch can have */
 } PatchView;
 
 PHYSICS Round *patch_round(const PatchView *view, int row, int row_atom, int round) {
@@ -66,12 +66,15 @@ typedef struct Patches Patches;
 /* The most neighbours that an atom can have on average, if patches are to fit on this device. */
 double patches_most_neighbors(void);
 
-/* `staged_bytes` is the shared memory that a loop needs for each staged atom. */
-Patches *patches_new(int staged_bytes);
+/* `staged_bytes` is the shared memory that a loop needs for each staged atom. On most steps it
+ * takes only `usual_bytes`. */
+Patches *patches_new(int staged_bytes, int usual_bytes);
 void patches_free(Patches *patches);
 /* `light_types` is NULL, or has an int for each type from 0: whether its atoms go in the last rows.
  * Returns false, with no message, if atoms are too sparse for patches to pay or too dense to fit.
- */
-bool patches_build(Patches *patches, Grid *grid, Array *light_types);
+ * If it `may_presume` that the room of the last build will do, it does not wait to find out. */
+bool patches_build(Patches *patches, Grid *grid, Array *light_types, bool may_presume);
+/* Whether it presumed wrongly. Loops can run over such patches, but miss pairs. */
+bool patches_fell_short(Patches *patches);
 PatchView patches_view(Patches *patches, Side side);
 #endif

@@ -26,21 +26,33 @@ typedef struct {
     scalar energy[EWALD_MOST_TERMS], force_over_r[EWALD_MOST_TERMS];
 } EwaldFit;
 
-/* Horner's rule on the even and the odd powers, as two chains that overlap. `terms` is odd. */
+/* Horner's rule. In two chains, for the even and the odd powers, it costs a product more but has
+ * half the latency, which a GPU hides anyway in floats. */
+#if defined(__CUDA_ARCH__) && SCALAR_IS_FLOAT
+enum { HORNER_CHAINS = 1 };
+#else
+enum { HORNER_CHAINS = 2 };
+#endif
+
+PHYSICS void horner_step(real *chains, real power, const scalar *coefficients) {
+    UNROLL(2)
+    for (int c = 0; c < HORNER_CHAINS; c++)
+        chains[c] = chains[c] * power + coefficients[-c];
+}
+
+/* `terms` is odd. */
 PHYSICS real ewald_polynomial(const scalar *coefficient, int terms, real t) {
-    real t2 = t * t, even = real_of(coefficient[terms - 1]), odd = real_of(coefficient[terms - 2]);
+    real power = HORNER_CHAINS == 2 ? t * t : t;
+    real chains[] = {real_of(coefficient[terms - 1]), real_of(coefficient[terms - 2])};
     UNROLL(1)
-    for (int k = terms - 3; k >= EWALD_USUAL_TERMS - 1; k -= 2) {
-        even = even * t2 + coefficient[k];
-        odd = odd * t2 + coefficient[k - 1];
-    }
-    UNROLL(8)
-    for (int k = EWALD_USUAL_TERMS - 3; k > 0; k -= 2)
-        if (k < EWALD_FEWEST_TERMS - 1 || k < terms - 1) {
-            even = even * t2 + coefficient[k];
-            odd = odd * t2 + coefficient[k - 1];
-        }
-    return (even * t2 + coefficient[0]) + odd * t;
+    for (int k = terms - 1 - HORNER_CHAINS; k >= EWALD_USUAL_TERMS - 1; k -= HORNER_CHAINS)
+        horner_step(chains, power, coefficient + k);
+    UNROLL(12)
+    for (int k = EWALD_USUAL_TERMS - 1 - HORNER_CHAINS; k > 0; k -= HORNER_CHAINS)
+        if (k < EWALD_FEWEST_TERMS - 1 || k < terms - 1)
+            horner_step(chains, power, coefficient + k);
+    real sum = chains[0] * power + coefficient[0];
+    return HORNER_CHAINS == 2 ? sum + chains[1] * t : sum;
 }
 
 /* E = q q erfc(g r) / r. `terms` is the fit's, which a loop may know as a constant. */

@@ -137,6 +137,14 @@ PHYSICS void tally_virial(RealVector apart, RealVector force, real *tally) {
     tally[VIRIAL + YZ] += apart.y * force.z;
 }
 
+PHYSICS real add_where(Mask mask, real sum, real term) {
+#ifdef __CUDA_ARCH__
+    return mask ? sum + term : sum; /* one predicated instruction, with the term's last product */
+#else
+    return sum + real_keep(mask, term);
+#endif
+}
+
 /* The force over r of a pair whose squared distance in kernel lengths is `squared`. Style and level
  * must be constants. Its energies count in the tally with `weight`. */
 PHYSICS real pair_force_over_r(PairStyle style, TallyLevel level, const PairLoopArgs *a,
@@ -154,7 +162,7 @@ PHYSICS real pair_force_over_r(PairStyle style, TallyLevel level, const PairLoop
         Mask in_coulomb = mask_below(listed, distance.squared, row[ROW_COULOMB_CUTOFF]);
         PairTerm coulomb = coulomb_term(kind, distance, charges, row + row_coulomb_index(style),
                                         &a->ewald, ewald_terms);
-        force_over_r += real_keep(in_coulomb, coulomb.force_over_r);
+        force_over_r = add_where(in_coulomb, force_over_r, coulomb.force_over_r);
         if (level == TALLY_ENERGY)
             tally[ENERGY_COULOMB] += weight * real_keep(in_coulomb, coulomb.energy);
     }

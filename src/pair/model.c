@@ -47,13 +47,30 @@ bool model_has_one_value(const PairModel *model, int index) {
     return true;
 }
 
-bool model_is_light(const PairModel *model, int type, double cutoff_squared) {
+bool model_row_vanishes(const PairModel *model, const double *row) {
+    for (int k = ROW_PARAMETERS; k < row_shared_index(model->style); k++)
+        if (row[k] != 0)
+            return false;
+    return true;
+}
+
+bool model_has_common_cutoffs(const PairModel *model) {
+    double cutoff_squared = model_shared_value(model, ROW_VDW_CUTOFF);
+    for (int i = 0; i < model->type_count; i++)
+        for (int j = 0; j <= i; j++) {
+            const double *row = model_row(model, i, j);
+            if (row[ROW_VDW_CUTOFF] != cutoff_squared && !model_row_vanishes(model, row))
+                return false;
+        }
+    return model_has_one_value(model, ROW_COULOMB_CUTOFF);
+}
+
+bool model_is_light(const PairModel *model, int type) {
+    double cutoff_squared = model_shared_value(model, ROW_COULOMB_CUTOFF);
     bool is_light = style_traits(model->style).coulomb == COULOMB_LONG;
     for (int other = 0; other < model->type_count; other++) {
         const double *row = model_row(model, type, other);
-        is_light &= row[ROW_COULOMB_CUTOFF] == cutoff_squared;
-        for (int k = ROW_PARAMETERS; k < row_shared_index(model->style); k++)
-            is_light &= row[k] == 0;
+        is_light &= row[ROW_COULOMB_CUTOFF] == cutoff_squared && model_row_vanishes(model, row);
     }
     return is_light;
 }

@@ -30,8 +30,12 @@ double *model_row(const PairModel *model, int i, int j);
 double model_shared_value(const PairModel *model, int index);
 /* Whether a value is the same in all rows. */
 bool model_has_one_value(const PairModel *model, int index);
-/* Whether a type, from 0, feels nothing but a COULOMB_LONG term with this squared cutoff. */
-bool model_is_light(const PairModel *model, int type, double cutoff_squared);
+/* Whether its potential is 0, as Lennard-Jones is with an epsilon of 0. */
+bool model_row_vanishes(const PairModel *model, const double *row);
+/* Whether the shared cutoffs would do for every row. */
+bool model_has_common_cutoffs(const PairModel *model);
+/* Whether a type, from 0, feels nothing but a COULOMB_LONG term, with the shared cutoff. */
+bool model_is_light(const PairModel *model, int type);
 /* Adds the force terms that compute it. They keep no pointer to it. */
 void model_add_terms(PairModel *model, const PairRun *run, ForceTerms *terms);
 

@@ -57,14 +57,6 @@ static void add_tails(PairModel *model, const Potential *potential, const PairRu
     free(counts);
 }
 
-/* As for Lennard-Jones with an epsilon of 0. */
-static bool has_only_zero_parameters(PairStyle style, const double *row) {
-    for (int k = ROW_PARAMETERS; k < row_shared_index(style); k++)
-        if (row[k] != 0)
-            return false;
-    return true;
-}
-
 /* A potential that vanishes gets no cutoff, so that loops can skip it. */
 static void fill_vdw(const Pairwise *self, const Coefficients *given, const PairRun *run,
                      const PairModel *model, double *row) {
@@ -74,7 +66,7 @@ static void fill_vdw(const Pairwise *self, const Coefficients *given, const Pair
                          .cutoff = given->vdw_cutoff / model->units.length,
                          .script_units = run->system->units};
     pair_potential(&self->base)->derive(given->values, &scales, row + ROW_PARAMETERS);
-    if (has_only_zero_parameters(model->style, row))
+    if (model_row_vanishes(model, row))
         return;
     row[ROW_VDW_CUTOFF] = scales.cutoff * scales.cutoff;
     if (self->base.shift)

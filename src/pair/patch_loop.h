@@ -7,12 +7,21 @@
 /* The shared memory for an atom: its site and its type. */
 enum { STAGED_SITE_BYTES = sizeof(Site) + sizeof(uint16_t) };
 
+/* A few types fit the last bits of a staged charge, which moves it by a few units in the last place
+ * and saves a load for each pair. Steps that report energies do without. */
+enum { MOST_PACKED_TYPES = 4 };
+
+PHYSICS bool may_pack_types(PairStyle style, int types, int ewald_terms) {
+    return SCALAR_IS_FLOAT && style_traits(style).coulomb == COULOMB_LONG &&
+           style_traits(style).loops != LOOPS_BASIC && types <= MOST_PACKED_TYPES &&
+           ewald_terms <= EWALD_USUAL_TERMS;
+}
+
 typedef struct {
     PairLoopArgs loop; /* its list and selection are not used */
     PatchView view;
     ListPart part;
-    /* Atoms of light types feel only a COULOMB_LONG term, with this squared cutoff. */
-    scalar light_cutoff_squared;
+    bool packs_types; /* only if may_pack_types() and model_has_common_cutoffs() */
     /* Unless this is NULL, the forces go here in place of `loop.forces`. */
     vec3 *atom_force;
     double force_unit;

@@ -4,6 +4,7 @@
 #include "pair/site.h"
 
 enum { FEWEST_THREADS = 256, MOST_THREADS = SCALAR_IS_FLOAT ? 1024 : 512 };
+enum { UNROLLED_WORDS = SCALAR_IS_FLOAT ? 4 : 2 };
 /* Where the places without an atom are. */
 constexpr scalar FAR_AWAY = 1e18;
 
@@ -71,21 +72,42 @@ static __device__ bool has_charges(PairStyle style) {
     return style_traits(style).coulomb != COULOMB_NONE;
 }
 
+/* Nearly the nearest bits that end in `type`. It never borrows, which would turn a zero to NaN. */
+static __device__ scalar_int with_type(scalar_int charge_bits, int type) {
+    return (charge_bits + max(MOST_PACKED_TYPES / 2 - type, 0) & -MOST_PACKED_TYPES) | type;
+}
+
+enum { AT_ONCE = 4 };
+
+/* The atoms that a thread stages in one turn. */
+struct Batch {
+    int atom[AT_ONCE];
+};
+
+static __device__ Batch fetch_batch(const PatchLoopArgs &a, const Patch &patch, int first) {
+    const int *atoms = a.view.staged + (size_t)patch.first_group * GROUP_ATOMS;
+    Batch batch;
+#pragma unroll
+    for (int k = 0; k < AT_ONCE; k++)
+        batch.atom[k] =
+            __ldcs(&atoms[min(first + k * (int)blockDim.x, patch.groups * GROUP_ATOMS - 1)]);
+    return batch;
+}
+
 /* Floats are relative to the patch's middle. Doubles stay as they are, and so round as LAMMPS's. */
 template <Sums sums>
 static __device__ void stage_sites(PairStyle style, const PatchLoopArgs &a, const Patch &patch,
-                                   const Stage &stage) {
-    enum { AT_ONCE = 4 };
+                                   const Stage &stage, Batch next) {
     const Site *sites = static_cast<const Site *>(a.loop.sites);
-    const int *atoms = a.view.staged + (size_t)patch.first_group * GROUP_ATOMS;
     Site origin = SCALAR_IS_FLOAT ? sites[patch.middle] : Site{};
     int last = patch.groups * GROUP_ATOMS - 1, threads = (int)blockDim.x;
     for (int first = (int)threadIdx.x; first <= last; first += AT_ONCE * threads) {
-        int atom[AT_ONCE], type[AT_ONCE];
+        Batch batch = next;
+        const int *atom = batch.atom;
+        int type[AT_ONCE];
         Site site[AT_ONCE];
-#pragma unroll
-        for (int k = 0; k < AT_ONCE; k++)
-            atom[k] = __ldcs(&atoms[min(first + k * threads, last)]);
+        if (first + AT_ONCE * threads <= last)
+            next = fetch_batch(a, patch, first + AT_ONCE * threads);
 #pragma unroll
         for (int k = 0; k < AT_ONCE; k++) {
             site[k] = sites[max(atom[k], 0)];
@@ -99,9 +121,11 @@ static __device__ void stage_sites(PairStyle style, const PatchLoopArgs &a, cons
             staged.at.x = atom[k] == NO_ATOM ? FAR_AWAY : staged.at.x;
             if (keeps_quanta<sums>)
                 staged.quanta = {site[k].x, site[k].y, site[k].z};
-            stage.store(place, staged);
-            if (has_charges(style))
+            if (has_charges(style) && a.packs_types)
+                staged.type = with_type(staged.type, type[k]);
+            else if (has_charges(style))
                 stage.type(place) = (uint16_t)type[k];
+            stage.store(place, staged);
         }
     }
 }
@@ -151,7 +175,11 @@ static __device__ LaneList fetch_list(const PatchLoopArgs &a, const Patch &patch
     return list;
 }
 
-enum RowSource { ROWS_BY_TYPE, ONE_ROW, LIGHT_ROW };
+enum RowSource { ROWS_BY_TYPE, PACKED_TYPES, ONE_ROW, LIGHT_ROW };
+
+/* Then an atom's own charge multiplies the sum of its forces, and not each. */
+template <Sums sums, RowSource source>
+constexpr bool scales_last = sums == NO_SUMS &&source == LIGHT_ROW;
 
 /* What the pairs of one atom share. */
 struct Subject {
@@ -161,9 +189,13 @@ struct Subject {
     RealVector force;
 };
 
-static __device__ unsigned type_at(PairStyle style, const Stage &stage, Place place,
-                                   const StagedSite &site) {
-    return has_charges(style) ? stage.type(place) : (unsigned)site.type;
+template <PairStyle style, RowSource source>
+static __device__ unsigned type_at(const Stage &stage, Place place, const StagedSite &site) {
+    if (source != PACKED_TYPES)
+        return has_charges(style) ? stage.type(place) : (unsigned)site.type;
+    unsigned type; /* in assembly, or an address takes four instructions for two */
+    asm("and.b32 %0, %1, %2;" : "=r"(type) : "r"((unsigned)site.type), "n"(MOST_PACKED_TYPES - 1));
+    return type;
 }
 
 template <Sums sums>
@@ -184,12 +216,16 @@ static __device__ __forceinline__ void add_pair(const PatchLoopArgs &a, const St
                                                 real *tally) {
     constexpr TallyLevel level = sums == ALL_SUMS ? TALLY_ENERGY : TALLY_FORCES;
     StagedSite other = stage.load(place);
-    if (source == ROWS_BY_TYPE)
-        load_row_at(style, level, &a.loop, own.rows + type_at(style, stage, place, other), own.row);
+    if (source == ROWS_BY_TYPE || source == PACKED_TYPES)
+        load_row_at(style, level, &a.loop, own.rows + type_at<style, source>(stage, place, other),
+                    own.row);
+    for (int k = 0; source == PACKED_TYPES && k < ROW_PARAMETERS; k++)
+        own.row[k] = a.loop.shared[k];
     RealVector apart = separation<sums>(own.site, other, place);
     real squared = square_of(apart);
-    real force_over_r = pair_force_over_r(style, level, &a.loop, ewald_terms, true, squared,
-                                          own.site.charge * other.charge, own.row, 1, tally);
+    real force_over_r = pair_force_over_r(
+        style, level, &a.loop, ewald_terms, true, squared,
+        (scales_last<sums, source> ? 1 : own.site.charge) * other.charge, own.row, 1, tally);
     RealVector force = real_vector_scale(force_over_r, apart);
     own.force = real_vector_add(own.force, force);
     if (sums == TRACE)
@@ -201,11 +237,14 @@ static __device__ __forceinline__ void add_pair(const PatchLoopArgs &a, const St
 template <PairStyle style, Sums sums, RowSource source, bool is_unrolled>
 static __device__ __forceinline__ RealVector sum_list(const PatchLoopArgs &a, const Stage &stage,
                                                       int ewald_terms, LaneList list, real *tally) {
-    Subject own = {.site = stage.load(list.own), .row = {0, a.light_cutoff_squared}};
+    Subject own = {.site = stage.load(list.own), .row = {0, a.loop.shared[ROW_COULOMB_CUTOFF]}};
     own.site.at.x = list.own.word == 0 ? -FAR_AWAY : own.site.at.x;
-    own.rows = row_quad(&a.loop, type_at(style, stage, list.own, own.site) * a.loop.type_stride);
-    asm("" : "+l"(own.rows)); /* or the compiler adds its parts up for each pair */
-    __builtin_assume(__isGlobal(own.rows));
+    if (source != LIGHT_ROW) {
+        own.rows = row_quad(&a.loop,
+                            type_at<style, source>(stage, list.own, own.site) * a.loop.type_stride);
+        asm("" : "+l"(own.rows)); /* or the compiler adds its parts up for each pair */
+        __builtin_assume(__isGlobal(own.rows));
+    }
     if (source == ONE_ROW)
         load_row(style, TALLY_FORCES, &a.loop, 0, own.row);
     uint4 next = list.first_round;
@@ -215,13 +254,13 @@ static __device__ __forceinline__ RealVector sum_list(const PatchLoopArgs &a, co
         list.rounds += PATCH_ROW_ATOMS * split;
         if (list.left > split)
             next = load_round(list.rounds);
-#pragma unroll(is_unrolled ? 4 : 1)
+#pragma unroll(is_unrolled ? UNROLLED_WORDS : 1)
         for (int word = 0; word < 4; word++, round = {round.y, round.z, round.w}) {
             add_pair<style, sums, source>(a, stage, ewald_terms, own, {round.x, 0}, tally);
             add_pair<style, sums, source>(a, stage, ewald_terms, own, {round.x, 1}, tally);
         }
     }
-    return own.force;
+    return real_vector_scale(scales_last<sums, source> ? own.site.charge : 1, own.force);
 }
 
 /* Picks the copy of the loop that does the least. Steps that tally energies are too rare for that.
@@ -232,23 +271,23 @@ static __device__ __forceinline__ RealVector sum_with_terms(const PatchLoopArgs 
                                                             LaneList list, real *tally) {
     StyleTraits traits = style_traits(style);
     int count = terms ? terms : a.loop.ewald.terms;
-    constexpr bool is_hot = SCALAR_IS_FLOAT && terms < EWALD_USUAL_TERMS;
     if (sums == ALL_SUMS || traits.loops == LOOPS_BASIC ||
         (SCALAR_IS_FLOAT && terms == 0 && coulomb_is_damped(traits.coulomb)))
         return sum_list<style, sums, ROWS_BY_TYPE, false>(a, stage, count, list, tally);
     if (traits.coulomb == COULOMB_NONE && a.loop.type_stride == 1)
-        return sum_list<style, sums, ONE_ROW, is_hot>(a, stage, 0, list, tally);
+        return sum_list<style, sums, ONE_ROW, true>(a, stage, 0, list, tally);
     if (traits.coulomb == COULOMB_LONG && is_light)
-        return sum_list<STYLE_ID(none, LONG), sums, LIGHT_ROW, is_hot>(a, stage, count, list,
-                                                                       tally);
-    return sum_list<style, sums, ROWS_BY_TYPE, is_hot>(a, stage, count, list, tally);
+        return sum_list<STYLE_ID(none, LONG), sums, LIGHT_ROW, true>(a, stage, count, list, tally);
+    if (may_pack_types(style, 0, terms) && a.packs_types)
+        return sum_list<style, sums, PACKED_TYPES, true>(a, stage, count, list, tally);
+    return sum_list<style, sums, ROWS_BY_TYPE, true>(a, stage, count, list, tally);
 }
 
 template <PairStyle style, Sums sums>
 static __device__ __forceinline__ RealVector sum_any_list(const PatchLoopArgs &a,
                                                           const Stage &stage, bool is_light,
                                                           LaneList list, real *tally) {
-    if constexpr (SCALAR_IS_FLOAT && sums != ALL_SUMS) {
+    if constexpr (sums != ALL_SUMS) {
         int terms = coulomb_is_damped(style_traits(style).coulomb) ? a.loop.ewald.terms : 0;
         if (terms == EWALD_FEWEST_TERMS)
             return sum_with_terms<style, sums, EWALD_FEWEST_TERMS>(a, stage, is_light, list, tally);
@@ -276,6 +315,11 @@ static __device__ void store_force(const PatchLoopArgs &a, int atom, RealVector 
                                          vec3_of(force.x, force.y, force.z));
 }
 
+/* Unless a mesh holds it back, the next kernel would crowd on the first free multiprocessors. */
+static __device__ bool admits_next(PairStyle style) {
+    return style_traits(style).coulomb == COULOMB_LONG;
+}
+
 template <PairStyle style, Sums sums>
 static __device__ __forceinline__ void run_rows(const PatchLoopArgs &a, const Patch &patch,
                                                 real *tally) {
@@ -285,7 +329,10 @@ static __device__ __forceinline__ void run_rows(const PatchLoopArgs &a, const Pa
     int r = (int)(threadIdx.x / WARP_SIZE) * rows_per_warp(a);
     int stride = (int)(blockDim.x / WARP_SIZE) * rows_per_warp(a);
     LaneList next = fetch_list(a, patch, r);
-    stage_sites<sums>(style, a, patch, stage);
+    Batch first = fetch_batch(a, patch, (int)threadIdx.x);
+    /* The build is never the kernel before. */
+    await_earlier_kernels(admits_next(style));
+    stage_sites<sums>(style, a, patch, stage, first);
     __syncthreads();
     for (; r < patch.rows; r += stride) {
         LaneList list = next;
@@ -299,11 +346,12 @@ static __device__ __forceinline__ void run_rows(const PatchLoopArgs &a, const Pa
 template <PairStyle style, Sums sums>
 static __global__ void __launch_bounds__(MOST_THREADS)
     run_patch(const __grid_constant__ PatchLoopArgs a, ReductionSpace space) {
-    await_earlier_kernels();
     Patch patch = a.view.patches[blockIdx.x];
     real tally[PAIR_TALLY_SIZE] = {};
     if (patch.rows > 0 && a.part != (patch.has_ghosts ? INTERIOR_ROWS : BOUNDARY_ROWS))
         run_rows<style, sums>(a, patch, tally);
+    else
+        await_earlier_kernels(admits_next(style));
     if constexpr (sums != NO_SUMS) {
         constexpr int width = sums == TRACE ? 1 : PAIR_TALLY_SIZE;
         double totals[width];
@@ -328,9 +376,9 @@ constexpr Sums served = loops == LOOPS_BASIC ? ALL_SUMS
      run_patch<STYLE_ID(potential, coulomb), ALL_SUMS>},
 
 /* Lanes share an atom if it has many rounds, or if warps would otherwise have no rows. */
-static int choose_split_bits(const PatchView &view, int threads) {
+static int choose_split_bits(const PatchView &view, int atoms, int threads) {
     enum { MOST_SPLIT_BITS = 3, ROUNDS_TO_SHARE = 10, FEWEST_ROUNDS_TO_SHARE = 6 };
-    int bits = 0, lanes = view.row_count / std::max(view.patch_count, 1) * PATCH_ROW_ATOMS;
+    int bits = 0, lanes = atoms / std::max(view.patch_count, 1);
     while (bits < MOST_SPLIT_BITS &&
            view.room >> bits >=
                (2 * lanes << bits > threads ? ROUNDS_TO_SHARE : FEWEST_ROUNDS_TO_SHARE))
@@ -343,8 +391,9 @@ void WITH_PRECISION(run_patch_loop)(PairStyle style, TallyLevel level,
     static void (*const kernels[][SUMS_COUNT])(PatchLoopArgs,
                                                ReductionSpace) = {PAIR_LOOPS(KERNELS_OF)};
     const PatchView &view = arguments->view;
-    size_t site_bytes =
-        style_traits(style).coulomb == COULOMB_NONE ? sizeof(Site) : STAGED_SITE_BYTES;
+    size_t site_bytes = style_traits(style).coulomb == COULOMB_NONE || arguments->packs_types
+                            ? sizeof(Site)
+                            : STAGED_SITE_BYTES;
     size_t bytes = site_bytes * GROUP_ATOMS * view.most_groups;
     int blocks = std::min(cuda_blocks_that_fit(bytes),
                           divide_up(view.patch_count, cuda_multiprocessor_count()));
@@ -354,7 +403,7 @@ void WITH_PRECISION(run_patch_loop)(PairStyle style, TallyLevel level,
                 : arguments->trace_only ? TRACE
                                         : TENSOR;
     PatchLoopArgs complete = *arguments;
-    complete.split_bits = choose_split_bits(view, threads);
+    complete.split_bits = choose_split_bits(view, arguments->loop.atom_count, threads);
     cuda_launch<STARTS_EARLY>(
         "pair_patches", kernels[style][sums], view.patch_count, threads, bytes, complete,
         reduction_space(view.patch_count, PAIR_TALLY_SIZE, arguments->loop.tally));

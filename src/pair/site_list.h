@@ -29,11 +29,13 @@ typedef struct {
 void WITH_PRECISION(site_list_init)(SiteList *sites, Grid *grid, ListKind kind, Side side,
                                     double length, double charge_scale);
 void WITH_PRECISION(site_list_release)(SiteList *sites);
-/* After each rebuild: packs the types, and builds the list. */
-void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side);
+/* After each rebuild: packs the types, and builds the list. See patches_build(). */
+void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side, bool may_presume);
 /* On each step: packs the sites. */
 void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side);
-/* Or in two parts: the owned atoms' for the interior, and then the ghosts' for the boundary. */
-void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPart part);
+/* Or in two parts: the owned atoms' for the interior, and then the ghosts' for the boundary.
+ * `images` is NULL, or the ghosts that are to be moved on the way. */
+void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPart part,
+                                         const struct Images *images);
 /* With LIST_TILES it is the same for each part, and the team picks the part's rows from it. */
 Selection WITH_PRECISION(site_list_select)(SiteList *sites, ListPart part);

@@ -43,8 +43,11 @@ static void build_fans(SiteList *sites, const Atoms *atoms) {
         sites->team, &fans, atoms->count + atoms->ghost_count, sites->is_split ? atoms->count : 0);
 }
 
-void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side) {
+void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side, bool may_presume) {
     Atoms *atoms = &sites->grid->system->atoms;
+    Array *light_types = sites->light_types.count > 0 ? &sites->light_types : NULL;
+    sites->is_in_patches =
+        sites->patches && patches_build(sites->patches, sites->grid, light_types, may_presume);
     int count = atoms->count + atoms->ghost_count, padded = padded_count(count);
     array_reset(&sites->sites, (size_t)padded);
     array_reset(&sites->types, (size_t)padded);
@@ -53,9 +56,6 @@ void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side) {
                                       .type = array_read(&atoms->type, atom_side),
                                       .kinds = kinds_of(sites, atom_side),
                                       .types = array_overwrite(&sites->types, atom_side)});
-    Array *light_types = sites->light_types.count > 0 ? &sites->light_types : NULL;
-    sites->is_in_patches =
-        sites->patches && patches_build(sites->patches, sites->grid, light_types);
     if (sites->is_in_patches)
         return;
     if (has_fans(sites)) {
@@ -80,10 +80,10 @@ Selection WITH_PRECISION(site_list_select)(SiteList *sites, ListPart part) {
 }
 
 void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side) {
-    WITH_PRECISION(site_list_pack_part)(sites, atom_side, ALL_ROWS);
+    WITH_PRECISION(site_list_pack_part)(sites, atom_side, ALL_ROWS, NULL);
 }
 
-static void pack_rows(SiteList *sites, Side atom_side, ListPart part) {
+static void pack_rows(SiteList *sites, Side atom_side, ListPart part, const Images *images) {
     Atoms *atoms = &sites->grid->system->atoms;
     PackSitesArgs pack = {.position = array_read(&atoms->position, atom_side),
                           .count = atoms->count + atoms->ghost_count,
@@ -91,6 +91,8 @@ static void pack_rows(SiteList *sites, Side atom_side, ListPart part) {
                           .quanta_per_length = sites->quanta_per_length,
                           .charge_scale = sites->charge_scale,
                           .sites = array_overwrite(&sites->sites, atom_side)};
+    if (images)
+        pack.images = *images;
     if (sites->charge_scale != 0)
         pack.charge = array_read(&atoms->charge, atom_side);
     else if (sites->list.kind != LIST_TILES && atoms->type_count > 1)
@@ -106,10 +108,11 @@ static void pack_rows(SiteList *sites, Side atom_side, ListPart part) {
 }
 
 /* In two parts, each thread of the host packs the positions that it has just written. */
-void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPart part) {
+void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPart part,
+                                         const Images *images) {
     if (part == ALL_ROWS && atom_side == HOST) {
-        pack_rows(sites, atom_side, INTERIOR_ROWS);
+        pack_rows(sites, atom_side, INTERIOR_ROWS, NULL);
         part = BOUNDARY_ROWS;
     }
-    pack_rows(sites, atom_side, part);
+    pack_rows(sites, atom_side, part, images);
 }

@@ -21,7 +21,6 @@ static void prepare(ForceTerm *term, const ForceStep *step) {
     (void)term, (void)step;
 }
 
-/* It follows the model's own term, so the forces are set. */
 static void finish(ForceTerm *term, const ForceStep *step) {
     SpecialTerm *self = (SpecialTerm *)term;
     Atoms *atoms = &step->system->atoms;
@@ -35,7 +34,8 @@ static void finish(ForceTerm *term, const ForceStep *step) {
     a.position = array_read(&atoms->position, side);
     a.type = array_read(&atoms->type, side);
     a.charge = a.coulomb == COULOMB_NONE ? NULL : array_read(&atoms->charge, side);
-    a.force = array_modify(&atoms->force, side);
+    a.force = (step->forces_unset ? array_overwrite : array_modify)(&atoms->force, side);
+    a.forces_unset = step->forces_unset;
     if (step->level == TALLY_FORCES) {
         add_special_forces_launch(side, atoms->count, &a);
         return;
@@ -110,6 +110,7 @@ ForceTerm *special_term_new(const PairModel *model, const PairRun *run) {
     SpecialTerm *self = NEW(SpecialTerm);
     *self = (SpecialTerm){.base = {.side = run->halo->side,
                                    .phase = PHASE_PAIR,
+                                   .needs_no_start = true,
                                    .refresh = succeed,
                                    .prepare = prepare,
                                    .start = succeed,

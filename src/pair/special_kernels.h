@@ -28,6 +28,7 @@ typedef struct {
     const int *type;
     const double *charge;
     vec3 *force;
+    bool forces_unset;
     double *atom_energy, *atom_virial; /* NULL unless they are wanted */
 } SpecialArgs;
 
@@ -105,7 +106,7 @@ PHYSICS vec3 special_force(const SpecialArgs *a, int i, SpecialPair pair, double
 }
 
 PHYSICS void sum_special_forces(const SpecialArgs *a, int i, double *tally) {
-    vec3 force = a->force[i];
+    vec3 force = a->forces_unset ? vec3_of(0, 0, 0) : a->force[i];
     for (int k = a->first[i]; k < a->first[i + 1]; k++)
         if (a->pairs[k].partner != NO_ATOM)
             force = vec3_add(force, special_force(a, i, a->pairs[k], tally));

@@ -17,7 +17,7 @@ typedef struct {
     bool has_full_shell;  /* then each rank has all the forces on its own atoms */
     PairLoopArgs loop;    /* the parts that are fixed for the run or until the next rebuild */
     FanLoopArgs fan_loop; /* with LIST_TILES */
-    scalar light_cutoff_squared;
+    bool packs_types;
     Array pieces, splines, forces, tally;
     Array shares[SUM_KINDS];
     Array sums[SUM_KINDS]; /* ScalarSum: what the loops of a GPU add to */
@@ -27,7 +27,7 @@ static bool refresh(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
     const Atoms *atoms = &step->system->atoms;
     pair->sites.is_split = pair->has_other_ranks && term->side == step->atom_side;
-    WITH_PRECISION(site_list_refresh)(&pair->sites, step->atom_side);
+    WITH_PRECISION(site_list_refresh)(&pair->sites, step->atom_side, step->may_presume);
     pair->loop.atom_count =
         atoms->count +
         (pair->sites.list.kind == LIST_ATOMS || pair->has_full_shell ? 0 : atoms->ghost_count);
@@ -36,13 +36,19 @@ static bool refresh(ForceTerm *term, const ForceStep *step) {
     return true;
 }
 
+static bool lists_fell_short(ForceTerm *term) {
+    PairForces *pair = (PairForces *)term;
+    return pair->sites.is_in_patches && patches_fell_short(pair->sites.patches);
+}
+
 static ListPart remaining_rows(const ForceStep *step) {
     return step->interior_is_started ? BOUNDARY_ROWS : ALL_ROWS;
 }
 
 static void prepare(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
-    WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, remaining_rows(step));
+    WITH_PRECISION(site_list_pack_part)
+    (&pair->sites, step->atom_side, remaining_rows(step), step->images);
 }
 
 static void run_fans(PairForces *pair, TallyLevel level, TileJob job) {
@@ -120,13 +126,19 @@ static void run_patches(PairForces *pair, const ForceStep *step, ListPart part) 
     PatchLoopArgs arguments = {.loop = pair->loop,
                                .view = patches_view(pair->sites.patches, DEVICE),
                                .part = part,
-                               .light_cutoff_squared = pair->light_cutoff_squared,
+                               .packs_types = pair->packs_types && step->level < TALLY_ENERGY,
                                .atom_force =
                                    writes_early(pair, step) ? fetch_atom_forces(step) : NULL,
                                .force_unit = force_unit(pair),
                                .forces_unset = step->forces_unset,
                                .trace_only = step->trace_only};
     WITH_PRECISION(run_patch_loop)(pair->model.style, step->level, &arguments);
+}
+
+/* Then half of the interior waits, to hide the return of the forces on ghosts. */
+static bool defers_rows(const PairForces *pair, const ForceStep *step) {
+    return pair->sites.list.kind == LIST_TILES && writes_early(pair, step) &&
+           step->level == TALLY_FORCES;
 }
 
 static void run_fan_forces(PairForces *pair, const ForceStep *step, ListPart part) {
@@ -137,6 +149,7 @@ static void run_fan_forces(PairForces *pair, const ForceStep *step, ListPart par
             .fan_work = FOR_THIS_ISA(run_fan_loop),
             .skips =
                 {[INTERIOR_ROWS] = part == BOUNDARY_ROWS, [BOUNDARY_ROWS] = part == INTERIOR_ROWS},
+            .interior = part == INTERIOR_ROWS && defers_rows(pair, step) ? EARLY_HALF : BOTH_HALVES,
             .forces = pair->loop.forces,
             .atom_forces = writes ? fetch_atom_forces(step) : NULL,
             .scale = force_unit(pair) * QUANTUM,
@@ -182,8 +195,19 @@ static void run_loop(PairForces *pair, const ForceStep *step, ListPart part) {
 
 static void start_interior(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
-    WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, INTERIOR_ROWS);
+    WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, INTERIOR_ROWS, NULL);
     run_loop(pair, step, INTERIOR_ROWS);
+}
+
+static void finish_interior(ForceTerm *term, const ForceStep *step) {
+    PairForces *pair = (PairForces *)term;
+    if (defers_rows(pair, step))
+        run_fans(pair, TALLY_FORCES,
+                 (TileJob){.fan_work = FOR_THIS_ISA(run_fan_loop),
+                           .skips[BOUNDARY_ROWS] = true,
+                           .interior = LATE_HALF,
+                           .atom_forces = fetch_atom_forces(step),
+                           .scale = force_unit(pair) * QUANTUM});
 }
 
 static bool start(ForceTerm *term, const ForceStep *step) {
@@ -311,13 +335,14 @@ static void load_model(PairForces *pair, const PairModel *model) {
 
 static void allow_patches(PairForces *pair, const PairModel *model) {
     SiteList *sites = &pair->sites;
-    double cutoff_squared = model_shared_value(model, ROW_COULOMB_CUTOFF);
-    sites->patches = patches_new(STAGED_SITE_BYTES);
-    pair->light_cutoff_squared = (scalar)cutoff_squared;
+    pair->packs_types = may_pack_types(model->style, pair->loop.type_stride, model->ewald_terms) &&
+                        model_has_common_cutoffs(model);
+    sites->patches =
+        patches_new(STAGED_SITE_BYTES, pair->packs_types ? sizeof(Site) : STAGED_SITE_BYTES);
     array_reset(&sites->light_types, (size_t)model->type_count);
     int *is_light = array_overwrite(&sites->light_types, HOST), light_types = 0;
     for (int type = 0; type < model->type_count; type++)
-        light_types += is_light[type] = model_is_light(model, type, cutoff_squared);
+        light_types += is_light[type] = model_is_light(model, type);
     if (light_types == 0)
         array_release(&sites->light_types);
 }
@@ -327,8 +352,11 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     PairForces *pair = NEW(PairForces);
     *pair = (PairForces){.base = {.side = run->side,
                                   .phase = PHASE_PAIR,
+                                  .moves_images = true,
                                   .refresh = refresh,
+                                  .lists_fell_short = lists_fell_short,
                                   .start_interior = start_interior,
+                                  .finish_interior = finish_interior,
                                   .prepare = prepare,
                                   .start = start,
                                   .finish = finish,

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "accel/kernel.h"
+#include "comm/images.h"
 #include "pair/loop.h"
 
 typedef struct {
     const vec3 *position;
+    Images images;           /* if the ghosts are to be moved first; else zeros */
     const double *charge;    /* NULL if the style has none */
     const int *type, *kinds; /* see SiteList */
     int count;
@@ -30,7 +32,11 @@ PHYSICS int kind_of(const PackSitesArgs *a, int i) {
 /* Items run on into the padding, which repeats the last atom. */
 PHYSICS Site site_of(const PackSitesArgs *a, int item) {
     int i = int_min(item, a->count - 1);
-    vec3 quanta = vec3_scale(a->quanta_per_length, a->position[i]);
+    bool lags = a->images.of_ghost && i >= a->images.owned;
+    vec3 position = lags ? image_position(&a->images, i) : a->position[i];
+    if (lags && i == item)
+        a->images.position[i] = position;
+    vec3 quanta = vec3_scale(a->quanta_per_length, position);
     Site site = {to_coordinate(quanta.x), to_coordinate(quanta.y), to_coordinate(quanta.z), {0}};
     if (a->charge)
         site.charge = (scalar)(a->charge_scale * a->charge[i]);

@@ -30,6 +30,8 @@ typedef struct {
     /* One part of a split list, or neither for all rows. The interior gives its tally at once, and
      * its forces with the boundary's, which must be the next job. */
     bool skips[LIST_PARTS];
+    /* A job on the LATE_HALF comes after the boundary's, and adds to `atom_forces`. */
+    enum { BOTH_HALVES, EARLY_HALF, LATE_HALF } interior;
     /* Results. Forces are x, y and z for each of the first `atom_count` atoms, padded; that count
      * is the same for all jobs on one list. */
     scalar *forces;

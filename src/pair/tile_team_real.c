@@ -304,9 +304,17 @@ PHYSICS void collect_forces(const TileTeam *team, bool by_atom, const TileJob *j
     }
 }
 
+static int middle_of(Span span) {
+    return (span.first + span.end) / 2;
+}
+
 /* Owned atoms and ghosts are shared out apart, as in the kernels that take their forces next. */
 static void collect_layer(const TileTeam *team, const TileJob *job, int layer, int share) {
     int ends[] = {0, team->rows, divide_up(job->atom_count, CLUSTER_SIZE)};
+    if (job->interior == LATE_HALF) { /* rows add to no cluster before their own */
+        ends[0] = team->order[middle_of(team->shares[0].rows[INTERIOR_ROWS])];
+        ends[ATOM_KINDS] = team->rows;
+    }
     for (int kind = OWNED; kind < ATOM_KINDS; kind++) {
         Span part = span_of_part(ends[kind + 1] - ends[kind], share, team->share_count);
         Span clusters = {ends[kind] + part.first, ends[kind] + part.end};
@@ -323,12 +331,15 @@ static void run_share(const TileTeam *team, Share *share, const TileJob *job) {
     for (int layer = 0; job->extra_layers > 0 && layer <= job->extra_layers; layer++)
         clear_touched(team, share, layer);
     for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++) {
-        if (job->skips[part] || is_empty(share->rows[part]))
+        Span rows = share->rows[part];
+        if (part == INTERIOR_ROWS && job->interior != BOTH_HALVES)
+            *(job->interior == EARLY_HALF ? &rows.end : &rows.first) = middle_of(rows);
+        if (job->skips[part] || is_empty(rows))
             continue;
         if (team->has_fans)
-            job->fan_work(job->arguments, share->rows[part], forces, tally);
+            job->fan_work(job->arguments, rows, forces, tally);
         else
-            job->work(job->arguments, share->rows[part], forces, tally);
+            job->work(job->arguments, rows, forces, tally);
     }
     memcpy(share->tally, tally, sizeof tally);
 }
@@ -339,6 +350,8 @@ void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
         free_forces(team);
         allocate_forces(team, layers);
     }
+    bool collects =
+        !job->skips[BOUNDARY_ROWS] || (job->interior == LATE_HALF && team->interior_rows > 0);
     profile_begin(ACTIVITY_KERNEL, HOST, job->name ? job->name : "pair_tiles");
 #pragma omp parallel if (team->share_count > 1)
     {
@@ -347,7 +360,7 @@ void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
             run_share(team, &team->shares[s], job);
 #pragma omp for schedule(static, 1) nowait
         for (int s = 0; s < team->share_count; s++)
-            for (int layer = 0; layer < layers && !job->skips[BOUNDARY_ROWS]; layer++)
+            for (int layer = 0; layer < layers && collects; layer++)
                 collect_layer(team, job, layer, s);
     }
     profile_end();

@@ -68,10 +68,14 @@ static bool setup(Fix *fix, const FixStep *step) {
     return true;
 }
 
+static bool is_due(const Fix *fix, int64_t step) {
+    return step % ((const Halt *)fix)->every == 0;
+}
+
 /* Any step that is checked may turn out to be the last, whose energies the script may then read. */
 static Demand demand(Fix *fix, const FixStep *step) {
     const Halt *halt = (Halt *)fix;
-    if (step->clock->step % halt->every != 0)
+    if (!is_due(fix, step->clock->step))
         return (Demand){0};
     return demand_join(halt->needs, (Demand){.level = TALLY_ENERGY});
 }
@@ -80,8 +84,6 @@ static bool after_step(Fix *fix, const FixStep *step) {
     const Halt *halt = (Halt *)fix;
     int64_t now = step->clock->step;
     double value = 0;
-    if (now % halt->every != 0)
-        return true;
     TRY(measure(halt, step, &value));
     if (!holds(halt, value))
         return true;
@@ -102,8 +104,11 @@ static void destroy(Fix *fix) {
     free(fix);
 }
 
-static const FixMethods methods = {
-    .setup = setup, .demand = demand, .stage = {[FIX_AFTER_STEP] = after_step}, .destroy = destroy};
+static const FixMethods methods = {.setup = setup,
+                                   .demand = demand,
+                                   .stage = {[FIX_AFTER_STEP] = after_step},
+                                   .is_due = is_due,
+                                   .destroy = destroy};
 
 static bool read_attribute(Words *words, void *field) {
     Halt *halt = field;

@@ -46,21 +46,23 @@ static bool setup(Fix *fix, const FixStep *step) {
     Script *script = step->scope->script;
     int64_t every = printer->schedule.every;
     printer->needs = syntax_demand(script, printer->text);
-    bool is_due = every > 0 && step->clock->step % every == 0 && !step->clock->continues;
-    return ((!is_due || print_line(printer, step)) &&
+    bool prints = every > 0 && step->clock->step % every == 0 && !step->clock->continues;
+    return ((!prints || print_line(printer, step)) &&
             schedule_advance(&printer->schedule, &script->gauge)) ||
            FAIL_AT("fix %s", fix->id);
 }
 
+static bool is_due(const Fix *fix, int64_t step) {
+    return step == ((const Printer *)fix)->schedule.next;
+}
+
 static Demand demand(Fix *fix, const FixStep *step) {
-    const Printer *printer = (Printer *)fix;
-    return step->clock->step == printer->schedule.next ? printer->needs : (Demand){0};
+    return is_due(fix, step->clock->step) ? ((Printer *)fix)->needs : (Demand){0};
 }
 
 static bool after_step(Fix *fix, const FixStep *step) {
     Printer *printer = (Printer *)fix;
-    return step->clock->step != printer->schedule.next ||
-           (print_line(printer, step) && schedule_advance(&printer->schedule, step->scope->gauge));
+    return print_line(printer, step) && schedule_advance(&printer->schedule, step->scope->gauge);
 }
 
 static void carry(Fix *fix, const FixStep *step, Carrier *carrier) {
@@ -83,6 +85,7 @@ static const FixMethods methods = {.survey = write_title,
                                    .setup = setup,
                                    .demand = demand,
                                    .stage = {[FIX_AFTER_STEP] = after_step},
+                                   .is_due = is_due,
                                    .carry = carry,
                                    .destroy = destroy};
 

@@ -44,9 +44,8 @@ static bool wrap_atoms(System *system) {
 }
 
 static bool fit_faces(System *system, const Comm *comm) {
-    int64_t escaped = 0;
     return !box_is_shrink_wrapped(system_box(system, HOST)) ||
-           confine_atoms(system, comm, HOST, INFINITY, &escaped);
+           confine_atoms(system, comm, HOST, INFINITY, &(Confinement){0});
 }
 
 static bool round_through_fractions(System *system) {

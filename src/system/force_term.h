@@ -59,6 +59,9 @@ typedef struct {
     bool forces_unset;
     /* For one term on atom_side at most: it may set or add to atoms.force before its `finish`. */
     bool may_write_early;
+    /* For the first term's `prepare`, if it `moves_images` and the ghosts have not moved yet. */
+    const struct Images *images;
+    bool may_presume; /* in `refresh`: it may leave a check to its `lists_fell_short` */
     int64_t step;
     bool first;               /* whether this is the evaluation that sets a run up */
     bool interior_is_started; /* whether this term has had its `start_interior` on this step */
@@ -73,15 +76,23 @@ typedef struct ForceTerm ForceTerm;
 struct ForceTerm {
     Side side;
     Phase phase;
-    bool suits_branch; /* on a GPU, its `start` may run beside those of the other terms */
+    bool suits_branch;   /* on a GPU, its `start` may run beside those of the other terms */
+    bool moves_images;   /* see comm/images.h */
+    bool needs_no_start; /* `finish` does all its work, on owned atoms, and may come first */
     /* After each rebuild, when atoms have been wrapped, moved between ranks and reordered, and a
      * shrink-wrapped box refitted. Collective; all ranks fail together. */
     bool (*refresh)(ForceTerm *term, const ForceStep *step);
+    /* Optional. After the first forces from such lists: whether they lacked room. They are then
+     * refreshed, and the forces computed again. */
+    bool (*lists_fell_short)(ForceTerm *term);
     /* Optional. Does the part of `prepare` and `start` that needs no ghost, and they then do only
      * the rest. It may read owned atoms only, and must leave the tally and the halo alone. It is
      * called only on several ranks, on steps without a rebuild, if every term's side is atom_side
      * and this one does not act on charge sites. */
     void (*start_interior)(ForceTerm *term, const ForceStep *step);
+    /* Comes with that, and after every `finish`. It may add what is left of the interior to the
+     * forces on owned atoms, while those on ghosts travel. */
+    void (*finish_interior)(ForceTerm *term, const ForceStep *step);
     /* On atom_side: packs what the term reads, so that as little as possible crosses sides. */
     void (*prepare)(ForceTerm *term, const ForceStep *step);
     /* On the term's side: computes forces into arrays of the term's own. Collective; all ranks

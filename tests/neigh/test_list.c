@@ -198,8 +198,8 @@ static void check_patches(Neighborhood *neighborhood, double reach) {
     Array light_types = ARRAY_OF(int, "light types");
     array_reset(&light_types, (size_t)neighborhood->simulation->system.atoms.type_count);
     ((int *)array_zero(&light_types, HOST))[light_types.count / 2] = true;
-    Patches *patches = patches_new(sizeof(float[4]));
-    if (patches_build(patches, &neighborhood->grid, &light_types)) {
+    Patches *patches = patches_new(sizeof(float[4]), sizeof(float[4]));
+    if (patches_build(patches, &neighborhood->grid, &light_types, false)) {
         check_pairs(neighborhood, walk_patches, patches, reach);
         patched_boxes++;
     }

@@ -27,6 +27,7 @@ typedef struct Operation {
     const Kernel *kernel;
     void *arguments; /* owned */
     Event awaited;
+    Scan scan;
     struct Operation *next;
 } Operation;
 
@@ -67,7 +68,7 @@ static void perform(const Operation *operation) {
                   operation->value);
         break;
     case SCAN:
-        host_scan(operation->to, operation->count);
+        host_scan(&operation->scan);
         break;
     }
 }
@@ -110,6 +111,18 @@ static void release(void *memory) {
 static double *mailbox(void) {
     static double results[MAILBOX_VALUES];
     return results;
+}
+
+static bool holds_bits(const double *place, uint64_t bits) {
+    uint64_t held = 0;
+    memcpy(&held, place, sizeof held);
+    return held == bits;
+}
+
+static void await_change(const double *in_mailbox, uint64_t bits) {
+    for (Stream stream = COMPUTE_STREAM; stream <= BRANCH_STREAM; stream++)
+        while (streams[stream].first && holds_bits(in_mailbox, bits))
+            run_until(stream, streams[stream].done + 1);
 }
 
 static void pin(void *memory, size_t bytes) {
@@ -173,8 +186,8 @@ static void sort(const uint32_t *keys, uint32_t *sorted_keys, int *order, int co
                                          .value = key_bits});
 }
 
-static void scan(int *values, int count) {
-    enqueue(device_stream(), (Operation){.kind = SCAN, .to = values, .count = count});
+static void scan(const Scan *given) {
+    enqueue(device_stream(), (Operation){.kind = SCAN, .scan = *given});
 }
 
 const DeviceBackend *stand_in_backend(void) {
@@ -185,6 +198,7 @@ const DeviceBackend *stand_in_backend(void) {
                                     .allocate = allocate,
                                     .release = release,
                                     .mailbox = mailbox,
+                                    .await_change = await_change,
                                     .pin = pin,
                                     .unpin = unpin,
                                     .copy = copy,

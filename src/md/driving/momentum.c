@@ -30,10 +30,12 @@ static void rescale(Momentum *momentum, const AtomSet *set) {
 }
 
 /* A drift has no angular momentum about the centre of mass, so one set of sums serves both. */
+static bool is_due(const Fix *fix, int64_t step) {
+    return step % ((const Momentum *)fix)->interval == 0;
+}
+
 static bool after_step(Fix *fix, const FixStep *step) {
     Momentum *momentum = (Momentum *)fix;
-    if (step->clock->step % momentum->interval != 0)
-        return true;
     AtomSet set = fix_atoms(fix, step);
     if (momentum->rescales)
         sum_kinetic_energy(&set, &momentum->kinetic_before);
@@ -55,7 +57,8 @@ static void destroy(Fix *fix) {
     free(momentum);
 }
 
-static const FixMethods methods = {.stage = {[FIX_AFTER_STEP] = after_step}, .destroy = destroy};
+static const FixMethods methods = {
+    .stage = {[FIX_AFTER_STEP] = after_step}, .is_due = is_due, .destroy = destroy};
 
 static bool read_linear(Words *words, void *settings) {
     Momentum *momentum = settings;

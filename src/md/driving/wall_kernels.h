@@ -74,11 +74,12 @@ PHYSICS void repel_from_face(const FlatWallArgs *a, int i, int face, double *sum
 PHYSICS void repel_from_faces(const FlatWallArgs *a, int i, double *sums) {
     if (!members_include(&a->scene.atoms.members, i))
         return;
+    vec3 position = a->scene.atoms.position[i];
     unsigned near = 0;
     UNROLL(6)
     for (int face = 0; face < WALL_FACES; face++)
         if (a->faces.is_present[face] &&
-            face_distance(&a->faces, face, &a->scene.atoms.position[i]) < a->potential[face].cutoff)
+            face_distance(&a->faces, face, &position) < a->potential[face].cutoff)
             near |= 1U << face;
     for (int face = 0; near != 0; face++, near >>= 1)
         if (near & 1)

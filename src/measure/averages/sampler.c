@@ -53,10 +53,12 @@ static bool survey(Fix *fix, const FixStep *step) {
     return average_file_open(&self->file, step->comm);
 }
 
+static bool is_due(const Fix *fix, int64_t step) {
+    return step == ((const Sampler *)fix)->schedule.next;
+}
+
 static bool after_step(Fix *fix, const FixStep *step) {
     Sampler *self = (Sampler *)fix;
-    if (step->clock->step != self->schedule.next)
-        return true;
     TRY(self->style->sample(self, step->scope->gauge));
     return !sample_schedule_advance(&self->schedule) || !self->style->conclude ||
            self->style->conclude(self, step->scope->gauge);
@@ -73,7 +75,7 @@ static bool begin_run(Sampler *self, const FixStep *step) {
             self->style->interrupt(self);
     }
     TRY(!self->style->setup || self->style->setup(self, gauge));
-    return after_step(&self->base, step);
+    return !is_due(&self->base, step->clock->step) || after_step(&self->base, step);
 }
 
 static bool setup(Fix *fix, const FixStep *step) {
@@ -82,7 +84,7 @@ static bool setup(Fix *fix, const FixStep *step) {
 
 static Demand demand(Fix *fix, const FixStep *step) {
     Sampler *self = (Sampler *)fix;
-    if (step->clock->step != self->schedule.next)
+    if (!is_due(fix, step->clock->step))
         return (Demand){0};
     Demand needs = references_demand(&self->inputs, step->scope->gauge);
     return self->style->demand ? demand_join(needs, self->style->demand(self, step->scope->gauge))
@@ -121,6 +123,7 @@ void *sampler_new(size_t size, const SamplerStyle *style, Fix **fix) {
                                        .setup = setup,
                                        .demand = demand,
                                        .stage = {[FIX_AFTER_STEP] = after_step},
+                                       .is_due = is_due,
                                        .carry = carry,
                                        .destroy = destroy};
     Sampler *self = memory_zeroed(1, size);

@@ -21,7 +21,7 @@ typedef struct {
 static bool refresh(ForceTerm *base, const ForceStep *step) {
     EamTerm *term = (EamTerm *)base;
     Side side = base->side;
-    WITH_PRECISION(site_list_refresh)(&term->sites, step->atom_side);
+    WITH_PRECISION(site_list_refresh)(&term->sites, step->atom_side, false);
     term->loop.owned = step->system->atoms.count;
     array_reset(&term->elements, term->sites.types.count);
     array_reset(&term->slopes, term->sites.types.count);

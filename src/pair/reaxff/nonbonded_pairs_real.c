@@ -91,7 +91,7 @@ void WITH_PRECISION(nonbonded_pairs_release)(NonbondedPairs *pairs) {
 
 void WITH_PRECISION(nonbonded_pairs_refresh)(NonbondedPairs *pairs, Side atom_side) {
     const Atoms *atoms = &pairs->halo->system->atoms;
-    WITH_PRECISION(site_list_refresh)(&pairs->sites, atom_side);
+    WITH_PRECISION(site_list_refresh)(&pairs->sites, atom_side, false);
     pairs->loop.owned = atoms->count;
     array_reset(&pairs->parts, (size_t)padded_count(atoms->count) * 3 * ROW_PARTS);
     array_reset(&pairs->charges, pairs->sites.types.count);
