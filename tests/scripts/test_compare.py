@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 
 DUOMD, STAND_IN, *MPIEXEC = sys.argv[1:]
 MODES = ["cpu", "offload", "reverse-offload", "reverse-offload, no overlap", "homogeneous"]
-BRIEFLY = ["--steps", "4", "--tune", "off"]
+BRIEFLY = ["--steps", "4", "--tune=off"]  # Open MPI 4 takes "--tune off" for its own
 
 # Both are perfect lattices, on which the forces vanish.
 CRYSTAL = """
