@@ -30,7 +30,7 @@ const char options_help[] =
     "  --mode MODE              auto (default), cpu, offload, reverse-offload, homogeneous\n"
     "  --precision P            mixed (default) or double\n"
     "  --overlap on|off         whether the CPU and the GPU compute forces at once (on)\n"
-    "  --halo TRANSPORT         between GPUs: staging, direct, put, auto (default)\n"
+    "  --halo TRANSPORT         between ranks: staging, direct, put, auto (default)\n"
     "  --halo-timeout H:M:S     how long a GPU waits for a put (0:01:00)\n"
     "  --time-halo              before each run, time the halo and the forces, apart and together\n"
     "  --tune on|off            whether long runs may look for faster settings (on)\n"

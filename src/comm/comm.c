@@ -353,6 +353,11 @@ void comm_await_posted(const Comm *comm) {
         await_traffic(comm, &comm->state->posted);
 }
 
+void comm_progress(void) {
+    int has_message = 0;
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &has_message, MPI_STATUS_IGNORE);
+}
+
 /* Open MPI and MPICH have this query, in some versions. */
 bool comm_refuses_gpu_memory(void) {
     int (*takes_it)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");

@@ -57,5 +57,7 @@ void comm_exchange(const Comm *comm, size_t item_size, const void *send, const i
 void comm_post_send(const Comm *comm, int rank, const void *data, size_t bytes);
 void comm_post_receive(const Comm *comm, int rank, void *data, size_t bytes);
 void comm_await_posted(const Comm *comm);
+/* Lets MPI move its messages, for a caller that waits by other means. */
+void comm_progress(void);
 /* Whether the MPI library says that messages cannot be in a GPU's memory. Some do not say. */
 bool comm_refuses_gpu_memory(void);

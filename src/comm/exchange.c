@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "comm/links.h"
 
+#include <string.h>
+
 typedef struct Neighbor {
     int rank;
     int sent[DIRECTIONS]; /* items; what it sends one way is what this rank sends it the other */
@@ -42,7 +44,7 @@ void exchange_set_counts(Exchange *exchange, const int *send_counts, const int *
 }
 
 static Links *links_in_use(const Exchange *exchange) {
-    return exchange->side == DEVICE ? exchange->transport.links : NULL;
+    return exchange->transport.links[exchange->side];
 }
 
 /* Where the memory is that MPI is given. */
@@ -55,19 +57,21 @@ static int count_in(const Exchange *exchange, const Neighbor *neighbor, const Ar
     return neighbor->sent[is_outward ? OUTWARD : BACK];
 }
 
-static bool needs_mpi(const Neighbor *neighbor) {
-    return !neighbor->link && !neighbor->is_self;
+/* A host puts from and to the boxes, since it is slow to write into many windows at once. */
+static bool is_boxed(const Exchange *exchange, const Neighbor *neighbor) {
+    return !neighbor->is_self && (!neighbor->link || exchange->side == HOST);
 }
 
-static size_t mpi_bytes_in(const Exchange *exchange, const Neighbor *neighbor, const Array *box) {
-    return needs_mpi(neighbor) ? exchange->item_size * (size_t)count_in(exchange, neighbor, box)
-                               : 0;
+static size_t bytes_in(const Exchange *exchange, const Neighbor *neighbor, const Array *box) {
+    return is_boxed(exchange, neighbor)
+               ? exchange->item_size * (size_t)count_in(exchange, neighbor, box)
+               : 0;
 }
 
 static void *empty_box(Exchange *exchange, Array *box, Side side) {
     size_t bytes = 0;
     FOR_NEIGHBORS (neighbor, exchange)
-        bytes += mpi_bytes_in(exchange, neighbor, box);
+        bytes += bytes_in(exchange, neighbor, box);
     array_reset(box, bytes / box->item_size);
     return array_overwrite(box, side);
 }
@@ -88,7 +92,7 @@ static Mailbag bag_of(Exchange *exchange, const Array *box, void *rest) {
     int first = 0;
     FOR_NEIGHBORS (neighbor, exchange) {
         int count = count_in(exchange, neighbor, box);
-        if (!needs_mpi(neighbor)) {
+        if (!is_boxed(exchange, neighbor)) {
             bag.windows[bag.window_count].first = first;
             bag.windows[bag.window_count].count = count;
             bag.windows[bag.window_count++].items = window_for(exchange, neighbor, box);
@@ -108,10 +112,10 @@ static void choose_ways(Exchange *exchange) {
         }
         links_connect(links);
     }
-    exchange->has_mpi_items = false;
+    exchange->has_boxed_items = false;
     FOR_NEIGHBORS (neighbor, exchange) {
         neighbor->link = links ? links_find(links, neighbor->rank) : NULL;
-        exchange->has_mpi_items |= needs_mpi(neighbor);
+        exchange->has_boxed_items |= is_boxed(exchange, neighbor);
     }
 }
 
@@ -129,44 +133,60 @@ static void post_items(Exchange *exchange) {
     if (side == DEVICE) /* MPI knows nothing of streams */
         device_wait();
     FOR_NEIGHBORS (neighbor, exchange) {
-        size_t bytes = mpi_bytes_in(exchange, neighbor, &exchange->inbox);
-        comm_post_receive(exchange->comm, neighbor->rank, in, bytes);
+        size_t bytes = bytes_in(exchange, neighbor, &exchange->inbox);
+        if (!neighbor->link)
+            comm_post_receive(exchange->comm, neighbor->rank, in, bytes);
         in += bytes;
     }
     const char *out = array_read(&exchange->outbox, side);
     FOR_NEIGHBORS (neighbor, exchange) {
-        size_t bytes = mpi_bytes_in(exchange, neighbor, &exchange->outbox);
-        comm_post_send(exchange->comm, neighbor->rank, out, bytes);
+        size_t bytes = bytes_in(exchange, neighbor, &exchange->outbox);
+        if (neighbor->link && bytes > 0)
+            memcpy(link_outbox(neighbor->link), out, bytes);
+        else
+            comm_post_send(exchange->comm, neighbor->rank, out, bytes);
         out += bytes;
     }
 }
 
 void exchange_send(Exchange *exchange) {
+    if (exchange->has_boxed_items && exchange->side == HOST)
+        post_items(exchange);
     if (links_in_use(exchange))
         links_raise(links_in_use(exchange));
-    if (exchange->has_mpi_items && exchange->side == HOST)
-        post_items(exchange);
-    else if (exchange->has_mpi_items)
+    if (exchange->has_boxed_items && exchange->side == DEVICE)
         array_prefetch(&exchange->outbox, side_for_mpi(exchange));
+}
+
+static void box_put_items(Exchange *exchange) {
+    char *in = array_modify(&exchange->inbox, HOST);
+    FOR_NEIGHBORS (neighbor, exchange) {
+        size_t bytes = bytes_in(exchange, neighbor, &exchange->inbox);
+        if (neighbor->link && bytes > 0)
+            memcpy(in, link_inbox(neighbor->link), bytes);
+        in += bytes;
+    }
 }
 
 /* Items from the device are posted only now, so that the host queues other work before it waits for
  * them to be packed. */
 Mailbag exchange_receive(Exchange *exchange) {
-    if (exchange->has_mpi_items && exchange->side == DEVICE)
+    if (exchange->has_boxed_items && exchange->side == DEVICE)
         post_items(exchange);
     comm_await_posted(exchange->comm);
     const void *rest =
-        exchange->has_mpi_items ? array_read(&exchange->inbox, exchange->side) : NULL;
+        exchange->has_boxed_items ? array_read(&exchange->inbox, exchange->side) : NULL;
     if (links_in_use(exchange))
         links_await(links_in_use(exchange));
+    if (exchange->has_boxed_items && exchange->side == HOST)
+        box_put_items(exchange);
     return bag_of(exchange, &exchange->inbox, (void *)rest);
 }
 
-static double share_linked(const Exchange *exchange) {
+static double share_linked(const Exchange *exchange, Links *links) {
     double counts[] = {0, 0};
     FOR_NEIGHBORS (neighbor, exchange) {
-        counts[0] += links_find(exchange->transport.links, neighbor->rank) != NULL;
+        counts[0] += links_find(links, neighbor->rank) != NULL;
         counts[1] += !neighbor->is_self;
     }
     comm_sum(exchange->comm, counts, COUNT_OF(counts));
@@ -174,19 +194,20 @@ static double share_linked(const Exchange *exchange) {
 }
 
 char *exchange_describe(const Exchange *exchange, Side side) {
-    const Transport *transport = &exchange->transport;
-    if (side == HOST)
-        return memory_text("host MPI");
-    if (!transport->links)
-        return memory_text(transport->kind == TRANSPORT_DIRECT ? "direct" : "staging");
-    double share = share_linked(exchange);
+    Links *links = exchange->transport.links[side];
+    const char *other = side == HOST                                   ? "host MPI"
+                        : exchange->transport.kind == TRANSPORT_DIRECT ? "direct"
+                                                                       : "staging";
+    if (!links)
+        return memory_text(other);
+    double share = share_linked(exchange, links);
     if (share == 1)
         return memory_text("put");
-    const char *obstacle = links_obstacle(transport->links);
+    const char *obstacle = links_obstacle(links);
     bool is_clear = comm_agree(exchange->comm, !*obstacle || FAIL("%s", obstacle));
     const char *reason = is_clear ? "no neighbours on one node" : error_message();
     if (share == 0)
-        return memory_printf("staging (%s)", reason);
-    return memory_printf("put for %.0f%% of neighbours, else staging (%s)", 100 * share,
+        return memory_printf("%s (%s)", other, reason);
+    return memory_printf("put for %.0f%% of neighbours, else %s (%s)", 100 * share, other,
                          is_clear ? "between nodes" : reason);
 }

@@ -45,7 +45,7 @@ typedef struct {
     Direction direction;
     Side side;
     size_t item_size;
-    bool has_mpi_items;
+    bool has_boxed_items;
 } Exchange;
 
 void exchange_init(Exchange *exchange, const Comm *comm);

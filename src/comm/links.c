@@ -2,6 +2,7 @@
 
 #include "accel/profile.h"
 #include "base/memory.h"
+#include "comm/shared_memory.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,6 +45,7 @@ struct Link {
 
 struct Links {
     const Comm *comm;
+    Side side;
     const PeerBackend *peers;
     bool insists;
     double timeout_seconds;
@@ -58,10 +60,11 @@ struct Links {
         if (link->field)
 // NOLINTEND(bugprone-macro-parentheses)
 
-Links *links_open(const Comm *comm, bool insists, double timeout_seconds) {
+Links *links_open(const Comm *comm, Side side, bool insists, double timeout_seconds) {
     Links *links = NEW(Links);
     *links = (Links){.comm = comm,
-                     .peers = device()->peer,
+                     .side = side,
+                     .peers = side == HOST ? shared_memory_peers() : device()->peer,
                      .insists = insists,
                      .timeout_seconds = timeout_seconds,
                      .at = memory_zeroed((size_t)comm->node_size, sizeof(Link))};
@@ -83,13 +86,14 @@ static void unmap(Links *links, Link *link) {
 static void free_window(Links *links, Window *window) {
     if (!window->memory)
         return;
-    profile_release(WINDOW_NAME, DEVICE, window->memory, window->bytes);
+    profile_release(WINDOW_NAME, links->side, window->memory, window->bytes);
     links->peers->window_free(window->memory, window->bytes, &window->handle);
     *window = (Window){0};
 }
 
 void links_close(Links *links) {
-    device_fence();
+    if (links->side == DEVICE)
+        device_fence();
     FOR_LINKS_WITH (link, links, mapped)
         unmap(links, link);
     comm_barrier(links->comm);
@@ -145,7 +149,7 @@ static bool make_window(Links *links, Link *link) {
     Window *own = &link->own;
     own->bytes = link->wanted;
     own->memory = links->peers->window_new(own->bytes, &own->handle);
-    profile_allocate(WINDOW_NAME, DEVICE, own->memory, own->bytes);
+    profile_allocate(WINDOW_NAME, links->side, own->memory, own->bytes);
     links->window_count += own->memory && !link->old.memory;
     return own->memory != NULL;
 }
@@ -192,7 +196,8 @@ void links_connect(Links *links) {
         wanting++;
     if (wanting == 0)
         return;
-    device_fence();
+    if (links->side == DEVICE)
+        device_fence();
     FOR_LINKS_WITH (link, links, wanted)
         offer_window(links, link);
     comm_await_posted(links->comm);

@@ -1,4 +1,5 @@
-/* Put with notification between the GPUs of a node, after dCUDA (Gysi, Baer and Hoefler, SC16).
+/* Put with notification between the GPUs or the hosts of a node, after dCUDA (Gysi, Baer and
+ * Hoefler, SC16).
  *
  * Each rank of a linked pair owns a window, with a flag and two buffers, that the other has mapped.
  * The sender's packing kernel writes a buffer, and its stream then raises the flag. The receiver's
@@ -18,9 +19,9 @@
 typedef struct Links Links;
 typedef struct Link Link;
 
-/* Unless it `insists`, it links only ranks for which put is known to be sound and quick. The device
+/* Unless it `insists`, it links only ranks for which put is known to be sound and quick. A device
  * is open and has peers. These two are collective. */
-Links *links_open(const Comm *comm, bool insists, double timeout_seconds);
+Links *links_open(const Comm *comm, Side side, bool insists, double timeout_seconds);
 void links_close(Links *links);
 /* See transport_regroup(). */
 void links_regroup(const Links *links);
@@ -36,7 +37,7 @@ void links_await(Links *links);
 
 /* NULL if messages to that rank need another way; both ranks get the same answer. */
 Link *links_find(Links *links, int rank);
-/* Device memory. The inbox is that of the latest message, until the next is raised. */
+/* Memory of the links' side. The inbox is that of the latest message, until the next is raised. */
 void *link_outbox(const Link *link);
 void *link_inbox(const Link *link);
 

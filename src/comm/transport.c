@@ -12,26 +12,28 @@ static bool check_direct(void) {
                "auto");
 }
 
-bool transport_open(Transport *transport, const Comm *comm) {
+bool transport_open(Transport *transport, const Comm *comm, bool has_device) {
     TransportKind kind = transport->kind;
     double timeout =
         transport->timeout_seconds > 0 ? transport->timeout_seconds : USUAL_PUT_TIMEOUT;
-    transport->links = NULL;
+    transport->links[HOST] = transport->links[DEVICE] = NULL;
     if (comm->size == 1 || kind == TRANSPORT_STAGING)
         return true;
     if (kind == TRANSPORT_DIRECT)
-        return comm_agree(comm, check_direct());
-    if (device()->peer)
-        transport->links = links_open(comm, kind == TRANSPORT_PUT, timeout);
+        return !has_device || comm_agree(comm, check_direct());
+    transport->links[HOST] = links_open(comm, HOST, kind == TRANSPORT_PUT, timeout);
+    if (has_device && device()->peer)
+        transport->links[DEVICE] = links_open(comm, DEVICE, kind == TRANSPORT_PUT, timeout);
     return true;
 }
 
 void transport_close(const Transport *transport) {
-    if (transport->links)
-        links_close(transport->links);
+    for (Side side = HOST; side < SIDE_COUNT; side++)
+        if (transport->links[side])
+            links_close(transport->links[side]);
 }
 
 void transport_regroup(const Transport *transport) {
-    if (transport->links)
-        links_regroup(transport->links);
+    if (transport->links[DEVICE])
+        links_regroup(transport->links[DEVICE]);
 }

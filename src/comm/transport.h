@@ -1,6 +1,7 @@
-/* How a halo gets from one rank's GPU to another's. On the host it is always plain MPI. */
+/* How a halo gets from one rank to another. Between hosts, the first two ways are plain MPI. */
 #pragma once
 
+#include "accel/side.h"
 #include "comm/comm.h"
 
 typedef enum {
@@ -18,12 +19,12 @@ enum { USUAL_PUT_TIMEOUT = 60 }; /* seconds */
 /* A zeroed one stages, and need not be opened. */
 typedef struct {
     TransportKind kind;
-    double timeout_seconds; /* of a GPU's wait for a put; 0 for the usual */
-    struct Links *links;    /* set by transport_open; NULL if nothing is put */
+    double timeout_seconds;          /* of a GPU's wait for a put; 0 for the usual */
+    struct Links *links[SIDE_COUNT]; /* set by transport_open; NULL if nothing is put */
 } Transport;
 
-/* The device is open. Both are collective. */
-bool transport_open(Transport *transport, const Comm *comm);
+/* Both are collective. */
+bool transport_open(Transport *transport, const Comm *comm, bool has_device);
 void transport_close(const Transport *transport);
 /* To follow work that may hold one rank up for long, such as output. No GPU then starts to wait for
  * a put, and so times out, while that rank is still busy. Collective. */

@@ -53,8 +53,8 @@ static bool report_row(Forces *forces) {
 
 static bool report_transport(Forces *forces, TransportKind kind) {
     Exchange *exchange = halo_exchange(&forces->neighborhood.halo);
-    Transport usual = exchange->transport, tried = {kind, usual.timeout_seconds, NULL};
-    TRY(transport_open(&tried, exchange->comm));
+    Transport usual = exchange->transport, tried = {kind, usual.timeout_seconds, {NULL}};
+    TRY(transport_open(&tried, exchange->comm, forces->simulation->placement.has_device));
     exchange->transport = tried;
     bool ok = report_row(forces);
     exchange->transport = usual;
@@ -66,10 +66,8 @@ static bool report_rows(Forces *forces) {
     const Placement *placement = &forces->simulation->placement;
     log_printf(forces->simulation->log, "Halo timing, in us a step:\n%14s%14s%14s  %s\n",
                "Compute only", "Exchange only", "Combined", "Transport");
-    if (placement->atoms == HOST)
-        return report_row(forces);
     /* An MPI that is not CUDA-aware need not say so, and would crash. */
-    bool tries_direct = placement->transport.kind == TRANSPORT_DIRECT;
+    bool tries_direct = placement->transport.kind == TRANSPORT_DIRECT && placement->atoms == DEVICE;
     return report_transport(forces, TRANSPORT_STAGING) &&
            (!tries_direct || report_transport(forces, TRANSPORT_DIRECT)) &&
            report_transport(forces, TRANSPORT_PUT);

@@ -149,7 +149,9 @@ static bool distribute(Neighborhood *neighborhood, double longest_jump, Confinem
     if (escaped || simulation->comm->size > 1)
         migrate_atoms(system, &simulation->decomposition, &neighborhood->migration, side);
     /* The first migration can take any number of atoms to any rank, which is no job for windows. */
-    neighborhood->migration.exchange.transport = simulation->placement.transport;
+    Transport *transport = &neighborhood->migration.exchange.transport;
+    *transport = simulation->placement.transport;
+    transport->links[HOST] = NULL; /* windows never shrink, and this may move all the atoms */
     if (escaped) {
         int64_t before = system->atoms.total;
         system->atoms.total = comm_sum_int64(simulation->comm, system->atoms.count);

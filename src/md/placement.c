@@ -32,15 +32,14 @@ bool placement_open(Placement *placement, const DeviceBackend *backend, const Co
         return FAIL("--mode %s needs a GPU, but %s; use --mode cpu", mode_names[mode],
                     error_message());
     placement_set_mode(placement, mode);
-    if (!placement->has_device || transport_open(&placement->transport, comm))
+    if (transport_open(&placement->transport, comm, placement->has_device))
         return true;
     device_close();
     return false;
 }
 
 void placement_close(const Placement *placement) {
-    if (!placement->has_device)
-        return;
     transport_close(&placement->transport);
-    device_close();
+    if (placement->has_device)
+        device_close();
 }

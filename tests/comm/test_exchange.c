@@ -70,7 +70,7 @@ static void assert_delivers(Transport transport, Side side, const char *descript
     Exchange exchange;
     int wrong = 0;
     exchange_init(&exchange, comm);
-    assert_true(transport_open(&transport, comm));
+    assert_true(transport_open(&transport, comm, true));
     exchange.transport = transport;
     for (int round = 0; round < ROUNDS; round++)
         trade(&exchange, side, round, &wrong);
@@ -85,7 +85,8 @@ static void assert_delivers(Transport transport, Side side, const char *descript
 }
 
 TEST(every_transport_delivers_the_same) {
-    assert_delivers((Transport){.kind = TRANSPORT_PUT}, HOST, "host MPI");
+    assert_delivers((Transport){.kind = TRANSPORT_STAGING}, HOST, "host MPI");
+    assert_delivers((Transport){.kind = TRANSPORT_AUTO}, HOST, "put");
     assert_delivers((Transport){.kind = TRANSPORT_STAGING}, DEVICE, "staging");
     assert_delivers((Transport){.kind = TRANSPORT_DIRECT}, DEVICE, "direct");
     assert_delivers((Transport){.kind = TRANSPORT_AUTO}, DEVICE, "put");
