@@ -1,7 +1,7 @@
 #!/bin/bash
 # A job that outlasts its time limit and preemption:
 #     sbatch slurm-job.sh -in melt.in [OPTION]...
-# It has not been tested under a real Slurm. Add your site's account, partition and modules.
+# Add your site's account, partition and modules.
 #SBATCH --job-name=duomd
 #SBATCH --nodes=1
 #SBATCH --ntasks-per-node=4
