@@ -156,14 +156,12 @@ static cudaGraphNode_t latest_node(cudaStream_t stream) {
 }
 
 static void capture(Remembered &known, Batch &batch) {
-
     CHECK(cudaStreamBeginCapture, use_stream(COMPUTE_STREAM), cudaStreamCaptureModeRelaxed);
     for (const Item &item : batch.items) {
         play(batch, item);
         known.nodes.push_back(item.launch.kernel ? latest_node(queue.streams[item.stream])
                                                  : nullptr);
     }
-
     CHECK(cudaStreamEndCapture, queue.streams[COMPUTE_STREAM], &known.graph);
     CHECK(cudaGraphInstantiateWithFlags, &known.runnable, known.graph,
           cudaGraphInstantiateFlagUseNodePriority);

@@ -1,5 +1,5 @@
-/* Device memory that another process of the node writes into, and flags by which a stream of one
- * process waits for a stream of the other. comm/links.h builds messages from them. */
+/* Memory that another process of the node writes into, and flags by which a stream of one process,
+ * or its host, waits for the other. comm/links.h builds messages from them. */
 #pragma once
 
 #include "accel/device.h"

@@ -43,8 +43,12 @@ void exchange_set_counts(Exchange *exchange, const int *send_counts, const int *
                            .is_self = rank == exchange->comm->rank};
 }
 
+static Links *links_on(const Exchange *exchange, Side side) {
+    return side == DEVICE || exchange->puts_on_host ? exchange->transport.links[side] : NULL;
+}
+
 static Links *links_in_use(const Exchange *exchange) {
-    return exchange->transport.links[exchange->side];
+    return links_on(exchange, exchange->side);
 }
 
 /* Where the memory is that MPI is given. */
@@ -194,7 +198,7 @@ static double share_linked(const Exchange *exchange, Links *links) {
 }
 
 char *exchange_describe(const Exchange *exchange, Side side) {
-    Links *links = exchange->transport.links[side];
+    Links *links = links_on(exchange, side);
     const char *other = side == HOST                                   ? "host MPI"
                         : exchange->transport.kind == TRANSPORT_DIRECT ? "direct"
                                                                        : "staging";

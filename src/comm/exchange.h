@@ -38,6 +38,7 @@ PHYSICS void copy_item(void *to, const void *from, size_t item_size) {
 typedef struct {
     const Comm *comm;
     Transport transport; /* borrowed; it may be changed between two exchanges */
+    bool puts_on_host;   /* for the halo alone, since others may trade while its messages travel */
     /* The rest is private. */
     struct Neighbor *neighbors;
     int neighbor_count;
@@ -54,8 +55,8 @@ void exchange_release(Exchange *exchange);
 void exchange_set_counts(Exchange *exchange, const int *send_counts, const int *receive_counts);
 
 /* Gives memory of `side` to be filled with items, each a multiple of 4 bytes. All neighbours call
- * these three in turn, and a process has one exchange open at a time. On the device, all three and
- * the kernels that fill and read the bags must be on one stream. */
+ * these three in turn, and a process has one exchange that puts open at a time. On the device, all
+ * three and the kernels that fill and read the bags must be on one stream. */
 Mailbag exchange_open(Exchange *exchange, Direction direction, Side side, size_t item_size);
 /* Waits for nothing. */
 void exchange_send(Exchange *exchange);

@@ -15,6 +15,7 @@ void halo_init(Halo *halo, System *system, const Comm *comm, Side side) {
                    .ghost_of = ARRAY_OF(int, "ghost places"),
                    .images = ARRAY_OF(Image, "images")};
     routes_init(&halo->routes, comm);
+    halo_exchange(halo)->puts_on_host = true;
 }
 
 Exchange *halo_exchange(Halo *halo) {

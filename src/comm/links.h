@@ -27,8 +27,8 @@ void links_close(Links *links);
 void links_regroup(const Links *links);
 
 /* A message each way is: links_add for each neighbour, links_connect, filling the outboxes,
- * links_raise, links_await, and reading the inboxes. Both ranks of a pair must
- * add each other, with the same `bytes`, which the larger of their two messages fits. */
+ * links_raise, links_await, and reading the inboxes. Only then may the next begin. Both ranks of a
+ * pair must add each other, with the same `bytes`, which the larger of their two messages fits. */
 void links_add(Links *links, int rank, size_t bytes);
 /* Makes or enlarges windows where needed, and only then waits for the device. */
 void links_connect(Links *links);

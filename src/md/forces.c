@@ -143,7 +143,6 @@ ForceStep forces_term_step(Forces *forces, TallyLevel level) {
                        .level = level,
                        .tally = &simulation->tally,
                        .forces_unset = true,
-
                        .step = simulation->clock.step,
                        .first = simulation->clock.step == simulation->clock.first_step};
 }

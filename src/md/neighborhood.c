@@ -149,9 +149,7 @@ static bool distribute(Neighborhood *neighborhood, double longest_jump, Confinem
     if (escaped || simulation->comm->size > 1)
         migrate_atoms(system, &simulation->decomposition, &neighborhood->migration, side);
     /* The first migration can take any number of atoms to any rank, which is no job for windows. */
-    Transport *transport = &neighborhood->migration.exchange.transport;
-    *transport = simulation->placement.transport;
-    transport->links[HOST] = NULL; /* windows never shrink, and this may move all the atoms */
+    neighborhood->migration.exchange.transport = simulation->placement.transport;
     if (escaped) {
         int64_t before = system->atoms.total;
         system->atoms.total = comm_sum_int64(simulation->comm, system->atoms.count);

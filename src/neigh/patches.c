@@ -12,7 +12,6 @@ static const struct {
 } sizes[] = {{4, 15, 2000, 560},
              {3, 14, 1500, 780},
              {3, 9, 200, 780},
-
              {2, 14, 256, 780},
              {3, 9, 200, MOST_STAGED_GROUPS},
              {2, 14, 256, MOST_STAGED_GROUPS},

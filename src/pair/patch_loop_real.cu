@@ -330,7 +330,7 @@ static __device__ __forceinline__ void run_rows(const PatchLoopArgs &a, const Pa
     int stride = (int)(blockDim.x / WARP_SIZE) * rows_per_warp(a);
     LaneList next = fetch_list(a, patch, r);
     Batch first = fetch_batch(a, patch, (int)threadIdx.x);
-    /* The build is never the kernel before. */
+    /* The list could be read already, since its build is never the kernel before. */
     await_earlier_kernels(admits_next(style));
     stage_sites<sums>(style, a, patch, stage, first);
     __syncthreads();

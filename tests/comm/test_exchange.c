@@ -72,6 +72,7 @@ static void assert_delivers(Transport transport, Side side, const char *descript
     exchange_init(&exchange, comm);
     assert_true(transport_open(&transport, comm, true));
     exchange.transport = transport;
+    exchange.puts_on_host = true;
     for (int round = 0; round < ROUNDS; round++)
         trade(&exchange, side, round, &wrong);
     device_wait();

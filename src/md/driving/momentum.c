@@ -29,11 +29,11 @@ static void rescale(Momentum *momentum, const AtomSet *set) {
                                     .velocity = array_modify(&atoms->velocity, set->side)});
 }
 
-/* A drift has no angular momentum about the centre of mass, so one set of sums serves both. */
 static bool is_due(const Fix *fix, int64_t step) {
     return step % ((const Momentum *)fix)->interval == 0;
 }
 
+/* A drift has no angular momentum about the centre of mass, so one set of sums serves both. */
 static bool after_step(Fix *fix, const FixStep *step) {
     Momentum *momentum = (Momentum *)fix;
     AtomSet set = fix_atoms(fix, step);
