@@ -74,10 +74,10 @@ PHYSICS void real_gather_quads(const scalar *table, real index, real *values) {
 
 /* A double is rounded here, and not fused with what it is added to. */
 PHYSICS real real_square(real x) {
-#if defined(__CUDA_ARCH__) && !SCALAR_IS_FLOAT
-    return __dmul_rn(x, x);
-#else
+#if SCALAR_IS_FLOAT
     return x * x;
+#else
+    return rounded_product(x, x);
 #endif
 }
 

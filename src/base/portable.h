@@ -30,6 +30,15 @@
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
+/* Rounded here, as on the host, and not fused with what it is added to. */
+PHYSICS double rounded_product(double a, double b) {
+#ifdef __CUDA_ARCH__
+    return __dmul_rn(a, b);
+#else
+    return a * b;
+#endif
+}
+
 PHYSICS int int_min(int a, int b) {
     return a < b ? a : b;
 }

@@ -55,11 +55,12 @@ PHYSICS vec3 box_span(const Box *box, vec3 s) {
                    length.z * s.z);
 }
 
-/* The inverse of box_span. */
+/* The inverse of box_span. Its rounding decides whether a site on a tilted face is wrapped. */
 PHYSICS vec3 box_unspan(const Box *box, vec3 r) {
     vec3 length = box_lengths(box);
-    double z = r.z / length.z, y = (r.y - box->yz * z) / length.y;
-    return vec3_of((r.x - box->xy * y - box->xz * z) / length.x, y, z);
+    double z = r.z / length.z, y = (r.y - rounded_product(box->yz, z)) / length.y;
+    return vec3_of((r.x - rounded_product(box->xy, y) - rounded_product(box->xz, z)) / length.x, y,
+                   z);
 }
 
 PHYSICS vec3 box_to_fractional(const Box *box, vec3 position) {
