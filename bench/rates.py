@@ -21,10 +21,10 @@ from engines import GROMACS_PLACES, Duomd, Failure, Gromacs, Lammps, output_of
 
 SETS = {
     "cpu": "lj:20:500 phosphate:1:100 water:1:500 peptide:2:200 hns:2:100",
-    "gpu": "lj:20:20000 lj:80:2000 phosphate:3:1000 water:2:5000 water:4:2000 peptide:5:2000"
-    " hns:4:1000 hns:8:300",
-    "general": "lj:80:2000 mixture:80:2000 water:4:2000 tilted-water:4:2000 hns:8:300"
-    " reactive-water:3:300 zno:27:300",
+    "gpu": "lj:20:20000 lj:80:2000 phosphate:3:1000 water:2:5000 water:4:1500 peptide:5:1500"
+    " hns:4:500 hns:8:200",
+    "general": "lj:80:2000 mixture:80:2000 water:4:1500 tilted-water:4:1500 hns:8:200"
+    " reactive-water:3:200 zno:27:200",
     "workflow": "lj:80:5000 walled:80:5000 dumped:80:5000",
 }
 MILLION = 1e6
