@@ -54,11 +54,10 @@ static bool runs_on_branch(const Forces *forces, const ForceTerm *term, const Fo
            !forces->is_being_tuned;
 }
 
-/* Pairs take all of a GPU, so on one rank kspace gets its work in first. Charges that another term
- * changes must be read before it starts. */
+/* Pairs take all of a GPU, so on one rank kspace gets its work in first. */
 static bool runs_first(const Forces *forces, const ForceTerm *term, const ForceStep *step) {
     return term->phase == PHASE_KSPACE && runs_on_branch(forces, term, step) &&
-           forces->simulation->comm->size == 1 && !forces->pair_run.qeq;
+           forces->simulation->comm->size == 1;
 }
 
 static void fork_branch(const Forces *forces, const ForceStep *step) {

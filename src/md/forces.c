@@ -49,8 +49,11 @@ static bool describe_pair_run(Simulation *simulation, PairRun *run) {
     for (const Fix *fix = simulation->fixes; fix; fix = fix->next) {
         if (!fix->qeq)
             continue;
-        if (!pair_find(simulation->pair, "reaxff"))
+        run->equilibrated = pair_find(simulation->pair, "reaxff");
+        if (!run->equilibrated)
             return FAIL("fix %s needs pair style reaxff", fix->style);
+        if (simulation->kspace)
+            return FAIL("a kspace style cannot act on the charges of fix %s", fix->style);
         if (run->qeq)
             return FAIL("fix '%s' is the second to equilibrate charges; unfix one of them",
                         fix->id);

@@ -3,9 +3,15 @@
 
 #include "base/memory.h"
 
+/* Terms read charges before the step's are solved for. */
+static bool is_equilibrated(const PairRun *run, int type) {
+    return run->equilibrated && pair_serves(run->equilibrated, type, type);
+}
+
 bool pairwise_check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
     System *system = run->system;
-    if (style_traits(pair->style).coulomb != COULOMB_NONE && !system->atoms.has_charge)
+    bool has_coulomb = style_traits(pair->style).coulomb != COULOMB_NONE;
+    if (has_coulomb && !system->atoms.has_charge)
         return FAIL("pair style %s needs charges; use 'atom_style charge'", pair_style_name(pair));
     if (pair->shift && pair->tail)
         return FAIL("pair_modify shift and tail cannot both be yes");
@@ -15,6 +21,10 @@ bool pairwise_check(const Pair *pair, const PairRun *run, PairNeeds *needs) {
         for (int i = j; i >= 1; i--) {
             if (!pair_serves(pair, i, j))
                 continue;
+            if (has_coulomb && (is_equilibrated(run, i) || is_equilibrated(run, j)))
+                return FAIL("pair style %s cannot act on the equilibrated charges of ReaxFF's "
+                            "atoms, as it would for types %d and %d",
+                            pair_style_name(pair), i, j);
             Coefficients coefficients;
             TRY(pair_coefficients(pair, i, j, &coefficients));
             needs->cutoff =

@@ -15,7 +15,8 @@ typedef struct {
     Side side;
     Precision precision;
     double skin;
-    struct Qeq *qeq; /* the script's charge equilibration; NULL if it has none */
+    struct Qeq *qeq;          /* the script's charge equilibration; NULL if it has none */
+    const Pair *equilibrated; /* the style, or sub-style, whose charges that changes */
     /* The rest follows from the style's needs, so the check goes without it. */
     Grid *grid;
     Halo *halo;
