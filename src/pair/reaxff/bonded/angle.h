@@ -52,23 +52,28 @@ PHYSICS Sloped angle_onset(const ReaxType *type, const ReaxAngle *p, double orde
     return sloped(1 - rest, rest * exponent * p->p_val4 * quick_inverse(order));
 }
 
-/* E = f7(A_ij) f7(A_jk) f8 p_val1 (1 - exp(-p_val2 (theta0 - theta)^2)), without the 1 if p_val1 is
- * negative, where f8 = p_val5 - (p_val5 - 1) plateau(excess). */
-PHYSICS AngleEnergy bending_energy(const ReaxGlobals *g, const ReaxType *type, const ReaxAngle *p,
-                                   const AngleCentre *centre, const double order[2], double theta) {
-    Sloped f7[2] = {angle_onset(type, p, order[0]), angle_onset(type, p, order[1])};
+/* f8 = p_val5 - (p_val5 - 1) plateau(excess) */
+PHYSICS Sloped angle_crowding(const ReaxGlobals *g, const ReaxType *type, const ReaxAngle *p,
+                              const AngleCentre *centre) {
     Sloped crowding = plateau(g->p_val6, -p->p_val7, centre->excess);
-    double f8 = type->p_val5 - (type->p_val5 - 1) * crowding.value;
+    return sloped(type->p_val5 - (type->p_val5 - 1) * crowding.value,
+                  (1 - type->p_val5) * crowding.slope);
+}
+
+/* E = f7(A_ij) f7(A_jk) f8 p_val1 (1 - exp(-p_val2 (theta0 - theta)^2)), without the 1 if p_val1 is
+ * negative. */
+PHYSICS AngleEnergy bending_energy(const ReaxAngle *p, const AngleCentre *centre,
+                                   const Sloped f7[2], Sloped f8, double theta) {
     double offset = (180 - p->theta_00 * centre->bend.value) * REAX_RADIANS_PER_DEGREE - theta;
     double well = p->p_val1 * quick_exp(-p->p_val2 * offset * offset);
     double height = at_least(p->p_val1, 0) - well, onset = f7[0].value * f7[1].value;
 
     AngleEnergy e = no_angle_energy();
-    e.energy = onset * f8 * height;
-    e.by_order[0] = f7[0].slope * f7[1].value * f8 * height;
-    e.by_order[1] = f7[0].value * f7[1].slope * f8 * height;
-    e.by_total = onset * (1 - type->p_val5) * crowding.slope * height;
-    e.by_theta = -2 * p->p_val2 * offset * well * onset * f8;
+    e.energy = onset * f8.value * height;
+    e.by_order[0] = f7[0].slope * f7[1].value * f8.value * height;
+    e.by_order[1] = f7[0].value * f7[1].slope * f8.value * height;
+    e.by_total = onset * f8.slope * height;
+    e.by_theta = -2 * p->p_val2 * offset * well * onset * f8.value;
     e.by_pi_count = e.by_theta * p->theta_00 * REAX_RADIANS_PER_DEGREE * centre->bend.slope;
     return e;
 }

@@ -161,7 +161,7 @@ PHYSICS Spoke spoke_of(const Network *n, int atom, BondEnd end) {
     return spoke;
 }
 
-/* Pair `index` of an atom's arms. The first half of the ordered pairs has each pair once. */
+/* One of the ordered pairs of an atom's arms. */
 PHYSICS void load_arm_pair(const Network *n, int atom, int index, Arm *pair) {
     Span arms = n->valences[atom].arms;
     unsigned count = (unsigned)span_length(arms);
