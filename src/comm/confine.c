@@ -28,6 +28,7 @@ static void take_survey(System *system, const Comm *comm, Side side, double long
             box_is_periodic(&arguments.box, axis)
                 ? fmin(0.5 + fmax(1, longest_jump / height.at[axis]), MOST_BOX_LENGTHS)
                 : INFINITY;
+    arguments.core = cuboid_within(&arguments.box, vec3_of(0, 0, 0), vec3_of(1, 1, 1));
     arguments.bounds_are_fractional = box_is_shrink_wrapped(&arguments.box);
     Reply reply;
     wrap_and_survey_launch(side, atoms->count, &arguments, reply_open(&reply, side));

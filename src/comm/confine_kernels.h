@@ -3,6 +3,7 @@
 
 #include "accel/kernel.h"
 #include "comm/confine.h"
+#include "system/cuboid.h"
 #include "system/members.h"
 
 /* What a survey reports, as maxima: atom ids, then minus the least and the greatest
@@ -13,6 +14,7 @@ enum { SURVEY_SIZE = SURVEY_HIGH + 3 };
 typedef struct {
     Box box;
     vec3 farthest; /* from the middle of the box, in box lengths */
+    Cuboid core;   /* of the box */
     bool bounds_are_fractional;
     vec3 *position;
     ivec3 *image;
@@ -32,7 +34,19 @@ PHYSICS void wrap_atom(const SurveyArgs *a, int i) {
     }
 }
 
+PHYSICS void widen_bounds(vec3 at, double *survey) {
+    UNROLL(3)
+    for (int axis = 0; axis < 3; axis++) {
+        raise_to(&survey[SURVEY_LOW + axis], -at.at[axis]);
+        raise_to(&survey[SURVEY_HIGH + axis], at.at[axis]);
+    }
+}
+
 PHYSICS void wrap_and_survey(const SurveyArgs *a, int i, double *survey) {
+    if (!a->bounds_are_fractional && cuboid_holds(&a->core, a->position[i])) {
+        widen_bounds(a->position[i], survey);
+        return;
+    }
     vec3 s = box_to_fractional(&a->box, a->position[i]);
     bool outside = false;
     for (int axis = 0; axis < 3; axis++) {
@@ -49,10 +63,6 @@ PHYSICS void wrap_and_survey(const SurveyArgs *a, int i, double *survey) {
             return;
         }
     }
-    vec3 at = a->bounds_are_fractional ? s : a->position[i];
-    for (int axis = 0; axis < 3; axis++) {
-        raise_to(&survey[SURVEY_LOW + axis], -at.at[axis]);
-        raise_to(&survey[SURVEY_HIGH + axis], at.at[axis]);
-    }
+    widen_bounds(a->bounds_are_fractional ? s : a->position[i], survey);
 }
 MAX_KERNEL(wrap_and_survey, SurveyArgs, SURVEY_SIZE)

@@ -59,6 +59,16 @@ PHYSICS double decomposition_cut(const Decomposition *decomposition, int axis, i
     return boxes + (double)decomposition->cuts[axis][layer - boxes * layers];
 }
 
+/* The fractional coordinates of this rank's brick: its low corner if `side` is 0, and else its
+ * high. */
+PHYSICS vec3 decomposition_corner(const Decomposition *decomposition, int side) {
+    vec3 corner;
+    for (int axis = 0; axis < 3; axis++)
+        corner.at[axis] =
+            decomposition_cut(decomposition, axis, decomposition->place.at[axis] + side);
+    return corner;
+}
+
 /* The fractional coordinate of the middle of this rank's brick. */
 PHYSICS double decomposition_middle(const Decomposition *decomposition, int axis) {
     int layer = decomposition->place.at[axis];

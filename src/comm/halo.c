@@ -106,6 +106,8 @@ bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach)
                                  .rank = routes->comm->rank};
     TRY(describe_rim(&arguments, &arguments.pairs, reach.pairs, atoms->total));
     TRY(describe_rim(&arguments, &arguments.bonded, reach.bonded, atoms->total));
+    const Rim *wider = reach.bonded > reach.pairs ? &arguments.bonded : &arguments.pairs;
+    arguments.core = cuboid_within(&arguments.box, wider->inner_low, wider->inner_high);
     int count = list_exports(halo, &arguments);
     routes->staying = count;
     atoms->ghost_count = count;

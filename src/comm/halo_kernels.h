@@ -3,6 +3,7 @@
 
 #include "accel/kernel.h"
 #include "comm/halo.h"
+#include "system/cuboid.h"
 
 typedef struct ALIGNED(16) {
     int atom;
@@ -21,6 +22,7 @@ typedef struct {
     Box box;
     Decomposition decomposition;
     Rim pairs, bonded;
+    Cuboid core; /* within both rims */
     bool has_spares;
     ivec3 lowest, highest; /* the layers that exist */
     Shell shell;
@@ -115,6 +117,10 @@ PHYSICS void find_exports(const FindExportsArgs *a, int i) {
     int next = a->exports ? a->first_export[i] : 0;
     if (a->exports && next == a->first_export[i + 1])
         return;
+    if (!a->exports && cuboid_holds(&a->core, a->position[i])) {
+        a->first_export[i] = 0;
+        return;
+    }
     vec3 s = box_to_fractional(&a->box, a->position[i]);
     Bricks for_pairs = bricks_that_reach(a, &a->pairs, s);
     next = export_to_bricks(a, i, for_pairs, NULL, next);

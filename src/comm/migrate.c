@@ -32,10 +32,14 @@ static void take_arrivals(Atoms *atoms, Routes *routes, Side side) {
 
 void migrate_atoms(System *system, const Decomposition *decomposition, Routes *routes, Side side) {
     Atoms *atoms = &system->atoms;
+    const Box *box = system_box(system, HOST);
+    Cuboid core = cuboid_within(box, decomposition_corner(decomposition, 0),
+                                decomposition_corner(decomposition, 1));
     array_reset(&routes->keys, (size_t)atoms->count);
     route_atom_launch(side, atoms->count,
-                      &(RouteAtomArgs){.box = *system_box(system, HOST),
+                      &(RouteAtomArgs){.box = *box,
                                        .decomposition = *decomposition,
+                                       .core = core,
                                        .rank = routes->comm->rank,
                                        .rank_count = routes->comm->size,
                                        .position = array_read(&atoms->position, side),

@@ -6,16 +6,22 @@
 #include "comm/decomposition.h"
 #include "comm/routes.h"
 #include "system/atoms.h"
+#include "system/cuboid.h"
 
 typedef struct {
     Box box;
     Decomposition decomposition;
+    Cuboid core; /* of this rank's brick */
     int rank, rank_count;
     const vec3 *position;
     uint32_t *keys;
 } RouteAtomArgs;
 
 PHYSICS void route_atom(const RouteAtomArgs *a, int i) {
+    if (cuboid_holds(&a->core, a->position[i])) {
+        a->keys[i] = ROUTE_STAYS;
+        return;
+    }
     vec3 s = box_to_fractional(&a->box, a->position[i]);
     int rank =
         is_past_fixed_face(&a->box, s) ? a->rank_count : decomposition_owner(&a->decomposition, s);
