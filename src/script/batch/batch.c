@@ -9,8 +9,10 @@
 #include <inttypes.h>
 
 /* The ranks compare notes about this often, in seconds. They must do so on the same step, so it is
- * turned into a number of steps. */
-static const double LOOK_INTERVAL = 0.1;
+ * turned into a number of steps. Ranks that are ahead lose their lead by it, so the interval is
+ * longer if that costs much. */
+static const double SHORTEST_LOOK_INTERVAL = 0.1, LONGEST_LOOK_INTERVAL = 0.5;
+static const double WORK_FOR_A_LOOK = 100; /* times the wait for the last */
 enum { MOST_STEPS_BETWEEN_LOOKS = 1024 };
 /* A job stops this long before its limit, or a tenth of the limit if that is less, and earlier by
  * the time of two checkpoints. */
@@ -27,16 +29,21 @@ static bool is_near_limit(const Batch *batch, double elapsed) {
 
 /* Returns for how long a stop has been due. */
 static double look(Batch *batch) {
-    enum { SIGNAL, ELAPSED, SINCE_LOOK, AGE, COST, DELAY, LOST_LOG, NOTES };
+    enum { SIGNAL, ELAPSED, SINCE_LOOK, AGE, COST, DELAY, LOST_LOG, WAIT, NOTES };
     double now = wall_seconds();
     if (batch->verdict == GOES_ON)
         batch->stop_seen = now;
-    double notes[NOTES] = {
-        batch->is_told_to_stop(),       now - batch->started,   now - batch->looked,
-        now - batch->written,           batch->writing_seconds, now - batch->stop_seen,
-        log_file_has_failed(batch->log)};
+    double notes[NOTES] = {batch->is_told_to_stop(),
+                           now - batch->started,
+                           now - batch->looked,
+                           now - batch->written,
+                           batch->writing_seconds,
+                           now - batch->stop_seen,
+                           log_file_has_failed(batch->log),
+                           batch->look_seconds};
     comm_max(batch->comm, notes, NOTES);
     batch->looked = now;
+    batch->look_seconds = wall_seconds() - now;
     batch->age = notes[AGE];
     batch->cost = notes[COST];
     batch->has_lost_log = notes[LOST_LOG] > 0;
@@ -45,9 +52,11 @@ static double look(Batch *batch) {
                          : is_near_limit(batch, notes[ELAPSED]) ? STOPS_FOR_TIME
                                                                 : GOES_ON;
     batch->is_owed |= batch->request.step_interval == 0 && batch->age >= batch->request.interval;
+    double interval =
+        fmax(SHORTEST_LOOK_INTERVAL, fmin(WORK_FOR_A_LOOK * notes[WAIT], LONGEST_LOOK_INTERVAL));
     int steps = batch->steps_between_looks;
-    batch->steps_between_looks = int_clamp(
-        notes[SINCE_LOOK] < LOOK_INTERVAL ? 2 * steps : steps / 2, 1, MOST_STEPS_BETWEEN_LOOKS);
+    batch->steps_between_looks = int_clamp(notes[SINCE_LOOK] < interval ? 2 * steps : steps / 2, 1,
+                                           MOST_STEPS_BETWEEN_LOOKS);
     batch->steps_to_look = batch->steps_between_looks;
     return notes[DELAY];
 }
