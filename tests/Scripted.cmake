@@ -51,8 +51,9 @@ endforeach()
 # Some of its meshes have fewer planes, and some of its systems fewer atoms, than there are ranks.
 add_test(NAME ranks/kspace COMMAND ${mpiexec} 3 $<TARGET_FILE:test_kspace_placements>)
 add_test(NAME ranks/exchange COMMAND ${mpiexec} 3 $<TARGET_FILE:test_comm_exchange>)
+add_test(NAME ranks/loans COMMAND ${mpiexec} 3 $<TARGET_FILE:test_comm_loans>)
 add_test(NAME ranks/library COMMAND ${mpiexec} 2 $<TARGET_FILE:test_api_duomd>)
-set_tests_properties(ranks/kspace ranks/exchange ranks/library PROPERTIES
+set_tests_properties(ranks/kspace ranks/exchange ranks/loans ranks/library PROPERTIES
   ENVIRONMENT "OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${open_mpi_consent}")
 
 # The GPU modes, on `program`. Further arguments are options for run_cases.py.
@@ -119,7 +120,9 @@ set_tests_properties(batch batch/faults PROPERTIES
 
 add_test(NAME ranks/spread COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_spread.py
   ${duomd} ${mpiexec})
-set_tests_properties(ranks/spread PROPERTIES PROCESSORS 2
+add_test(NAME ranks/lending COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_lending.py
+  ${duomd} ${stand_in} ${mpiexec})
+set_tests_properties(ranks/spread ranks/lending PROPERTIES PROCESSORS 2
   ENVIRONMENT "OMP_NUM_THREADS=1;${open_mpi_consent}")
 
 add_test(NAME ranks/scaling COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_scaling.py

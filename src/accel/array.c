@@ -3,6 +3,7 @@
 #include "accel/copy_ledger.h"
 #include "accel/profile.h"
 #include "base/memory.h"
+#include "base/shared_pages.h"
 
 #include <string.h>
 
@@ -32,7 +33,10 @@ static void allocate(Array *array, Side side) {
     if (array->capacity == 0)
         array->capacity = SPARE_ITEMS;
     size_t bytes = allocated_bytes(array);
-    array->data[side] = side == HOST ? memory_pages(bytes) : device()->allocate(bytes, array->name);
+    if (side == DEVICE)
+        array->data[DEVICE] = device()->allocate(bytes, array->name);
+    else
+        array->data[HOST] = array->is_shared ? shared_pages_new(bytes, true) : memory_pages(bytes);
     profile_allocate(array->name, side, array->data[side], bytes);
     statistics.bytes[side] += bytes;
     if (statistics.bytes[side] > statistics.peak_bytes[side])
@@ -71,7 +75,7 @@ void array_release(Array *array) {
         device()->event_free(array->copied);
     if (array->data[DEVICE])
         device()->release(array->data[DEVICE]);
-    free(array->data[HOST]);
+    (array->is_shared ? shared_pages_free : free)(array->data[HOST]);
     *array = (Array){.name = array->name, .item_size = array->item_size};
 }
 
@@ -79,6 +83,7 @@ static void grow(Array *array, size_t count) {
     Array grown = {.name = array->name,
                    .item_size = array->item_size,
                    .capacity = count + count / SPARE_FRACTION + SPARE_ITEMS,
+                   .is_shared = array->is_shared,
                    .copies = array->copies};
     Side side = array->current[DEVICE] ? DEVICE : HOST;
     if (array->current[side] && array->count > 0) {
@@ -103,6 +108,10 @@ void array_resize(Array *array, size_t count) {
 void array_reset(Array *array, size_t count) {
     array->current[HOST] = array->current[DEVICE] = false;
     array_resize(array, count);
+}
+
+void array_share(Array *array) {
+    array->is_shared = true;
 }
 
 void array_swap(Array *a, Array *b) {

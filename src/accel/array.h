@@ -14,7 +14,7 @@ typedef struct {
     size_t capacity;
     void *data[SIDE_COUNT];
     bool current[SIDE_COUNT];
-    bool pinned, host_must_wait;
+    bool is_shared, pinned, host_must_wait;
     unsigned streams_that_must_wait; /* a bit for each */
     int copies;
     Event *copied;
@@ -30,6 +30,9 @@ void array_resize(Array *array, size_t count);
 void array_reset(Array *array, size_t count);
 /* Frees the memory and leaves an empty array. */
 void array_release(Array *array);
+/* For an array that owns nothing yet: until it is released, its host copy is from
+ * shared_pages_new(). */
+void array_share(Array *array);
 /* Exchanges the contents of two arrays with items of one size. */
 void array_swap(Array *a, Array *b);
 

@@ -68,6 +68,10 @@ void timer_enter(Timer *timer, Phase phase) {
         begin_phase(timer, phase);
 }
 
+Phase timer_phase(const Timer *timer) {
+    return timer->phase;
+}
+
 void timer_set_detail(Timer *timer, Detail detail) {
     if (timer->since == 0 || timer->side == HOST || detail == timer->detail)
         return;

@@ -46,6 +46,7 @@ double wall_seconds(void);
 void timer_start(Timer *timer, Side side);
 /* Charges what is launched from now on to `phase`. A timer that is not running ignores it. */
 void timer_enter(Timer *timer, Phase phase);
+Phase timer_phase(const Timer *timer);
 /* For what is launched from now on. It matters only on the device, and starts as DETAIL_SAMPLE. */
 void timer_set_detail(Timer *timer, Detail detail);
 /* Brings `seconds` up to date, and goes on by the clock of `side`, if the timer is running. */

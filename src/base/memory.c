@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PAGE_BYTES = 4096 };
 /* From this size on, touching the memory costs far more than finding out whether it is there. */
 enum { BYTES_WORTH_A_LOOK = 16 << 20 };
 
@@ -18,24 +17,25 @@ static void *checked(void *memory, double bytes) {
     return memory;
 }
 
-static bool is_available(double bytes) {
+bool memory_is_available(double bytes) {
     return bytes < BYTES_WORTH_A_LOOK || bytes <= memory_room("").available;
 }
 
 void *memory_zeroed(size_t count, size_t item_size) {
     double bytes = (double)count * (double)item_size;
-    return checked(is_available(bytes) ? calloc(count ? count : 1, item_size) : NULL, bytes);
+    return checked(memory_is_available(bytes) ? calloc(count ? count : 1, item_size) : NULL, bytes);
 }
 
 void *memory_resize(void *memory, size_t count, size_t item_size) {
     double bytes = (double)count * (double)item_size;
-    bool fits = is_available(bytes - (double)malloc_usable_size(memory));
+    bool fits = memory_is_available(bytes - (double)malloc_usable_size(memory));
     return checked(fits ? reallocarray(memory, count ? count : 1, item_size) : NULL, bytes);
 }
 
 void *memory_pages(size_t bytes) {
     size_t whole_pages = (bytes / PAGE_BYTES + 1) * PAGE_BYTES;
-    return checked(is_available((double)bytes) ? aligned_alloc(PAGE_BYTES, whole_pages) : NULL,
+    return checked(memory_is_available((double)bytes) ? aligned_alloc(PAGE_BYTES, whole_pages)
+                                                      : NULL,
                    (double)bytes);
 }
 

@@ -8,6 +8,11 @@
 
 #define COUNT_OF(items) ((int)(sizeof(items) / sizeof((items)[0])))
 
+enum { PAGE_BYTES = 4096 };
+
+/* Whether the node, and the job's limit, have room for so much more. */
+bool memory_is_available(double bytes);
+
 void *memory_zeroed(size_t count, size_t item_size);
 void *memory_resize(void *memory, size_t count, size_t item_size);
 /* Page-aligned and not initialised, so it suits vector loads and can be pinned. */

@@ -28,6 +28,8 @@ struct CommState {
     bool oversubscribed, any_oversubscribed;
     Traffic exchanged, posted;
     unsigned count_rounds;
+    Pastime *pastime;
+    void *pastime_context;
 };
 
 /* Another rank's GPU may need this one's launches before that rank can answer. And whatever is
@@ -38,17 +40,30 @@ static void begin_waiting(const char *name, size_t bytes) {
     profile_begin_message(name, bytes);
 }
 
-/* MPI libraries spin while they wait. With more ranks than cores, that takes the core from the very
- * rank that is awaited, so operations are non-blocking and the waiting is ours. */
+void comm_set_pastime(const Comm *comm, Pastime *pastime, void *context) {
+    comm->state->pastime = pastime;
+    comm->state->pastime_context = context;
+}
+
+/* With more ranks than cores, spinning takes the core from the very rank that is awaited. */
+static void pass_time(const Comm *comm) {
+    const struct CommState *state = comm->state;
+    bool has_worked = state->pastime && state->pastime(state->pastime_context);
+    if (!has_worked && state->oversubscribed)
+        sched_yield();
+}
+
+/* MPI libraries only spin while they wait, so operations are non-blocking and the waiting is ours.
+ */
 static void await(const Comm *comm, MPI_Request *requests, int count, const char *name,
                   size_t bytes) {
     begin_waiting(name, bytes);
     for (int i = 0; i < count; i++) {
         int done = 0;
-        while (comm->state->oversubscribed && !done) {
+        while ((comm->state->oversubscribed || comm->state->pastime) && !done) {
             MPI_Test(&requests[i], &done, MPI_STATUS_IGNORE);
             if (!done)
-                sched_yield();
+                pass_time(comm);
         }
         MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
     }
@@ -180,7 +195,7 @@ void comm_abort(int status) {
 static void reduce(const Comm *comm, void *values, int count, MPI_Datatype type, MPI_Op operation) {
     if (comm->size == 1)
         return;
-    if (comm->state->any_oversubscribed) {
+    if (comm->state->any_oversubscribed || comm->state->pastime) {
         MPI_Iallreduce(MPI_IN_PLACE, values, count, type, operation, comm->state->world,
                        collective_request(comm));
         await_collective(comm, "mpi_reduce", 0);
@@ -276,8 +291,8 @@ static void take_count_if_any(const Comm *comm, int tag, int *counts) {
     if (has_come)
         MPI_Recv(&counts[status.MPI_SOURCE], 1, MPI_INT, status.MPI_SOURCE, tag, comm->state->world,
                  MPI_STATUS_IGNORE);
-    else if (comm->state->oversubscribed)
-        sched_yield();
+    else
+        pass_time(comm);
 }
 
 static void take_counts_until(const Comm *comm, MPI_Request *request, int tag, int *counts) {
@@ -353,9 +368,28 @@ void comm_await_posted(const Comm *comm) {
         await_traffic(comm, &comm->state->posted);
 }
 
-void comm_progress(void) {
-    int has_message = 0;
-    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &has_message, MPI_STATUS_IGNORE);
+static bool is_soon_raised(const uint64_t *counter, uint64_t count) {
+    enum { LOOKS = 100 };
+    for (int look = 0; look < LOOKS; look++) {
+        if (__atomic_load_n(counter, __ATOMIC_ACQUIRE) >= count)
+            return true;
+#ifdef __x86_64__
+        __builtin_ia32_pause(); /* leaves the core to its other hardware thread */
+#endif
+    }
+    return false;
+}
+
+/* The rank that is awaited may need a message that this rank's MPI still holds. */
+void comm_await_count(const Comm *comm, const uint64_t *counter, uint64_t count, const char *name) {
+    profile_begin_message(name, 0);
+    while (!is_soon_raised(counter, count)) {
+        int has_message = 0;
+        MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm->state->world, &has_message,
+                   MPI_STATUS_IGNORE);
+        pass_time(comm);
+    }
+    profile_end();
 }
 
 /* Open MPI and MPICH have this query, in some versions. */

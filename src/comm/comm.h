@@ -57,7 +57,14 @@ void comm_exchange(const Comm *comm, size_t item_size, const void *send, const i
 void comm_post_send(const Comm *comm, int rank, const void *data, size_t bytes);
 void comm_post_receive(const Comm *comm, int rank, void *data, size_t bytes);
 void comm_await_posted(const Comm *comm);
-/* Lets MPI move its messages, for a caller that waits by other means. */
-void comm_progress(void);
+/* Waits until another rank of the node has raised a counter in shared memory to `count`. Like MPI's
+ * waits, it has no time-out. `name` is for profiles. */
+void comm_await_count(const Comm *comm, const uint64_t *counter, uint64_t count, const char *name);
+
+/* Does a short piece of work that needs no message, or returns false if it has none. */
+typedef bool Pastime(void *context);
+/* What a rank does while it waits; NULL for nothing. All ranks set it at the same point. */
+void comm_set_pastime(const Comm *comm, Pastime *pastime, void *context);
+
 /* Whether the MPI library says that messages cannot be in a GPU's memory. Some do not say. */
 bool comm_refuses_gpu_memory(void);

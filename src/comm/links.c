@@ -230,8 +230,10 @@ void links_await(Links *links) {
         link->is_added = false;
         add_flag(&flags, link, link->own.memory);
     }
-    if (flags.count > 0)
+    if (links->side == DEVICE && flags.count > 0)
         links->peers->await(&flags, links->timeout_seconds);
+    for (int k = 0; links->side == HOST && k < flags.count; k++)
+        comm_await_count(links->comm, flags.at[k].counter, flags.at[k].value, "await_put");
 }
 
 Link *links_find(Links *links, int rank) {

@@ -1,13 +1,10 @@
 #include "comm/shared_memory.h"
 
-#include "accel/profile.h"
 #include "base/error.h"
-#include "comm/comm.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -70,30 +67,6 @@ static void raise_flags(const PeerFlags *flags) {
         __atomic_store_n(flags->at[k].counter, flags->at[k].value, __ATOMIC_RELEASE);
 }
 
-static bool is_soon_raised(const uint64_t *counter, uint64_t value) {
-    enum { LOOKS = 200 };
-    for (int look = 0; look < LOOKS; look++) {
-        if (__atomic_load_n(counter, __ATOMIC_ACQUIRE) >= value)
-            return true;
-#ifdef __x86_64__
-        __builtin_ia32_pause(); /* leaves the core to its other hardware thread */
-#endif
-    }
-    return false;
-}
-
-/* The rank that is awaited may need this core, or a message that this rank's MPI still holds. */
-static void await_flags(const PeerFlags *flags, double seconds) {
-    (void)seconds;
-    profile_begin_message("await_put", 0);
-    for (int k = 0; k < flags->count; k++)
-        while (!is_soon_raised(flags->at[k].counter, flags->at[k].value)) {
-            comm_progress();
-            sched_yield();
-        }
-    profile_end();
-}
-
 const PeerBackend *shared_memory_peers(void) {
     static const PeerBackend backend = {.granule = 4096,
                                         .identify = identify,
@@ -102,7 +75,6 @@ const PeerBackend *shared_memory_peers(void) {
                                         .map = map,
                                         .unmap = unmap,
                                         .window_free = window_free,
-                                        .raise = raise_flags,
-                                        .await = await_flags};
+                                        .raise = raise_flags};
     return &backend;
 }

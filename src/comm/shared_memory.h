@@ -1,5 +1,5 @@
-/* Windows and flags between the hosts of a node, in POSIX shared memory. Its waits block the
- * caller, and like MPI's have no time-out. */
+/* Windows and flags between the hosts of a node, in POSIX shared memory. It has no `await`, since a
+ * host waits with comm_await_count(). */
 #pragma once
 
 #include "accel/peer.h"

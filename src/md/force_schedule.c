@@ -33,6 +33,7 @@ static ForceStep step_of_term(Forces *forces, int index, const ForceStep *step) 
     const ForceTerms *terms = &forces->simulation->terms;
     ForceStep own = *step;
     own.interior_is_started = starts_with_interior(forces, index);
+    own.may_defer = terms->at[index]->finish_deferred != NULL;
     own.may_write_early =
         index == 0 && terms->at[0]->side == step->atom_side && !terms->on_charge_sites[0];
     if (!step->shares)
@@ -201,14 +202,16 @@ static void open_shares(Forces *forces, ForceStep *step) {
 
 static bool run_last_terms(Forces *forces, ForceStep step) {
     const ForceTerms *terms = &forces->simulation->terms;
-    step.forces_unset = false;
+    ForceStep adding = step;
+    adding.forces_unset = false;
     for (int t = 0; t < terms->count; t++)
-        if (starts_with_interior(forces, t)) {
-            call_term(forces, t, terms->at[t]->finish_interior, &step);
-        } else if (runs_behind_return(forces, t)) {
-            TRY(start_term(forces, t, &step));
-            call_term(forces, t, terms->at[t]->finish, &step);
+        if (runs_behind_return(forces, t)) {
+            TRY(start_term(forces, t, &adding));
+            call_term(forces, t, terms->at[t]->finish, &adding);
         }
+    for (int t = 0; t < terms->count; t++)
+        if (terms->at[t]->finish_deferred)
+            call_term(forces, t, terms->at[t]->finish_deferred, &step);
     return true;
 }
 
@@ -220,7 +223,7 @@ static void return_ghost_shares(Halo *halo, const ForceStep *step) {
         }
 }
 
-/* The rest of the interior, the last terms, and the sum of the tally, hide the return of the forces
+/* The last terms, the rest of the interior, and the sum of the tally, hide the return of the forces
  * on ghosts. */
 static bool gather_results(Forces *forces, const ForceStep *step) {
     Simulation *simulation = forces->simulation;
@@ -242,6 +245,15 @@ static bool gather_results(Forces *forces, const ForceStep *step) {
     return ok;
 }
 
+/* It knows only some of the ghosts, and one that defers would set them after the others have added.
+ */
+static bool first_term_may_set_forces(const Forces *forces) {
+    const Simulation *simulation = forces->simulation;
+    bool may_come_late = simulation->comm->size > 1 && simulation->placement.pair == HOST;
+    return !neighborhood_has_bonded_ghosts(&forces->neighborhood) && !forces->sites.exist &&
+           !(may_come_late && simulation->terms.count > 1);
+}
+
 bool forces_compute(Forces *forces, Demand demand) {
     Simulation *simulation = forces->simulation;
     ForceStep step = forces_term_step(forces, demand.level);
@@ -249,8 +261,7 @@ bool forces_compute(Forces *forces, Demand demand) {
     atom_shares_begin(&simulation->shares, &simulation->system.atoms, demand.per_atom);
     if (demand.per_atom)
         open_shares(forces, &step);
-    /* The first term sets the forces only on the ghosts that it knows of. */
-    if (neighborhood_has_bonded_ghosts(&forces->neighborhood) || forces->sites.exist) {
+    if (!first_term_may_set_forces(forces)) {
         array_zero(&simulation->system.atoms.force, step.atom_side);
         step.forces_unset = false;
     }

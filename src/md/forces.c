@@ -6,6 +6,8 @@
 #include "md/splitting.h"
 #include "pair/reaxff/qeq.h"
 
+#include <omp.h>
+
 /* Ties are far rarer than this by chance, and far commoner on a lattice with a shell at the cutoff.
  */
 static const double TIES_PER_ATOM_OF_A_LATTICE = 0.02;
@@ -94,6 +96,16 @@ static bool add_bonded_term(Forces *forces, Log *log) {
     return bonded_add_term(simulation->bonded, &run, &simulation->terms);
 }
 
+/* Waits are a little slower with loans, which only short steps would notice. */
+static bool lends_work(const Simulation *simulation) {
+    enum { FEWEST_ATOMS_PER_RANK = 2000 };
+    const Comm *comm = simulation->comm;
+    const Placement *placement = &simulation->placement;
+    return placement->mode == MODE_CPU && placement->transport.links[HOST] &&
+           simulation->system.atoms.total >= (int64_t)FEWEST_ATOMS_PER_RANK * comm->size &&
+           comm_max_int64(comm, omp_get_max_threads()) == 1;
+}
+
 static bool make_terms(Forces *forces, Log *log) {
     Simulation *simulation = forces->simulation;
     const Placement *placement = &simulation->placement;
@@ -105,6 +117,8 @@ static bool make_terms(Forces *forces, Log *log) {
     pair->grid = &neighborhood->grid;
     pair->halo = &neighborhood->halo;
     pair->locator = neighborhood_locator(neighborhood);
+    if (lends_work(simulation))
+        pair->loans = loans_open(simulation->comm, &simulation->statistics.timer, PHASE_PAIR);
     pair->knows_drift = simulation->neighbor.check;
     pair->list_kind = neighborhood->list_kind;
     pair->list_cutoff = neighborhood->cutoff + pair->skin;
@@ -212,6 +226,8 @@ static void destroy_terms(ForceTerms *terms) {
 void forces_release(Forces *forces) {
     if (!forces->neighborhood.simulation)
         return;
+    loans_close(forces->pair_run.loans);
+    forces->pair_run.loans = NULL;
     destroy_terms(&forces->simulation->terms);
     charge_sites_release(&forces->sites);
     neighborhood_release(&forces->neighborhood);

@@ -4,9 +4,9 @@
 #include "pair/loops.h"
 #include "pair/model.h"
 
-/* The types from 0, the commonest on this rank first, since the first four kinds are the cheapest
- * to look up. The caller frees them. */
-int *WITH_PRECISION(fan_model_order_types)(Atoms *atoms);
+/* The types from 0, the commonest first, since the first four kinds are the cheapest to look up.
+ * The caller frees them. Collective. */
+int *WITH_PRECISION(fan_model_order_types)(Atoms *atoms, const Comm *comm);
 
 /* Describes the fans, and sets what is fixed for a run in `arguments`, but for its `loop`. Each
  * type has a kind in `kind_of`. */

@@ -2,12 +2,13 @@
 
 #include "base/memory.h"
 
-int *WITH_PRECISION(fan_model_order_types)(Atoms *atoms) {
-    int *counts = memory_zeroed((size_t)atoms->type_count, sizeof *counts);
+int *WITH_PRECISION(fan_model_order_types)(Atoms *atoms, const Comm *comm) {
+    double *counts = memory_zeroed((size_t)atoms->type_count, sizeof *counts);
     int *order = memory_zeroed((size_t)atoms->type_count, sizeof *order);
     const int *type = array_read(&atoms->type, HOST);
     for (int i = 0; i < atoms->count; i++)
         counts[type[i] - 1]++;
+    comm_sum(comm, counts, atoms->type_count);
     for (int next = 0; next < atoms->type_count; next++) {
         int place = next;
         for (; place > 0 && counts[order[place - 1]] < counts[next]; place--)

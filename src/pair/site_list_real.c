@@ -39,8 +39,9 @@ static bool has_fans(const SiteList *sites) {
 static void build_fans(SiteList *sites, const Atoms *atoms) {
     fans_build(&sites->fans, sites->list.side, sites->grid);
     FanView fans = fans_view(&sites->fans, sites->list.side, sites->grid);
-    sites->team = WITH_PRECISION(tile_team_assign_fans)(
-        sites->team, &fans, atoms->count + atoms->ghost_count, sites->is_split ? atoms->count : 0);
+    sites->team =
+        WITH_PRECISION(tile_team_assign_fans)(sites->team, &fans, atoms->count + atoms->ghost_count,
+                                              sites->is_split ? atoms->count : 0, sites->is_lent);
 }
 
 void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side, bool may_presume) {
@@ -65,8 +66,7 @@ void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side, bool may
     list_build(&sites->list, sites->grid);
     if (sites->list.kind == LIST_TILES) {
         ListView list = list_view(&sites->list, sites->list.side);
-        sites->team = WITH_PRECISION(tile_team_assign)(sites->team, &list, count,
-                                                       sites->is_split ? atoms->count : 0);
+        sites->team = WITH_PRECISION(tile_team_assign)(sites->team, &list, count);
     } else if (sites->is_split) {
         band_split_find(&sites->bands, sites->grid, sites->list.side);
     }

@@ -1,6 +1,7 @@
 /* The pair style as force terms. */
 #pragma once
 
+#include "comm/loans.h"
 #include "comm/locator.h"
 #include "neigh/list.h"
 #include "pair/pair.h"
@@ -21,6 +22,7 @@ typedef struct {
     Grid *grid;
     Halo *halo;
     Locator *locator; /* NULL unless the system has bonds or other terms */
+    Loans *loans;     /* NULL unless the ranks take over work from each other */
     ListKind list_kind;
     bool has_full_shell;         /* whether a many-body sub-style gave a hybrid all its ghosts */
     double list_cutoff;          /* the longest cutoff and the skin */

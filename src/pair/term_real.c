@@ -1,6 +1,7 @@
 /* The pair force term: packs sites where the atoms live, runs the loop that suits its list on its
  * own side, and adds the results where the atoms live. */
 #include "base/memory.h"
+#include "pair/fan_loans.h"
 #include "pair/fan_model.h"
 #include "pair/patch_loop.h"
 #include "pair/share_loop_real_kernels.h"
@@ -17,6 +18,7 @@ typedef struct {
     bool has_full_shell;  /* then each rank has all the forces on its own atoms */
     PairLoopArgs loop;    /* the parts that are fixed for the run or until the next rebuild */
     FanLoopArgs fan_loop; /* with LIST_TILES */
+    FanLoans *loans;      /* may be NULL */
     bool packs_types;
     Array pieces, splines, forces, tally;
     Array shares[SUM_KINDS];
@@ -51,14 +53,18 @@ static void prepare(ForceTerm *term, const ForceStep *step) {
     (&pair->sites, step->atom_side, remaining_rows(step), step->images);
 }
 
-static void run_fans(PairForces *pair, TallyLevel level, TileJob job) {
+static const FanLoopArgs *fan_arguments(PairForces *pair, TallyLevel level) {
     FanLoopArgs *a = &pair->fan_loop;
     a->level = level;
     a->loop = pair->loop;
     a->fans = fans_view(&pair->sites.fans, pair->base.side, pair->sites.grid);
     a->layer_size = WITH_PRECISION(tile_team_layer_size)(pair->sites.team);
-    job.arguments = a;
-    job.atom_count = a->loop.atom_count;
+    return a;
+}
+
+static void run_fans(PairForces *pair, TallyLevel level, TileJob job) {
+    job.arguments = fan_arguments(pair, level);
+    job.atom_count = pair->loop.atom_count;
     if (pair->base.side == DEVICE)
         device_wait(); /* a device without CUDA keeps its arrays in host memory */
     WITH_PRECISION(tile_team_run)(pair->sites.team, &job);
@@ -135,21 +141,23 @@ static void run_patches(PairForces *pair, const ForceStep *step, ListPart part) 
     WITH_PRECISION(run_patch_loop)(pair->model.style, step->level, &arguments);
 }
 
-/* Then half of the interior waits, to hide the return of the forces on ghosts. */
-static bool defers_rows(const PairForces *pair, const ForceStep *step) {
-    return pair->sites.list.kind == LIST_TILES && writes_early(pair, step) &&
-           step->level == TALLY_FORCES;
+/* Then the lots of the interior wait, to fill the time while messages travel. */
+static bool defers_lots(const PairForces *pair, const ForceStep *step) {
+    return pair->base.side == HOST && pair->sites.is_split && step->may_defer &&
+           writes_early(pair, step) && !step->atom_energy;
 }
 
 static void run_fan_forces(PairForces *pair, const ForceStep *step, ListPart part) {
     bool writes = writes_early(pair, step) && part != INTERIOR_ROWS;
+    if (pair->loans && defers_lots(pair, step) && part != BOUNDARY_ROWS)
+        WITH_PRECISION(fan_loans_offer)(pair->loans, fan_arguments(pair, step->level));
     run_fans(
         pair, step->level,
         (TileJob){
             .fan_work = FOR_THIS_ISA(run_fan_loop),
             .skips =
                 {[INTERIOR_ROWS] = part == BOUNDARY_ROWS, [BOUNDARY_ROWS] = part == INTERIOR_ROWS},
-            .interior = part == INTERIOR_ROWS && defers_rows(pair, step) ? EARLY_HALF : BOTH_HALVES,
+            .lots = defers_lots(pair, step) ? WITHOUT_LOTS : WITH_LOTS,
             .forces = pair->loop.forces,
             .atom_forces = writes ? fetch_atom_forces(step) : NULL,
             .scale = force_unit(pair) * QUANTUM,
@@ -199,15 +207,30 @@ static void start_interior(ForceTerm *term, const ForceStep *step) {
     run_loop(pair, step, INTERIOR_ROWS);
 }
 
-static void finish_interior(ForceTerm *term, const ForceStep *step) {
+static void finish_deferred(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
-    if (defers_rows(pair, step))
-        run_fans(pair, TALLY_FORCES,
-                 (TileJob){.fan_work = FOR_THIS_ISA(run_fan_loop),
-                           .skips[BOUNDARY_ROWS] = true,
-                           .interior = LATE_HALF,
-                           .atom_forces = fetch_atom_forces(step),
-                           .scale = force_unit(pair) * QUANTUM});
+    if (!defers_lots(pair, step))
+        return;
+    double tally[PAIR_TALLY_SIZE];
+    if (pair->loans)
+        WITH_PRECISION(fan_loans_settle)(pair->loans, tally);
+    run_fans(pair, step->level,
+             (TileJob){.fan_work = FOR_THIS_ISA(run_fan_loop),
+                       .skips[INTERIOR_ROWS] = pair->loans != NULL,
+                       .lots = ONLY_LOTS,
+                       .atom_forces = array_modify(&step->system->atoms.force, HOST),
+                       .sets_atom_forces = step->forces_unset,
+                       .scale = force_unit(pair) * QUANTUM,
+                       .tally = tally,
+                       .tally_width = pair->loans ? 0 : tally_width(step->level)});
+    if (step->level > TALLY_FORCES)
+        add_pair_tally_launch(HOST, 1,
+                              &(AddPairTallyArgs){.from = tally,
+                                                  .parts = 1,
+                                                  .tally = array_modify(step->tally, HOST),
+                                                  .box = system_box(step->system, HOST),
+                                                  .level = step->level,
+                                                  .energy_unit = pair->model.units.energy});
 }
 
 static bool start(ForceTerm *term, const ForceStep *step) {
@@ -270,6 +293,7 @@ static void destroy(ForceTerm *term) {
         array_release(&pair->shares[sum]);
         array_release(&pair->sums[sum]);
     }
+    WITH_PRECISION(fan_loans_free)(pair->loans);
     WITH_PRECISION(fan_model_release)(&pair->fan_loop);
     WITH_PRECISION(site_list_release)(&pair->sites);
     free(pair);
@@ -301,7 +325,8 @@ static void load_kinds(PairForces *pair, const PairModel *model, const PairRun *
     array_reset(&pair->sites.kinds, (size_t)model->type_count);
     int *kind_of = array_overwrite(&pair->sites.kinds, HOST);
     bool has_fans = run->list_kind == LIST_TILES;
-    int *order = has_fans ? WITH_PRECISION(fan_model_order_types)(&run->system->atoms) : NULL;
+    int *order =
+        has_fans ? WITH_PRECISION(fan_model_order_types)(&run->system->atoms, run->comm) : NULL;
     for (int place = 0; place < model->type_count; place++) {
         int type = order ? order[place] : place, kind = 0;
         while (kind < kinds &&
@@ -356,7 +381,7 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
                                   .refresh = refresh,
                                   .lists_fell_short = lists_fell_short,
                                   .start_interior = start_interior,
-                                  .finish_interior = finish_interior,
+                                  .finish_deferred = finish_deferred,
                                   .prepare = prepare,
                                   .start = start,
                                   .finish = finish,
@@ -384,5 +409,10 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     load_model(pair, model);
     if (run->list_kind == LIST_ATOMS && side_runs_cuda(run->side))
         allow_patches(pair, model);
+    if (run->list_kind == LIST_TILES && run->side == HOST) {
+        pair->fan_loop.loop.pieces = array_read(&pair->pieces, HOST);
+        pair->fan_loop.loop.splines = array_read(&pair->splines, HOST);
+        pair->loans = WITH_PRECISION(fan_loans_new)(run->loans, sites, &pair->fan_loop);
+    }
     return &pair->base;
 }

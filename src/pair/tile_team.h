@@ -1,6 +1,9 @@
 /* The host's threads, for loops over LIST_TILES, in the including file's precision. Each has a
  * fixed share of the rows and forces of its own, so there are no atomic adds and sums are
- * repeatable. */
+ * repeatable.
+ *
+ * If the list is split, the later part of its interior is cut into lots. These have forces of their
+ * own too, so they can be run at any time of a step, and by any rank, with the same result. */
 #pragma once
 
 #include "neigh/fans.h"
@@ -30,8 +33,10 @@ typedef struct {
     /* One part of a split list, or neither for all rows. The interior gives its tally at once, and
      * its forces with the boundary's, which must be the next job. */
     bool skips[LIST_PARTS];
-    /* A job on the LATE_HALF comes after the boundary's, and adds to `atom_forces`. */
-    enum { BOTH_HALVES, EARLY_HALF, LATE_HALF } interior;
+    /* Lots are of the interior. Without them, only the ghosts get their forces, and the owned atoms
+     * get theirs from a last job on the lots alone. If that skips the interior, the lots have been
+     * run by other means. */
+    enum { WITH_LOTS, WITHOUT_LOTS, ONLY_LOTS } lots;
     /* Results. Forces are x, y and z for each of the first `atom_count` atoms, padded; that count
      * is the same for all jobs on one list. */
     scalar *forces;
@@ -49,16 +54,27 @@ typedef struct {
     scalar *const *extra_sums;
 } TileJob;
 
+/* Of a team of one thread. Each more is one more layer of atoms that two lots add to. */
+enum { MOST_TEAM_LOTS = 6 };
+
+/* What a FanWork is given for a lot. */
+typedef struct {
+    Span rows;
+    AtomForce *forces;
+} TeamLot;
+
 /* Shares out a list that was just built, for `atom_count` atoms and ghosts. `team` is NULL or the
- * team so far, which is returned. Rows that hold only atoms below `interior_end` are split off as
- * the interior. */
-TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count,
-                                           int interior_end);
-/* The same for fans, whose team is of no use for tiles. */
+ * team so far, which is returned. */
+TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count);
+/* The same for fans, whose team is of no use for tiles. Rows that hold only atoms below
+ * `interior_end` are split off as the interior. If the lots are lent, their forces and the order
+ * are from shared_pages_new(). */
 TileTeam *WITH_PRECISION(tile_team_assign_fans)(TileTeam *team, const FanView *fans, int atom_count,
-                                                int interior_end);
+                                                int interior_end, bool is_lent);
 /* The interior's rows and then the boundary's; NULL if that is the list's own order. */
 const int *WITH_PRECISION(tile_team_order)(const TileTeam *team);
 int WITH_PRECISION(tile_team_layer_size)(const TileTeam *team);
+int WITH_PRECISION(tile_team_lot_count)(const TileTeam *team);
+TeamLot WITH_PRECISION(tile_team_lot)(const TileTeam *team, int lot);
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job);
 void WITH_PRECISION(tile_team_free)(TileTeam *team);

@@ -1,40 +1,15 @@
-#include "pair/tile_team.h"
-
+/* Sharing the rows of a list out among a TileTeam. */
 #include "accel/profile.h"
 #include "base/memory.h"
+#include "base/shared_pages.h"
+#include "pair/tile_shares.h"
 
 #include <omp.h>
-#include <string.h>
 
-/* A row costs about this many tiles besides its own. A share has at least the second number. */
-enum { TILES_PER_ROW = 4, FEWEST_TILES_PER_SHARE = 1024 };
+/* A row costs about this many tiles besides its own. */
+enum { TILES_PER_ROW = 4 };
+enum { FEWEST_TILES_PER_SHARE = 1024, FEWEST_TILES_PER_LOT = 16384 };
 enum { FEWEST_ROWS_FOR_THREADS = 64 };
-
-/* Owned clusters for each part of the rows, and then ghosts. */
-enum { TOUCHED_GHOSTS = LIST_PARTS, TOUCHED_SPANS };
-
-typedef struct {
-    Span rows[LIST_PARTS];       /* places in the team's order */
-    Span touched[TOUCHED_SPANS]; /* the clusters that get forces from those rows */
-    char *forces;                /* for all clusters, though only pages that are touched are used */
-    double tally[PAIR_TALLY_SIZE];
-} Share;
-
-/* The clusters of a row's tiles. Those that are not rows themselves count as ghosts. */
-typedef struct {
-    int tiles, owned_end;
-    Span ghosts;
-} Reach;
-
-struct TileTeam {
-    int threads, share_count, room, layers;
-    bool has_fans;
-    size_t cluster_bytes; /* of forces */
-    Share *shares;
-    int rows, interior_rows;
-    int *order;
-    Reach *reaches; /* of each row */
-};
 
 static const char FORCES_NAME[] = "forces of the threads";
 
@@ -42,19 +17,34 @@ static size_t force_bytes(const TileTeam *team) {
     return team->cluster_bytes * (size_t)team->room * (size_t)team->layers;
 }
 
-static void allocate_forces(TileTeam *team, int layers) {
-    team->layers = layers;
-    for (int s = 0; s < team->threads; s++) {
-        team->shares[s].forces = memory_pages(force_bytes(team));
-        profile_allocate(FORCES_NAME, HOST, team->shares[s].forces, force_bytes(team));
+static int most_shares(const TileTeam *team) {
+    return 2 * team->threads + MOST_TEAM_LOTS;
+}
+
+static void provide_forces(TileTeam *team) {
+    for (int s = 0; s < team->share_count + team->lot_count; s++) {
+        Share *share = &team->shares[s];
+        if (share->forces)
+            continue;
+        share->forces = shared_pages_new(force_bytes(team), team->is_lent && s > 0);
+        profile_allocate(FORCES_NAME, HOST, share->forces, force_bytes(team));
     }
 }
 
 static void free_forces(TileTeam *team) {
-    for (int s = 0; s < team->threads; s++) {
+    for (int s = 0; s < most_shares(team) && team->shares[s].forces; s++) {
         profile_release(FORCES_NAME, HOST, team->shares[s].forces, force_bytes(team));
-        free(team->shares[s].forces);
+        shared_pages_free(team->shares[s].forces);
+        team->shares[s].forces = NULL;
     }
+}
+
+void WITH_PRECISION(tile_team_provide_layers)(TileTeam *team, int layers) {
+    if (layers <= team->layers)
+        return;
+    free_forces(team);
+    team->layers = layers;
+    provide_forces(team);
 }
 
 void WITH_PRECISION(tile_team_free)(TileTeam *team) {
@@ -62,21 +52,22 @@ void WITH_PRECISION(tile_team_free)(TileTeam *team) {
         return;
     free_forces(team);
     free(team->shares);
-    free(team->order);
+    shared_pages_free(team->order);
     free(team->reaches);
     free(team);
 }
 
-static TileTeam *team_new(int room, bool has_fans) {
+static TileTeam *team_new(int room, bool has_fans, bool is_lent) {
     TileTeam *team = NEW(TileTeam);
     team->threads = omp_get_max_threads();
     team->room = room;
+    team->layers = 1;
     team->has_fans = has_fans;
+    team->is_lent = is_lent;
     team->cluster_bytes = has_fans ? sizeof(AtomForce[CLUSTER_SIZE]) : sizeof(ForceCluster);
-    team->shares = memory_zeroed((size_t)team->threads, sizeof(Share));
-    team->order = memory_zeroed((size_t)room + 1, sizeof(int));
+    team->shares = memory_zeroed((size_t)most_shares(team), sizeof(Share));
+    team->order = shared_pages_new((size_t)room * sizeof(int), is_lent);
     team->reaches = memory_zeroed((size_t)room + 1, sizeof(Reach));
-    allocate_forces(team, 1);
     return team;
 }
 
@@ -86,6 +77,15 @@ int WITH_PRECISION(tile_team_layer_size)(const TileTeam *team) {
 
 const int *WITH_PRECISION(tile_team_order)(const TileTeam *team) {
     return team->interior_rows > 0 ? team->order : NULL;
+}
+
+int WITH_PRECISION(tile_team_lot_count)(const TileTeam *team) {
+    return team->lot_count;
+}
+
+TeamLot WITH_PRECISION(tile_team_lot)(const TileTeam *team, int lot) {
+    const Share *share = &team->shares[team->share_count + lot];
+    return (TeamLot){share->rows[INTERIOR_ROWS], (AtomForce *)share->forces};
 }
 
 static Reach reach_of_row(const ListView *list, int row, int all_clusters) {
@@ -115,23 +115,19 @@ static Reach reach_of_fan(const FanView *view, int row) {
     return reach;
 }
 
-static bool is_empty(Span span) {
-    return span.first >= span.end;
-}
-
 static Span hull(Span a, Span b) {
     if (is_empty(a) || is_empty(b))
         return is_empty(a) ? b : a;
     return (Span){int_min(a.first, b.first), int_max(a.end, b.end)};
 }
 
-static void order_rows(TileTeam *team, int rows, int interior_clusters) {
+static void order_rows(TileTeam *team, int rows) {
     int placed = 0;
     for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++) {
         team->interior_rows = placed;
         for (int row = 0; row < rows; row++) {
             Reach reach = team->reaches[row];
-            bool is_interior = reach.owned_end <= interior_clusters && is_empty(reach.ghosts);
+            bool is_interior = reach.owned_end <= team->inner_clusters && is_empty(reach.ghosts);
             if (is_interior == (part == INTERIOR_ROWS))
                 team->order[placed++] = row;
         }
@@ -146,31 +142,33 @@ static int64_t cost_of_rows(const TileTeam *team, Span places) {
 }
 
 /* Each part is shared evenly by itself, since the threads meet between the two. */
-static void share_part(TileTeam *team, ListPart part, Span places) {
+static void share_part(TileTeam *team, ListPart part, Span places, int shares) {
     int64_t total = cost_of_rows(team, places), done = 0;
-    for (int s = 0, place = places.first; s < team->share_count; s++) {
+    for (int s = 0, place = places.first; s < team->share_count + team->lot_count; s++) {
         team->shares[s].rows[part].first = place;
-        while (done < total * (s + 1) / team->share_count)
+        while (s < shares && done < total * (s + 1) / shares)
             done += team->reaches[team->order[place++]].tiles + TILES_PER_ROW;
         team->shares[s].rows[part].end = place;
     }
 }
 
+/* Only a lone thread lends its lots, and gains by having several. */
+static int count_lots(const TileTeam *team, Span interior) {
+    if (is_empty(interior))
+        return 0;
+    if (team->threads > 1)
+        return team->share_count;
+    return (int)fmin(MOST_TEAM_LOTS,
+                     1 + (double)cost_of_rows(team, interior) / FEWEST_TILES_PER_LOT);
+}
+
 static void share_rows(TileTeam *team, int rows) {
+    Span interior = {0, team->interior_rows};
     int64_t total = cost_of_rows(team, (Span){0, rows});
     team->share_count = (int)fmin(team->threads, 1 + (double)total / FEWEST_TILES_PER_SHARE);
-    share_part(team, INTERIOR_ROWS, (Span){0, team->interior_rows});
-    share_part(team, BOUNDARY_ROWS, (Span){team->interior_rows, rows});
-}
-
-static void *forces_of(const TileTeam *team, const Share *share, int layer, int cluster) {
-    return share->forces + ((size_t)layer * team->room + cluster) * team->cluster_bytes;
-}
-
-static void clear_touched(const TileTeam *team, const Share *share, int layer) {
-    for (const Span *span = share->touched; span < share->touched + TOUCHED_SPANS; span++)
-        memset(forces_of(team, share, layer, span->first), 0,
-               team->cluster_bytes * (span->end - span->first));
+    team->lot_count = count_lots(team, interior);
+    share_part(team, INTERIOR_ROWS, interior, team->share_count + team->lot_count);
+    share_part(team, BOUNDARY_ROWS, (Span){interior.end, rows}, team->share_count);
 }
 
 /* Finds the clusters that a share adds to, as disjoint spans, and clears their forces. */
@@ -191,38 +189,39 @@ static void prepare_share(const TileTeam *team, Share *share) {
     clear_touched(team, share, 0);
 }
 
-static TileTeam *team_with_room(TileTeam *team, int clusters, bool has_fans) {
+static TileTeam *team_with_room(TileTeam *team, int clusters, bool has_fans, bool is_lent) {
     if (team && clusters <= team->room)
         return team;
     WITH_PRECISION(tile_team_free)(team);
-    return team_new(clusters + clusters / 8, has_fans);
+    return team_new(clusters + clusters / 8, has_fans, is_lent);
 }
 
 static void share_out(TileTeam *team, int rows, int interior_end) {
     team->rows = rows;
-    order_rows(team, rows, interior_end / CLUSTER_SIZE);
+    team->inner_clusters = interior_end / CLUSTER_SIZE;
+    order_rows(team, rows);
     share_rows(team, rows);
+    provide_forces(team);
 #pragma omp parallel for schedule(static, 1) if (team->share_count > 1)
-    for (int s = 0; s < team->share_count; s++)
+    for (int s = 0; s < team->share_count + team->lot_count; s++)
         prepare_share(team, &team->shares[s]);
 }
 
-TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count,
-                                           int interior_end) {
+TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count) {
     int clusters = divide_up(atom_count, CLUSTER_SIZE);
-    team = team_with_room(team, clusters, false);
+    team = team_with_room(team, clusters, false, false);
     profile_begin(ACTIVITY_KERNEL, HOST, "pair_share_tiles");
 #pragma omp parallel for schedule(static) if (list->rows > FEWEST_ROWS_FOR_THREADS)
     for (int row = 0; row < list->rows; row++)
         team->reaches[row] = reach_of_row(list, row, clusters);
-    share_out(team, list->rows, interior_end);
+    share_out(team, list->rows, 0);
     profile_end();
     return team;
 }
 
 TileTeam *WITH_PRECISION(tile_team_assign_fans)(TileTeam *team, const FanView *fans, int atom_count,
-                                                int interior_end) {
-    team = team_with_room(team, divide_up(atom_count, CLUSTER_SIZE), true);
+                                                int interior_end, bool is_lent) {
+    team = team_with_room(team, divide_up(atom_count, CLUSTER_SIZE), true, is_lent);
     profile_begin(ACTIVITY_KERNEL, HOST, "pair_share_tiles");
 #pragma omp parallel for schedule(static) if (fans->rows > FEWEST_ROWS_FOR_THREADS)
     for (int row = 0; row < fans->rows; row++)
@@ -230,143 +229,4 @@ TileTeam *WITH_PRECISION(tile_team_assign_fans)(TileTeam *team, const FanView *f
     share_out(team, fans->rows, interior_end);
     profile_end();
     return team;
-}
-
-typedef scalar Quad __attribute__((vector_size(sizeof(scalar[CLUSTER_SIZE])), may_alias));
-typedef scalar LooseQuad
-    __attribute__((vector_size(sizeof(Quad)), aligned(sizeof(scalar)), may_alias));
-
-/* Adds a cluster's forces to sums for x, y and z, and clears them for the next step. */
-PHYSICS void take_by_axis(ForceCluster *forces, Quad *sums) {
-    UNROLL(3)
-    for (int axis = 0; axis < 3; axis++) {
-        UNROLL(2)
-        for (int part = 0; part < PARTIAL_SUMS; part += CLUSTER_SIZE) {
-            Quad *given = (Quad *)&forces->axis[axis][part];
-            sums[axis] += *given;
-            *given = (Quad){0};
-        }
-    }
-}
-
-/* The same, to a sum for each atom. */
-PHYSICS void take_by_atom(AtomForce *forces, Quad *sums) {
-    UNROLL(4)
-    for (int atom = 0; atom < CLUSTER_SIZE; atom++) {
-        sums[atom] += *(Quad *)&forces[atom];
-        *(Quad *)&forces[atom] = (Quad){0};
-    }
-}
-
-PHYSICS void store_sums(bool by_atom, const Quad *sums, scalar *forces) {
-    Quad a = sums[0], b = sums[1], c = sums[2], d = sums[3];
-    LooseQuad *to = (LooseQuad *)forces;
-    to[0] = by_atom ? (Quad){a[0], a[1], a[2], b[0]} : (Quad){a[0], b[0], c[0], a[1]};
-    to[1] = by_atom ? (Quad){b[1], b[2], c[0], c[1]} : (Quad){b[1], c[1], a[2], b[2]};
-    to[2] = by_atom ? (Quad){c[2], d[0], d[1], d[2]} : (Quad){c[2], a[3], b[3], c[3]};
-}
-
-PHYSICS void give_to_atoms(const TileJob *job, const Quad *sums, int first, int end) {
-    const double scale = job->scale;
-    const bool sets = job->sets_atom_forces;
-    vec3 *forces = job->atom_forces;
-    for (int i = first; i < end; i++, sums++) {
-        vec3 force = vec3_scale(scale, vec3_of((*sums)[0], (*sums)[1], (*sums)[2]));
-        forces[i] = sets ? force : vec3_add(forces[i], force);
-    }
-}
-
-/* Sums the shares' forces on some clusters, atom by atom. */
-PHYSICS void collect_forces(const TileTeam *team, bool by_atom, const TileJob *job, int layer,
-                            Span clusters) {
-    enum { BLOCK = 64 };
-    scalar *forces = layer == 0 ? job->forces : job->extra_sums[layer - 1];
-    for (int first = clusters.first; first < clusters.end; first += BLOCK) {
-        int end = int_min(first + BLOCK, clusters.end);
-        Quad sums[BLOCK][CLUSTER_SIZE] = {{{0}}};
-        for (const Share *share = team->shares; share < team->shares + team->share_count; share++) {
-            void *given = forces_of(team, share, layer, 0);
-            for (const Span *span = share->touched; span < share->touched + TOUCHED_SPANS; span++)
-                for (int c = int_max(first, span->first), last = int_min(end, span->end); c < last;
-                     c++)
-                    if (by_atom)
-                        take_by_atom((AtomForce *)given + (size_t)c * CLUSTER_SIZE,
-                                     sums[c - first]);
-                    else
-                        take_by_axis((ForceCluster *)given + c, sums[c - first]);
-        }
-        if (by_atom && job->atom_forces)
-            give_to_atoms(job, (const Quad *)sums, first * CLUSTER_SIZE,
-                          int_min(end * CLUSTER_SIZE, job->atom_count));
-        else
-            for (int c = first; c < end; c++)
-                store_sums(by_atom, sums[c - first], forces + (size_t)c * 3 * CLUSTER_SIZE);
-    }
-}
-
-static int middle_of(Span span) {
-    return (span.first + span.end) / 2;
-}
-
-/* Owned atoms and ghosts are shared out apart, as in the kernels that take their forces next. */
-static void collect_layer(const TileTeam *team, const TileJob *job, int layer, int share) {
-    int ends[] = {0, team->rows, divide_up(job->atom_count, CLUSTER_SIZE)};
-    if (job->interior == LATE_HALF) { /* rows add to no cluster before their own */
-        ends[0] = team->order[middle_of(team->shares[0].rows[INTERIOR_ROWS])];
-        ends[ATOM_KINDS] = team->rows;
-    }
-    for (int kind = OWNED; kind < ATOM_KINDS; kind++) {
-        Span part = span_of_part(ends[kind + 1] - ends[kind], share, team->share_count);
-        Span clusters = {ends[kind] + part.first, ends[kind] + part.end};
-        if (team->has_fans)
-            collect_forces(team, true, job, layer, clusters);
-        else
-            collect_forces(team, false, job, layer, clusters);
-    }
-}
-
-static void run_share(const TileTeam *team, Share *share, const TileJob *job) {
-    double tally[PAIR_TALLY_SIZE] = {0};
-    void *forces = share->forces;
-    for (int layer = 0; job->extra_layers > 0 && layer <= job->extra_layers; layer++)
-        clear_touched(team, share, layer);
-    for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++) {
-        Span rows = share->rows[part];
-        if (part == INTERIOR_ROWS && job->interior != BOTH_HALVES)
-            *(job->interior == EARLY_HALF ? &rows.end : &rows.first) = middle_of(rows);
-        if (job->skips[part] || is_empty(rows))
-            continue;
-        if (team->has_fans)
-            job->fan_work(job->arguments, rows, forces, tally);
-        else
-            job->work(job->arguments, rows, forces, tally);
-    }
-    memcpy(share->tally, tally, sizeof tally);
-}
-
-void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
-    int layers = 1 + job->extra_layers;
-    if (layers > team->layers) {
-        free_forces(team);
-        allocate_forces(team, layers);
-    }
-    bool collects =
-        !job->skips[BOUNDARY_ROWS] || (job->interior == LATE_HALF && team->interior_rows > 0);
-    profile_begin(ACTIVITY_KERNEL, HOST, job->name ? job->name : "pair_tiles");
-#pragma omp parallel if (team->share_count > 1)
-    {
-#pragma omp for schedule(static, 1)
-        for (int s = 0; s < team->share_count; s++)
-            run_share(team, &team->shares[s], job);
-#pragma omp for schedule(static, 1) nowait
-        for (int s = 0; s < team->share_count; s++)
-            for (int layer = 0; layer < layers && collects; layer++)
-                collect_layer(team, job, layer, s);
-    }
-    profile_end();
-    for (int k = 0; k < job->tally_width; k++) {
-        job->tally[k] = 0;
-        for (int s = 0; s < team->share_count; s++)
-            job->tally[k] += team->shares[s].tally[k];
-    }
 }

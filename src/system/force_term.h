@@ -65,6 +65,7 @@ typedef struct {
     int64_t step;
     bool first;               /* whether this is the evaluation that sets a run up */
     bool interior_is_started; /* whether this term has had its `start_interior` on this step */
+    bool may_defer;           /* whether it is to have its `finish_deferred` */
     /* These three are NULL unless the step wants each atom's share, and then its level is
      * TALLY_ENERGY. Terms add to them on atom_side, and the loop returns the ghosts' shares. */
     AtomShares *shares;
@@ -90,9 +91,9 @@ struct ForceTerm {
      * called only on several ranks, on steps without a rebuild, if every term's side is atom_side
      * and this one does not act on charge sites. */
     void (*start_interior)(ForceTerm *term, const ForceStep *step);
-    /* Comes with that, and after every `finish`. It may add what is left of the interior to the
-     * forces on owned atoms, while those on ghosts travel. */
-    void (*finish_interior)(ForceTerm *term, const ForceStep *step);
+    /* Optional, and after every `finish`. If the step `may_defer`, it may add what is left of the
+     * interior to the tally and to the forces on owned atoms, while those on ghosts travel. */
+    void (*finish_deferred)(ForceTerm *term, const ForceStep *step);
     /* On atom_side: packs what the term reads, so that as little as possible crosses sides. */
     void (*prepare)(ForceTerm *term, const ForceStep *step);
     /* On the term's side: computes forces into arrays of the term's own. Collective; all ranks

@@ -1,0 +1,239 @@
+#include "comm/loans.h"
+
+#include "accel/profile.h"
+#include "base/memory.h"
+#include "base/shared_pages.h"
+
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Pages of other ranks count in this one's resident size, so it lets go of them beyond this. */
+enum { MOST_BYTES_BORROWED = 96 << 20 };
+
+/* The lots that nobody has taken. Their owner takes the first, and other ranks the last. */
+typedef struct ALIGNED(8) {
+    uint32_t offer; /* counts from 1 */
+    uint16_t first, end;
+} OpenLots;
+
+/* What a rank shows to the others. The names change only while no lot is open. */
+typedef struct {
+    _Atomic OpenLots open;
+    uint64_t returned; /* lots that other ranks have finished, of all offers */
+    uint64_t token;
+    size_t lot_bytes;
+    _Atomic int names[MOST_LOAN_BLOCKS];
+} Desk;
+
+/* In another container the same name can be that of other pages, which the token shows. */
+typedef struct {
+    int name;
+    uint64_t token;
+} DeskAddress;
+
+/* Another rank of the node. */
+typedef struct {
+    Desk *desk; /* NULL if it is out of reach */
+    int names[MOST_LOAN_BLOCKS];
+    void *blocks[MOST_LOAN_BLOCKS];
+    unsigned lots_touched; /* a bit for each, since the blocks were attached */
+} Lender;
+
+struct Loans {
+    const Comm *comm;
+    Timer *timer;
+    Phase phase;
+    LotWork *work;
+    void *context;
+    Desk *desk;
+    Loan loan;
+    bool is_lendable;
+    uint64_t lent; /* lots, of all offers that are settled */
+    Lender *lenders;
+    size_t bytes_borrowed;
+};
+
+/* The name of a block that is NULL. */
+enum { NO_BLOCK = NO_PAGES_NAME };
+
+static void run_lot(Loans *loans, void *const *blocks, int lot, const char *name) {
+    Phase before = timer_phase(loans->timer);
+    timer_enter(loans->timer, loans->phase);
+    PROFILE_KERNEL(HOST, name, loans->work(loans->context, blocks, lot));
+    timer_enter(loans->timer, before);
+}
+
+static bool run_own_lot(Loans *loans) {
+    OpenLots open = loans->desk->open;
+    while (open.first < open.end) {
+        OpenLots rest = {open.offer, open.first + 1, open.end};
+        if (atomic_compare_exchange_weak(&loans->desk->open, &open, rest)) {
+            run_lot(loans, (void *const *)loans->loan.blocks, open.first, "own_lot");
+            return true;
+        }
+    }
+    return false;
+}
+
+static void detach_block(Lender *lender, int block) {
+    shared_pages_detach(lender->blocks[block]);
+    lender->blocks[block] = NULL;
+    lender->names[block] = NO_BLOCK;
+}
+
+static void detach_all_blocks(Loans *loans) {
+    for (Lender *lender = loans->lenders; lender < loans->lenders + loans->comm->node_size;
+         lender++) {
+        for (int block = 0; block < MOST_LOAN_BLOCKS; block++)
+            detach_block(lender, block);
+        lender->lots_touched = 0;
+    }
+    loans->bytes_borrowed = 0;
+}
+
+static bool attach_blocks(Lender *lender) {
+    for (int block = 0; block < MOST_LOAN_BLOCKS; block++) {
+        int name = lender->desk->names[block];
+        if (name == lender->names[block])
+            continue;
+        detach_block(lender, block);
+        if (name != NO_BLOCK && !(lender->blocks[block] = shared_pages_attach(name)))
+            return false;
+        lender->names[block] = name;
+    }
+    return true;
+}
+
+static void count_borrowed(Loans *loans, Lender *lender, int lot, size_t bytes) {
+    loans->bytes_borrowed += lender->lots_touched >> lot & 1 ? 0 : bytes;
+    lender->lots_touched |= 1U << lot;
+    if (loans->bytes_borrowed > MOST_BYTES_BORROWED)
+        detach_all_blocks(loans);
+}
+
+/* If `open` still stands once the blocks are attached, their names were those of its offer. */
+static bool borrow_lot(Loans *loans, Lender *lender, OpenLots open) {
+    Desk *desk = lender->desk;
+    OpenLots rest = {open.offer, open.first, open.end - 1};
+    if (!attach_blocks(lender) || !atomic_compare_exchange_strong(&desk->open, &open, rest))
+        return false;
+    size_t bytes = desk->lot_bytes;
+    run_lot(loans, lender->blocks, rest.end, "borrowed_lot");
+    __atomic_add_fetch(&desk->returned, 1, __ATOMIC_RELEASE);
+    count_borrowed(loans, lender, rest.end, bytes);
+    return true;
+}
+
+static bool is_earlier(OpenLots a, OpenLots b) {
+    return (int32_t)(a.offer - b.offer) < 0;
+}
+
+static bool is_more_urgent(OpenLots a, OpenLots b) {
+    return a.offer == b.offer ? a.end - a.first > b.end - b.first : is_earlier(a, b);
+}
+
+/* NULL if no other rank has an open lot. */
+static Lender *find_neediest(Loans *loans, OpenLots *its_lots) {
+    const Comm *comm = loans->comm;
+    Lender *neediest = NULL;
+    for (int k = 1; k < comm->node_size; k++) {
+        Lender *lender = &loans->lenders[(comm->node_rank + k) % comm->node_size];
+        OpenLots open = lender->desk ? lender->desk->open : (OpenLots){0};
+        if (open.first < open.end && (!neediest || is_more_urgent(open, *its_lots))) {
+            neediest = lender;
+            *its_lots = open;
+        }
+    }
+    return neediest;
+}
+
+/* A rank that is still at an earlier offer holds this one up, and so goes first. */
+static bool run_any_lot(void *context) {
+    Loans *loans = context;
+    OpenLots open = {0}, own = loans->desk->open;
+    Lender *lender = loans->work ? find_neediest(loans, &open) : NULL;
+    if (!(lender && is_earlier(open, own)) && run_own_lot(loans))
+        return true;
+    return (lender && borrow_lot(loans, lender, open)) || run_own_lot(loans);
+}
+
+static Desk *attach_desk(DeskAddress address) {
+    Desk *desk = shared_pages_attach(address.name);
+    if (desk && desk->token == address.token)
+        return desk;
+    shared_pages_detach(desk);
+    return NULL;
+}
+
+Loans *loans_open(const Comm *comm, Timer *timer, Phase phase) {
+    Loans *loans = NEW(Loans);
+    *loans = (Loans){.comm = comm,
+                     .timer = timer,
+                     .phase = phase,
+                     .desk = shared_pages_new(sizeof(Desk), true),
+                     .lenders = memory_zeroed((size_t)comm->node_size, sizeof(Lender))};
+    memset(loans->desk, 0, sizeof(Desk));
+    bool has_token = getentropy(&loans->desk->token, sizeof loans->desk->token) == 0;
+    DeskAddress own = {has_token ? shared_pages_name(loans->desk) : NO_PAGES_NAME,
+                       loans->desk->token};
+    DeskAddress *addresses = memory_zeroed((size_t)comm->node_size, sizeof *addresses);
+    comm_gather_node(comm, &own, sizeof own, addresses);
+    for (int k = 0; k < comm->node_size; k++)
+        loans->lenders[k].desk = k == comm->node_rank ? NULL : attach_desk(addresses[k]);
+    free(addresses);
+    detach_all_blocks(loans);
+    comm_set_pastime(comm, run_any_lot, loans);
+    return loans;
+}
+
+void loans_close(Loans *loans) {
+    if (!loans)
+        return;
+    comm_set_pastime(loans->comm, NULL, NULL);
+    loans->desk->open = (OpenLots){0};
+    detach_all_blocks(loans);
+    for (int k = 0; k < loans->comm->node_size; k++)
+        shared_pages_detach(loans->lenders[k].desk);
+    shared_pages_free(loans->desk);
+    free(loans->lenders);
+    free(loans);
+}
+
+bool loans_set_work(Loans *loans, LotWork *work, void *context) {
+    if (loans->work)
+        return false;
+    loans->work = work;
+    loans->context = context;
+    return true;
+}
+
+/* A block that is private gets a name that nobody can attach. */
+static int name_of_block(const void *block) {
+    enum { PRIVATE_BLOCK = NO_BLOCK - 1 };
+    if (!block)
+        return NO_BLOCK;
+    return shared_pages_name(block) == NO_PAGES_NAME ? PRIVATE_BLOCK : shared_pages_name(block);
+}
+
+void loans_offer(Loans *loans, const Loan *loan) {
+    Desk *desk = loans->desk;
+    loans->loan = *loan;
+    for (int block = 0; block < MOST_LOAN_BLOCKS; block++)
+        atomic_store_explicit(&desk->names[block], name_of_block(loan->blocks[block]),
+                              memory_order_relaxed);
+    desk->lot_bytes = loan->lot_bytes;
+    OpenLots last = desk->open;
+    desk->open = (OpenLots){last.offer + 1, 0, (uint16_t)loan->lot_count};
+}
+
+void loans_settle(Loans *loans) {
+    while (run_own_lot(loans))
+        continue;
+    OpenLots open = loans->desk->open;
+    loans->lent += (uint64_t)(loans->loan.lot_count - open.end);
+    Phase before = timer_phase(loans->timer);
+    timer_enter(loans->timer, PHASE_COMM);
+    comm_await_count(loans->comm, &loans->desk->returned, loans->lent, "await_lots");
+    timer_enter(loans->timer, before);
+}

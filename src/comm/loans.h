@@ -1,0 +1,37 @@
+/* Work that the ranks of a node take over from each other, so that a slow core or a full brick does
+ * not hold the others up.
+ *
+ * A rank offers some lots, and later settles them. Whenever a rank waits for a message, it runs a
+ * lot that nobody has taken: one of its own, or another rank's, in that rank's memory. A lot
+ * must give the same result whoever runs it. Only the main thread takes part. */
+#pragma once
+
+#include "accel/timer.h"
+#include "comm/comm.h"
+
+enum { MOST_LOTS = 32, MOST_LOAN_BLOCKS = 16 };
+
+typedef struct Loans Loans;
+
+typedef struct {
+    int lot_count;
+    size_t lot_bytes; /* about how much memory one touches */
+    /* All that the lots read and write: NULL, or from shared_pages_new(). If one is private, the
+     * lots stay on this rank. */
+    const void *blocks[MOST_LOAN_BLOCKS];
+} Loan;
+
+/* `blocks` are the loan's, at their addresses in this process. */
+typedef void LotWork(void *context, void *const *blocks, int lot);
+
+/* Lots count as `phase` on the timer of the rank that runs them. Both are collective, and the
+ * second takes NULL too. */
+Loans *loans_open(const Comm *comm, Timer *timer, Phase phase);
+void loans_close(Loans *loans);
+
+/* Says what a lot is, on every rank alike. Returns false if that has been said already. */
+bool loans_set_work(Loans *loans, LotWork *work, void *context);
+/* Every rank makes the same number of offers, and settles each before the next. */
+void loans_offer(Loans *loans, const Loan *loan);
+/* Runs the lots that are left, and waits for those that other ranks took. */
+void loans_settle(Loans *loans);
