@@ -88,11 +88,17 @@ PHYSICS RealVector given_by(const Blade *blade) {
     return (RealVector){blade->squared[0], blade->squared[1], blade->squared[2]};
 }
 
+enum { OUTER_CACHE = 2 }; /* where a prefetch is to */
+
+/* A list that is larger than the caches needs more warning than one batch gives. */
 PASS void hand_back(const Batch *restrict batch, AtomForce *restrict forces) {
+    enum { ENTRIES_AHEAD = 1024 };
     const uint32_t *places = batch->places;
     for (int k = 0, count = batch->count; k < count; k++) {
         __builtin_prefetch(batch->next_places + k * LANES);
         __builtin_prefetch(batch->next_tags + k * LANES);
+        __builtin_prefetch(batch->next_places + k * LANES + ENTRIES_AHEAD, false, OUTER_CACHE);
+        __builtin_prefetch(batch->next_tags + k * LANES + ENTRIES_AHEAD, false, OUTER_CACHE);
         add_to_places(forces, places + k * LANES, given_by(&batch->blades[k]));
     }
 }
@@ -212,6 +218,7 @@ typedef struct {
     AtomForce *forces;
     FanSpan next_span;       /* of the next row */
     int fetched[ATOM_KINDS]; /* the atoms that have been fetched ahead end here */
+    int lead;                /* the most that a row has reached ahead of its own atoms */
 } Worker;
 
 static void run_passes(Worker *worker) {
@@ -294,7 +301,7 @@ static void run_row(Worker *worker, int row, FanSpan span, double *totals) {
 /* Fans reach new atoms in scattered places, which the hardware cannot foresee, and another core has
  * often just written them. So they are loaded in order, as the reach moves on. */
 static void fetch_ahead(Worker *worker, int kind, Span atoms) {
-    enum { ATOMS_PER_LINE = 64 / sizeof(Site), OUTER_CACHE = 2 };
+    enum { ATOMS_PER_LINE = 64 / sizeof(Site) };
     const Site *sites = worker->context.arguments.loop.sites;
     int atom = int_max(atoms.first, worker->fetched[kind]);
     for (; atom < atoms.end; atom += ATOMS_PER_LINE) {
@@ -304,7 +311,23 @@ static void fetch_ahead(Worker *worker, int kind, Span atoms) {
     worker->fetched[kind] = atom;
 }
 
+/* The reach jumps by a layer of columns at a time. Keeping the longest lead spreads that out. */
+static void fetch_for_row(Worker *worker, int row) {
+    const FanView *fans = &worker->context.arguments.fans;
+    int first = row * CLUSTER_SIZE;
+    worker->lead = int_max(worker->lead, fans->fans[row].owned_end - first);
+    fetch_ahead(worker, OWNED,
+                (Span){first, int_min(first + worker->lead, fans->rows * CLUSTER_SIZE)});
+    fetch_ahead(worker, GHOSTS, fans->fans[row].ghosts);
+}
+
+static void fetch_fan(const Fan *fan) {
+    __builtin_prefetch(fan);
+    __builtin_prefetch(&fan->is_wide);
+}
+
 void VARIANT(run_fan_loop)(const void *arguments, Span rows, AtomForce *forces, double *tally) {
+    enum { FANS_AHEAD = 16 };
     const FanLoopArgs *a = arguments;
     Worker worker = {.context.arguments = *a,
                      .coulomb = choose_coulomb_pass(a),
@@ -315,8 +338,9 @@ void VARIANT(run_fan_loop)(const void *arguments, Span rows, AtomForce *forces, 
         FanSpan span = worker.next_span;
         int next = selected(&a->loop.selection, int_min(place + 1, rows.end - 1));
         worker.next_span = fan_span(&a->fans, next);
-        fetch_ahead(&worker, OWNED, (Span){next * CLUSTER_SIZE, a->fans.fans[next].owned_end});
-        fetch_ahead(&worker, GHOSTS, a->fans.fans[next].ghosts);
+        fetch_for_row(&worker, next);
+        fetch_fan(
+            &a->fans.fans[selected(&a->loop.selection, int_min(place + FANS_AHEAD, rows.end - 1))]);
         run_row(&worker, selected(&a->loop.selection, place), span, tally);
     }
 }
