@@ -100,8 +100,23 @@ PHYSICS int add_angle_energies_parts(const Network *n, int j) {
     return int_max(span_length(n->valences[j].arms) - 1, 0);
 }
 
+/* An atom's bonds lie scattered among those of its partners. A GPU has other warps to hide that. */
+PHYSICS void fetch_arms_ahead(const Network *n, int j) {
+#ifndef __CUDA_ARCH__
+    for (int k = n->valences[j].arms.first; k < n->valences[j].arms.end; k++) {
+        BondEnd end = n->arms[k].end;
+        const EndSlopes *slopes = slopes_at(n, end.bond, place_in_bond(j, end.partner));
+        __builtin_prefetch(&n->shapes[end.bond]);
+        __builtin_prefetch(&slopes->by_order);
+        __builtin_prefetch(&slopes->by_arm.z);
+    }
+#endif
+}
+
 /* Since the strongest arms come first, the first that is too weak ends the fan. */
 PHYSICS void add_angle_energies(const Network *n, int j, int part, double *sums) {
+    if (part == 0 && j + 2 < n->owned)
+        fetch_arms_ahead(n, j + 2);
     const Arm *arms = n->arms + n->valences[j].arms.first;
     const Arm arm = arms[part + 1];
     const Sloped unset = {0, 0};
