@@ -47,8 +47,9 @@ PHYSICS AngleEnergy no_angle_energy(void) {
 }
 
 /* f7 = 1 - exp(-p_val3 A^p_val4) */
-PHYSICS Sloped angle_onset(const ReaxType *type, const ReaxAngle *p, double order) {
-    double exponent = type->p_val3 * quick_power(order, p->p_val4), rest = quick_exp(-exponent);
+PHYSICS Sloped angle_onset(const ReaxType *type, const ReaxAngle *p, double order,
+                           double log_order) {
+    double exponent = type->p_val3 * quick_exp(p->p_val4 * log_order), rest = quick_exp(-exponent);
     return sloped(1 - rest, rest * exponent * p->p_val4 * quick_inverse(order));
 }
 

@@ -45,10 +45,11 @@ PHYSICS AngleEnergy add_angle_entries(const Network *n, AngleFan *fan, Arm other
         const ReaxAngle *p = &n->model.angles[entry];
         if (entry != fan->entry) {
             fan->entry = entry;
-            fan->onset = angle_onset(type_of(n, j), p, order[0]);
+            fan->onset = angle_onset(type_of(n, j), p, order[0], n->log_orders[fan->arm.end.bond]);
             fan->crowding = angle_crowding(g, type_of(n, j), p, centre);
         }
-        const Sloped onset[2] = {fan->onset, angle_onset(type_of(n, j), p, order[1])};
+        const Sloped onset[2] = {
+            fan->onset, angle_onset(type_of(n, j), p, order[1], n->log_orders[other.end.bond])};
         take_angle_energy(n, j, bending_energy(p, centre, onset, fan->crowding, theta), REAX_ANGLE,
                           &all, sums);
         if (p->p_pen1 != 0)
@@ -107,6 +108,7 @@ PHYSICS void fetch_arms_ahead(const Network *n, int j) {
         BondEnd end = n->arms[k].end;
         const EndSlopes *slopes = slopes_at(n, end.bond, place_in_bond(j, end.partner));
         __builtin_prefetch(&n->shapes[end.bond]);
+        __builtin_prefetch(&n->log_orders[end.bond]);
         __builtin_prefetch(&slopes->by_order);
         __builtin_prefetch(&slopes->by_arm.z);
     }

@@ -94,7 +94,8 @@ typedef struct {
     BondShape *shapes;
     RawOrders *raw_orders;
     BondOrder *orders;
-    TorsionWeights *weights; /* only of the bonds that can be in an angle */
+    TorsionWeights *weights; /* only of the bonds that can be in an angle, as is the next */
+    double *log_orders;      /* of A */
     BondChain *chains;
     EndSlopes *end_slopes; /* two for each bond that has an owned atom */
 

@@ -92,8 +92,10 @@ PHYSICS void correct_order(const Network *n, int b) {
     n->chains[b].correction = correction;
     n->orders[b] = corrected;
     double above_least = angle_order(n, corrected.order.whole);
-    if (above_least > 0)
+    if (above_least > 0) {
         n->weights[b] = torsion_weights(&n->model.globals, above_least);
+        n->log_orders[b] = quick_log(above_least);
+    }
     const EndSlopes level = {0, 0, 0, vec3_of(0, 0, 0)};
     if (i < n->owned)
         *slopes_at(n, b, 0) = level;

@@ -63,6 +63,7 @@ void network_storage_init(NetworkStorage *storage, const ReaxRun *run) {
                                 .raw_orders = ARRAY_OF(RawOrders, "bonds"),
                                 .orders = ARRAY_OF(BondOrder, "bonds"),
                                 .weights = ARRAY_OF(TorsionWeights, "bonds"),
+                                .log_orders = ARRAY_OF(double, "bonds"),
                                 .chains = ARRAY_OF(BondChain, "bonds"),
                                 .end_slopes = ARRAY_OF(EndSlopes[2], "slopes at bond ends")};
     load_model(storage, run->model);
@@ -77,7 +78,7 @@ void network_storage_release(NetworkStorage *s) {
                        &s->centres,    &s->atom_slopes, &s->by_total,     &s->by_raw_total,
                        &s->force,      &s->ends,        &s->arms,         &s->bond_atoms,
                        &s->shapes,     &s->raw_orders,  &s->orders,       &s->weights,
-                       &s->chains,     &s->end_slopes};
+                       &s->log_orders, &s->chains,      &s->end_slopes};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         array_release(arrays[i]);
     typed_list_release(&s->candidates);
@@ -98,8 +99,8 @@ bool network_storage_refresh(NetworkStorage *s, Grid *grid) {
 }
 
 void network_storage_fit_bonds(NetworkStorage *s, int bond_count) {
-    Array *by_bond[] = {&s->bond_atoms, &s->shapes, &s->raw_orders, &s->orders,
-                        &s->weights,    &s->chains, &s->end_slopes};
+    Array *by_bond[] = {&s->bond_atoms, &s->shapes,     &s->raw_orders, &s->orders,
+                        &s->weights,    &s->log_orders, &s->chains,     &s->end_slopes};
     for (int i = 0; i < COUNT_OF(by_bond); i++)
         array_reset(by_bond[i], (size_t)bond_count);
     array_reset(&s->ends, 2 * (size_t)bond_count);
@@ -139,6 +140,7 @@ Network network_storage_fetch(NetworkStorage *s) {
                      .raw_orders = array_modify(&s->raw_orders, side),
                      .orders = array_modify(&s->orders, side),
                      .weights = array_modify(&s->weights, side),
+                     .log_orders = array_modify(&s->log_orders, side),
                      .chains = array_modify(&s->chains, side),
                      .end_slopes = array_modify(&s->end_slopes, side),
                      .raw_totals = array_modify(&s->raw_totals, side),

@@ -13,7 +13,8 @@ typedef struct {
     Array types, bond_types, angle_ranges, angles, torsion_of, torsions, hbonds, reach_squared;
     Array partners, first_end, raw_totals, valences, centres, atom_slopes;
     Array by_total, by_raw_total, force;
-    Array ends, arms, bond_atoms, shapes, raw_orders, orders, weights, chains, end_slopes;
+    Array ends, arms, bond_atoms, shapes, raw_orders, orders, weights, log_orders, chains,
+        end_slopes;
 } NetworkStorage;
 
 void network_storage_init(NetworkStorage *storage, const ReaxRun *run);
