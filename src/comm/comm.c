@@ -46,10 +46,10 @@ void comm_set_pastime(const Comm *comm, Pastime *pastime, void *context) {
 }
 
 /* With more ranks than cores, spinning takes the core from the very rank that is awaited. */
-static void pass_time(const Comm *comm) {
+static void pass_time(const Comm *comm, bool yields) {
     const struct CommState *state = comm->state;
     bool has_worked = state->pastime && state->pastime(state->pastime_context);
-    if (!has_worked && state->oversubscribed)
+    if (!has_worked && yields)
         sched_yield();
 }
 
@@ -63,7 +63,7 @@ static void await(const Comm *comm, MPI_Request *requests, int count, const char
         while ((comm->state->oversubscribed || comm->state->pastime) && !done) {
             MPI_Test(&requests[i], &done, MPI_STATUS_IGNORE);
             if (!done)
-                pass_time(comm);
+                pass_time(comm, comm->state->oversubscribed);
         }
         MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
     }
@@ -292,7 +292,7 @@ static void take_count_if_any(const Comm *comm, int tag, int *counts) {
         MPI_Recv(&counts[status.MPI_SOURCE], 1, MPI_INT, status.MPI_SOURCE, tag, comm->state->world,
                  MPI_STATUS_IGNORE);
     else
-        pass_time(comm);
+        pass_time(comm, comm->state->oversubscribed);
 }
 
 static void take_counts_until(const Comm *comm, MPI_Request *request, int tag, int *counts) {
@@ -380,14 +380,15 @@ static bool is_soon_raised(const uint64_t *counter, uint64_t count) {
     return false;
 }
 
-/* The rank that is awaited may need a message that this rank's MPI still holds. */
+/* The rank that is awaited may need a message that this rank's MPI still holds, or this core, if
+ * another job has its own. */
 void comm_await_count(const Comm *comm, const uint64_t *counter, uint64_t count, const char *name) {
     profile_begin_message(name, 0);
     while (!is_soon_raised(counter, count)) {
         int has_message = 0;
         MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm->state->world, &has_message,
                    MPI_STATUS_IGNORE);
-        pass_time(comm);
+        pass_time(comm, true);
     }
     profile_end();
 }

@@ -37,6 +37,7 @@ typedef struct {
     Desk *desk; /* NULL if it is out of reach */
     int names[MOST_LOAN_BLOCKS];
     void *blocks[MOST_LOAN_BLOCKS];
+    uint32_t closed_offer; /* the last whose blocks could not be attached */
     unsigned lots_touched; /* a bit for each, since the blocks were attached */
 } Lender;
 
@@ -48,7 +49,6 @@ struct Loans {
     void *context;
     Desk *desk;
     Loan loan;
-    bool is_lendable;
     uint64_t lent; /* lots, of all offers that are settled */
     Lender *lenders;
     size_t bytes_borrowed;
@@ -116,7 +116,11 @@ static void count_borrowed(Loans *loans, Lender *lender, int lot, size_t bytes) 
 static bool borrow_lot(Loans *loans, Lender *lender, OpenLots open) {
     Desk *desk = lender->desk;
     OpenLots rest = {open.offer, open.first, open.end - 1};
-    if (!attach_blocks(lender) || !atomic_compare_exchange_strong(&desk->open, &open, rest))
+    if (!attach_blocks(lender)) {
+        lender->closed_offer = open.offer;
+        return false;
+    }
+    if (!atomic_compare_exchange_strong(&desk->open, &open, rest))
         return false;
     size_t bytes = desk->lot_bytes;
     run_lot(loans, lender->blocks, rest.end, "borrowed_lot");
@@ -140,7 +144,8 @@ static Lender *find_neediest(Loans *loans, OpenLots *its_lots) {
     for (int k = 1; k < comm->node_size; k++) {
         Lender *lender = &loans->lenders[(comm->node_rank + k) % comm->node_size];
         OpenLots open = lender->desk ? lender->desk->open : (OpenLots){0};
-        if (open.first < open.end && (!neediest || is_more_urgent(open, *its_lots))) {
+        if (open.first < open.end && open.offer != lender->closed_offer &&
+            (!neediest || is_more_urgent(open, *its_lots))) {
             neediest = lender;
             *its_lots = open;
         }
@@ -152,7 +157,7 @@ static Lender *find_neediest(Loans *loans, OpenLots *its_lots) {
 static bool run_any_lot(void *context) {
     Loans *loans = context;
     OpenLots open = {0}, own = loans->desk->open;
-    Lender *lender = loans->work ? find_neediest(loans, &open) : NULL;
+    Lender *lender = find_neediest(loans, &open);
     if (!(lender && is_earlier(open, own)) && run_own_lot(loans))
         return true;
     return (lender && borrow_lot(loans, lender, open)) || run_own_lot(loans);
@@ -166,12 +171,12 @@ static Desk *attach_desk(DeskAddress address) {
     return NULL;
 }
 
-Loans *loans_open(const Comm *comm, Timer *timer, Phase phase) {
+Loans *loans_open(const Comm *comm, Timer *timer, Phase phase, bool are_shared) {
     Loans *loans = NEW(Loans);
     *loans = (Loans){.comm = comm,
                      .timer = timer,
                      .phase = phase,
-                     .desk = shared_pages_new(sizeof(Desk), true),
+                     .desk = shared_pages_new(sizeof(Desk), are_shared),
                      .lenders = memory_zeroed((size_t)comm->node_size, sizeof(Lender))};
     memset(loans->desk, 0, sizeof(Desk));
     bool has_token = getentropy(&loans->desk->token, sizeof loans->desk->token) == 0;
@@ -183,7 +188,6 @@ Loans *loans_open(const Comm *comm, Timer *timer, Phase phase) {
         loans->lenders[k].desk = k == comm->node_rank ? NULL : attach_desk(addresses[k]);
     free(addresses);
     detach_all_blocks(loans);
-    comm_set_pastime(comm, run_any_lot, loans);
     return loans;
 }
 
@@ -200,11 +204,16 @@ void loans_close(Loans *loans) {
     free(loans);
 }
 
+bool loans_are_shared(const Loans *loans) {
+    return shared_pages_name(loans->desk) != NO_PAGES_NAME;
+}
+
 bool loans_set_work(Loans *loans, LotWork *work, void *context) {
     if (loans->work)
         return false;
     loans->work = work;
     loans->context = context;
+    comm_set_pastime(loans->comm, run_any_lot, loans);
     return true;
 }
 
@@ -219,7 +228,7 @@ static int name_of_block(const void *block) {
 void loans_offer(Loans *loans, const Loan *loan) {
     Desk *desk = loans->desk;
     loans->loan = *loan;
-    for (int block = 0; block < MOST_LOAN_BLOCKS; block++)
+    for (int block = 0; loans_are_shared(loans) && block < MOST_LOAN_BLOCKS; block++)
         atomic_store_explicit(&desk->names[block], name_of_block(loan->blocks[block]),
                               memory_order_relaxed);
     desk->lot_bytes = loan->lot_bytes;

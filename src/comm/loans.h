@@ -16,20 +16,22 @@ typedef struct Loans Loans;
 typedef struct {
     int lot_count;
     size_t lot_bytes; /* about how much memory one touches */
-    /* All that the lots read and write: NULL, or from shared_pages_new(). If one is private, the
-     * lots stay on this rank. */
+    /* All that the lots read and write. If loans are shared, each is NULL or from
+     * shared_pages_new(), and one that is private keeps the lots on this rank. */
     const void *blocks[MOST_LOAN_BLOCKS];
 } Loan;
 
 /* `blocks` are the loan's, at their addresses in this process. */
 typedef void LotWork(void *context, void *const *blocks, int lot);
 
-/* Lots count as `phase` on the timer of the rank that runs them. Both are collective, and the
- * second takes NULL too. */
-Loans *loans_open(const Comm *comm, Timer *timer, Phase phase);
+/* Lots count as `phase` on the timer of the rank that runs them. Unless they `are_shared`, each
+ * rank runs only its own. Both are collective, and the second takes NULL too. */
+Loans *loans_open(const Comm *comm, Timer *timer, Phase phase, bool are_shared);
 void loans_close(Loans *loans);
+/* Whether other ranks can see this one's offers. */
+bool loans_are_shared(const Loans *loans);
 
-/* Says what a lot is, on every rank alike. Returns false if that has been said already. */
+/* Says what a lot is. Returns false if that has been said already. Collective. */
 bool loans_set_work(Loans *loans, LotWork *work, void *context);
 /* Every rank makes the same number of offers, and settles each before the next. */
 void loans_offer(Loans *loans, const Loan *loan);

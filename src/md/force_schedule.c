@@ -245,8 +245,8 @@ static bool gather_results(Forces *forces, const ForceStep *step) {
     return ok;
 }
 
-/* It knows only some of the ghosts, and one that defers would set them after the others have added.
- */
+/* The first term can set the forces only on the ghosts that it knows of. And if it defers work, it
+ * would set those on owned atoms after other terms have added to them. */
 static bool first_term_may_set_forces(const Forces *forces) {
     const Simulation *simulation = forces->simulation;
     bool may_come_late = simulation->comm->size > 1 && simulation->placement.pair == HOST;

@@ -96,12 +96,12 @@ static bool add_bonded_term(Forces *forces, Log *log) {
     return bonded_add_term(simulation->bonded, &run, &simulation->terms);
 }
 
-/* Waits are a little slower with loans, which only short steps would notice. */
-static bool lends_work(const Simulation *simulation) {
+/* Waits are a little slower with loans, which only short steps would notice. They also change the
+ * order in which some MPI libraries add, so the transport has no say in this. */
+static bool wants_loans(const Simulation *simulation) {
     enum { FEWEST_ATOMS_PER_RANK = 2000 };
     const Comm *comm = simulation->comm;
-    const Placement *placement = &simulation->placement;
-    return placement->mode == MODE_CPU && placement->transport.links[HOST] &&
+    return simulation->placement.mode == MODE_CPU && comm->size > 1 &&
            simulation->system.atoms.total >= (int64_t)FEWEST_ATOMS_PER_RANK * comm->size &&
            comm_max_int64(comm, omp_get_max_threads()) == 1;
 }
@@ -117,8 +117,9 @@ static bool make_terms(Forces *forces, Log *log) {
     pair->grid = &neighborhood->grid;
     pair->halo = &neighborhood->halo;
     pair->locator = neighborhood_locator(neighborhood);
-    if (lends_work(simulation))
-        pair->loans = loans_open(simulation->comm, &simulation->statistics.timer, PHASE_PAIR);
+    if (wants_loans(simulation))
+        pair->loans = loans_open(simulation->comm, &simulation->statistics.timer, PHASE_PAIR,
+                                 placement->transport.links[HOST] != NULL);
     pair->knows_drift = simulation->neighbor.check;
     pair->list_kind = neighborhood->list_kind;
     pair->list_cutoff = neighborhood->cutoff + pair->skin;

@@ -328,6 +328,8 @@ static void fetch_fan(const Fan *fan) {
 
 void VARIANT(run_fan_loop)(const void *arguments, Span rows, AtomForce *forces, double *tally) {
     enum { FANS_AHEAD = 16 };
+    if (rows.first == rows.end)
+        return;
     const FanLoopArgs *a = arguments;
     Worker worker = {.context.arguments = *a,
                      .coulomb = choose_coulomb_pass(a),

@@ -216,8 +216,7 @@ static void finish_deferred(ForceTerm *term, const ForceStep *step) {
         WITH_PRECISION(fan_loans_settle)(pair->loans, tally);
     run_fans(pair, step->level,
              (TileJob){.fan_work = FOR_THIS_ISA(run_fan_loop),
-                       .skips[INTERIOR_ROWS] = pair->loans != NULL,
-                       .lots = ONLY_LOTS,
+                       .lots = pair->loans ? AFTER_LOTS : ONLY_LOTS,
                        .atom_forces = array_modify(&step->system->atoms.force, HOST),
                        .sets_atom_forces = step->forces_unset,
                        .scale = force_unit(pair) * QUANTUM,

@@ -80,7 +80,7 @@ static void collect_layer(const TileTeam *team, const TileJob *job, int layer, i
     int ends[] = {0, job->lots == WITH_LOTS ? team->rows : team->inner_clusters,
                   divide_up(job->atom_count, CLUSTER_SIZE)};
     for (int kind = OWNED; kind < ATOM_KINDS; kind++) {
-        if (job->lots == (kind == OWNED ? WITHOUT_LOTS : ONLY_LOTS))
+        if (kind == OWNED ? job->lots == WITHOUT_LOTS : job->lots >= ONLY_LOTS)
             continue;
         Span part = span_of_part(ends[kind + 1] - ends[kind], share, team->share_count);
         Span clusters = {ends[kind] + part.first, ends[kind] + part.end};
@@ -108,11 +108,19 @@ static void run_share(const TileTeam *team, Share *share, const TileJob *job) {
     memcpy(share->tally, tally, sizeof tally);
 }
 
+static Span shares_to_run(const TileTeam *team, const TileJob *job) {
+    int first_lot = team->share_count, end = first_lot + team->lot_count;
+    const Span shares[] = {[WITH_LOTS] = {0, end},
+                           [WITHOUT_LOTS] = {0, first_lot},
+                           [ONLY_LOTS] = {first_lot, end},
+                           [AFTER_LOTS] = {0, 0}};
+    return shares[job->lots];
+}
+
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job) {
     int layers = 1 + job->extra_layers;
     WITH_PRECISION(tile_team_provide_layers)(team, layers);
-    Span shares = {job->lots == ONLY_LOTS ? team->share_count : 0,
-                   team->share_count + (job->lots == WITHOUT_LOTS ? 0 : team->lot_count)};
+    Span shares = shares_to_run(team, job);
     bool collects = !job->skips[BOUNDARY_ROWS];
     profile_begin(ACTIVITY_KERNEL, HOST, job->name ? job->name : "pair_tiles");
 #pragma omp parallel if (team->share_count > 1)

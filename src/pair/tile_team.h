@@ -33,10 +33,9 @@ typedef struct {
     /* One part of a split list, or neither for all rows. The interior gives its tally at once, and
      * its forces with the boundary's, which must be the next job. */
     bool skips[LIST_PARTS];
-    /* Lots are of the interior. Without them, only the ghosts get their forces, and the owned atoms
-     * get theirs from a last job on the lots alone. If that skips the interior, the lots have been
-     * run by other means. */
-    enum { WITH_LOTS, WITHOUT_LOTS, ONLY_LOTS } lots;
+    /* Lots are of the interior. Without them, only the ghosts get their forces. The owned atoms get
+     * theirs from a last job, which runs the lots, or finds them run already. */
+    enum { WITH_LOTS, WITHOUT_LOTS, ONLY_LOTS, AFTER_LOTS } lots;
     /* Results. Forces are x, y and z for each of the first `atom_count` atoms, padded; that count
      * is the same for all jobs on one list. */
     scalar *forces;

@@ -4,8 +4,8 @@
  * `start` on those of the host, then `finish` on every term. A device term's `start` only queues
  * work, so the host's terms run while it does. No term knows the mode.
  *
- * On several ranks, `start_interior` comes before all of these, while the ghosts' positions travel.
- */
+ * On several ranks, `start_interior` comes before all of these, while the ghosts' positions travel,
+ * and `finish_deferred` after them, while their forces do. */
 #pragma once
 
 #include "accel/timer.h"
@@ -65,7 +65,7 @@ typedef struct {
     int64_t step;
     bool first;               /* whether this is the evaluation that sets a run up */
     bool interior_is_started; /* whether this term has had its `start_interior` on this step */
-    bool may_defer;           /* whether it is to have its `finish_deferred` */
+    bool may_defer;           /* false within a term that wraps it and has no `finish_deferred` */
     /* These three are NULL unless the step wants each atom's share, and then its level is
      * TALLY_ENERGY. Terms add to them on atom_side, and the loop returns the ghosts' shares. */
     AtomShares *shares;

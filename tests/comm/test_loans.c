@@ -24,7 +24,7 @@ static void note_runner(void *context, void *const *blocks, int lot) {
 }
 
 static Loans *open_loans(void) {
-    Loans *loans = loans_open(comm, &timer, PHASE_PAIR);
+    Loans *loans = loans_open(comm, &timer, PHASE_PAIR, true);
     assert_true(loans_set_work(loans, note_runner, comm));
     return loans;
 }

@@ -61,7 +61,7 @@ class Lending(unittest.TestCase):
         words = [*CPU, "-in", "in", "--precision", precision]
         alone = rows_of(job.run(*words))
         screen = job.run(*MPIEXEC, "3", *words, "--halo", "staging", "--profile")
-        self.assertNotIn("_lot ", screen)
+        self.assertNotIn("borrowed_lot", screen)
         apart = job.outputs()
         screen = job.run(*MPIEXEC, "3", *words, "--profile")
         self.assertIn("borrowed_lot " if len(os.sched_getaffinity(0)) > 1 else "own_lot ", screen)

@@ -28,9 +28,8 @@ struct Batch {
     bool has_just_resumed;
 
     /* By this rank's wall_seconds(). */
-    double started, looked, written, writing_seconds, stop_seen;
+    double started, looked, look_seconds, written, writing_seconds, stop_seen;
     /* These are the same on all ranks. */
-    double look_seconds; /* what the last took on this rank */
     int steps_between_looks, steps_to_look;
     double age, cost;  /* as of the latest look: of the latest checkpoint, in seconds */
     bool is_owed;      /* a checkpoint, at the next chance */
