@@ -46,6 +46,20 @@ QUICK double quick_exp(double x) {
     return series * power_of_two(__double2loint(shifted));
 }
 
+/* Eight terms of the series, grouped so that few operations wait for each other. */
+QUICK double quick_exp_near_zero(double x) {
+    if (!(fabs(x) < 1.0 / 64))
+        return quick_exp(x);
+    double square = x * x;
+    double low = (1.0 / 2 + x * (1.0 / 6)) + square * (1.0 / 24 + x * (1.0 / 120));
+    double high = 1.0 / 720 + x * (1.0 / 5040);
+    return 1 + (x + square * (low + (square * square) * high));
+}
+
+QUICK double quick_quotient(double dividend, double divisor) {
+    return dividend * quick_inverse(divisor);
+}
+
 /* With x = 2^n m and m within a factor of sqrt(2) of 1, it is n ln 2 plus the series of
  * 2 artanh(s), where s = (m - 1) / (m + 1). */
 QUICK double quick_log(double x) {

@@ -19,6 +19,16 @@ PHYSICS double quick_exp(double x) {
     return real_exp(x);
 }
 
+/* The same, for an x that is nearly always tiny. */
+PHYSICS double quick_exp_near_zero(double x) {
+    return real_exp(x);
+}
+
+/* Quicker on a GPU if the divisor is known earlier than the dividend. */
+PHYSICS double quick_quotient(double dividend, double divisor) {
+    return dividend / divisor;
+}
+
 PHYSICS double quick_log(double x) {
     return real_log(x);
 }

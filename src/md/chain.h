@@ -3,7 +3,7 @@
  * before it. "Twice kinetic" is the sum of m v^2. */
 #pragma once
 
-#include "base/portable.h"
+#include "accel/quick_math.h"
 
 enum { MOST_CHAIN_LINKS = 100 };
 
@@ -29,7 +29,8 @@ typedef struct {
 PHYSICS void chain_accelerate(Chain *chain, int k, double steered_twice_kinetic) {
     double mass = k == 0 ? chain->first_mass : chain->other_mass;
     double target = k == 0 ? chain->first_target : chain->other_target;
-    chain->link[k].acceleration = mass > 0 ? (steered_twice_kinetic - target) / mass : 0;
+    chain->link[k].acceleration =
+        mass > 0 ? quick_quotient(steered_twice_kinetic - target, mass) : 0;
 }
 
 PHYSICS double chain_twice_kinetic(const Chain *chain, int k) {
@@ -46,7 +47,7 @@ PHYSICS void chain_start(Chain *chain, ChainSettings settings) {
 /* Advances the velocity of link k, under the friction of the next link. */
 PHYSICS void chain_kick(Chain *chain, int k, double time, double brake) {
     ChainLink *link = &chain->link[k];
-    double friction = exp(-time / 2 * chain->link[k + 1].velocity);
+    double friction = quick_exp_near_zero(-time / 2 * chain->link[k + 1].velocity);
     link->velocity = (link->velocity * friction + time * link->acceleration) * brake * friction;
 }
 
@@ -56,12 +57,13 @@ PHYSICS double chain_half_step(Chain *chain, ChainSettings settings, double time
                                double twice_kinetic) {
     if (settings.length == 0)
         return 1;
-    double time = timestep / 2 / settings.loops, brake = 1 - 2 * time * chain->drag, scale = 1;
+    double time = quick_quotient(timestep / 2, settings.loops), brake = 1 - 2 * time * chain->drag,
+           scale = 1;
     chain_accelerate(chain, 0, twice_kinetic);
     for (int loop = 0; loop < settings.loops; loop++) {
         for (int k = settings.length - 1; k >= 0; k--)
             chain_kick(chain, k, time / 2, brake);
-        scale *= exp(-time * chain->link[0].velocity);
+        scale *= quick_exp_near_zero(-time * chain->link[0].velocity);
         for (int k = 0; k < settings.length; k++) {
             chain->link[k].position += time * chain->link[k].velocity;
             chain_accelerate(chain, k,

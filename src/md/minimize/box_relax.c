@@ -180,7 +180,7 @@ static bool setup(Fix *fix, const FixStep *step) {
     return settle(relax, step->system) || FAIL_AT("fix %s", fix->id);
 }
 
-static double scalar(Fix *fix, const FixStep *step) {
+static double output_scalar(Fix *fix, const FixStep *step) {
     return box_relax_energy((BoxRelax *)fix, system_box(step->system, HOST));
 }
 
@@ -189,8 +189,11 @@ static void destroy(Fix *fix) {
     free(fix);
 }
 
-static const FixMethods methods = {
-    .survey = survey, .setup = setup, .scalar = scalar, .modify = modify, .destroy = destroy};
+static const FixMethods methods = {.survey = survey,
+                                   .setup = setup,
+                                   .scalar = output_scalar,
+                                   .modify = modify,
+                                   .destroy = destroy};
 
 BoxRelax *box_relax_of(Fix *fix) {
     return fix->methods == &methods ? (BoxRelax *)fix : NULL;
