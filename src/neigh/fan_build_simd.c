@@ -314,6 +314,25 @@ static bool claim_entries(Builder *b, Fan *fan, size_t count) {
     return b->next <= b->a.room;
 }
 
+/* The atoms at the row's height just beyond its reach along y, in its own slab and the next ones.
+ */
+static void find_outlook(const GridView *grid, int row, Fan *fan) {
+    const GridShape *shape = &grid->shape;
+    float spot[3];
+    load_spot(grid, row * CLUSTER_SIZE, spot);
+    ivec3 cell;
+    for (int axis = 0; axis < 3; axis++)
+        cell.at[axis] = (int)grid_place(shape, axis, spot[axis]);
+    int y =
+        int_clamp(cell.y + (cell.x & 1 ? -1 : 1) * (shape->padding.y + 1), 0, shape->cells.y - 1);
+    for (int k = 0; k < FAN_OUTLOOKS; k++) {
+        int x = int_min(cell.x + k, shape->cells.x - 1);
+        int column = x * shape->cells.y + snake(x, y, shape->cells.y);
+        fan->outlook[k] =
+            grid->starts[OWNED][column * shape->cells.z + snake(column, cell.z, shape->cells.z)];
+    }
+}
+
 static void build_row(Builder *b, int row) {
     Fan *fan = &b->a.fans[row];
     b->row = row;
@@ -323,6 +342,7 @@ static void build_row(Builder *b, int row) {
     if (b->a.first_special || b->a.rules.rule_count > 0)
         clear_exclusions(&b->a, row, draft);
     write_fan(b, fan, draft);
+    find_outlook(&b->a.grid, row, fan);
 }
 
 static void builder_init(Builder *b, const FanBuildArgs *a) {

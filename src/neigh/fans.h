@@ -20,11 +20,14 @@ enum { FAN_ALL_UNLISTED = ((1 << CLUSTER_SIZE) - 1) * FAN_UNLISTED };
 /* An entry's place is its atom times this. A processor can scale that to an address for free. */
 enum { FAN_PLACES_PER_ATOM = 2 };
 
+enum { FAN_OUTLOOKS = 3 };
+
 typedef struct {
     size_t first;               /* entry */
     int starts[FAN_GROUPS + 1]; /* of each shell, from that entry, and then the end */
     int owned_end;              /* the owned atoms in it are below this */
     Span ghosts;                /* and the ghosts within this */
+    int outlook[FAN_OUTLOOKS];  /* atoms that will come within reach of the next column's rows */
     bool is_wide;               /* whether the row's atoms are far apart for a float */
 } Fan;
 

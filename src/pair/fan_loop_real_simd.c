@@ -298,27 +298,37 @@ static void run_row(Worker *worker, int row, FanSpan span, double *totals) {
     }
 }
 
+enum { ATOMS_PER_LINE = 64 / sizeof(Site) };
+
+static void fetch_line(const Worker *worker, int atom) {
+    __builtin_prefetch((const Site *)worker->context.arguments.loop.sites + atom, false,
+                       OUTER_CACHE);
+    __builtin_prefetch(worker->forces + atom, true, OUTER_CACHE);
+}
+
 /* Fans reach new atoms in scattered places, which the hardware cannot foresee, and another core has
  * often just written them. So they are loaded in order, as the reach moves on. */
 static void fetch_ahead(Worker *worker, int kind, Span atoms) {
-    enum { ATOMS_PER_LINE = 64 / sizeof(Site) };
-    const Site *sites = worker->context.arguments.loop.sites;
     int atom = int_max(atoms.first, worker->fetched[kind]);
-    for (; atom < atoms.end; atom += ATOMS_PER_LINE) {
-        __builtin_prefetch(sites + atom, false, OUTER_CACHE);
-        __builtin_prefetch(worker->forces + atom, true, OUTER_CACHE);
-    }
+    for (; atom < atoms.end; atom += ATOMS_PER_LINE)
+        fetch_line(worker, atom);
     worker->fetched[kind] = atom;
 }
 
-/* The reach jumps by a layer of columns at a time. Keeping the longest lead spreads that out. */
+/* The reach jumps by a layer of columns at a time. Keeping the longest lead spreads that out. In a
+ * wide brick, the list pushes atoms out of the cache before the next layer needs them again. */
 static void fetch_for_row(Worker *worker, int row) {
+    enum { LONGEST_LEAD_IN_CACHE = 8192 };
     const FanView *fans = &worker->context.arguments.fans;
     int first = row * CLUSTER_SIZE;
     worker->lead = int_max(worker->lead, fans->fans[row].owned_end - first);
     fetch_ahead(worker, OWNED,
                 (Span){first, int_min(first + worker->lead, fans->rows * CLUSTER_SIZE)});
     fetch_ahead(worker, GHOSTS, fans->fans[row].ghosts);
+    for (int k = 0; worker->lead > LONGEST_LEAD_IN_CACHE && k < FAN_OUTLOOKS; k++) {
+        fetch_line(worker, fans->fans[row].outlook[k]);
+        fetch_line(worker, fans->fans[row].outlook[k] + ATOMS_PER_LINE);
+    }
 }
 
 static void fetch_fan(const Fan *fan) {
