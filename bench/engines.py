@@ -103,6 +103,11 @@ class Gromacs:
     def __init__(self, options: argparse.Namespace, case: Case, scratch: Path) -> None:
         self.options, self.scratch = options, scratch
         self.twin = gromacs_twin.TWINS[case.name]
+        self.is_checked = case.size <= self.twin.checked_size
+        if not self.is_checked:
+            small = cases.Case(case.name, self.twin.checked_size, steps=1)
+            (scratch / "small").mkdir()
+            Gromacs(options, small, scratch / "small").time()
         self.start = self.warm_up(case)
         self.units = gromacs_twin.UNITS[self.start["units"]]
         self.energy = float((scratch / "energy").read_text()) * self.units.energy
@@ -133,7 +138,7 @@ class Gromacs:
         self.call("mdrun", "-noconfout", "-resetstep", str(GROMACS_WARM_UP_STEPS), *self.flags())
         log = (self.scratch / "md.log").read_text(errors="replace")
         error = first_potential_energy(log) / self.energy - 1
-        if not abs(error) <= ENERGY_TOLERANCE:
+        if self.is_checked and not abs(error) <= ENERGY_TOLERANCE:
             raise Failure(f"the twin's energy is off by {error:.1e} of duomd's, so it is no twin")
         ns_per_day = float(last_match(r"^Performance:\s+(\S+)", log, "rate")[1])
         steps_per_second = ns_per_day * 1000 / 86400 / (self.start["timestep"] * self.units.time)

@@ -35,12 +35,14 @@ class Twin(NamedTuple):
     temperature: float | None = None  # of the thermostat
     # PME's erfc at the cutoff, and its mesh spacing, for about the script's force accuracy.
     ewald: tuple[float, float] | None = None
+    # The largest n at which GROMACS's energy, a running sum of floats, is fit to check a twin by.
+    checked_size: int = 1
 
 
 WATER = Twin(temperature=300, ewald=(1e-4, 0.16))
 TWINS = {
-    "lj": Twin(),
-    "mixture": Twin(),
+    "lj": Twin(checked_size=20),
+    "mixture": Twin(checked_size=20),
     "water": WATER,
     "tilted-water": WATER,
     "phosphate": Twin(temperature=400, ewald=(1e-5, 0.12)),

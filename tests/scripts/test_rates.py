@@ -116,6 +116,10 @@ class Rates(unittest.TestCase):
         picoseconds_a_step = 0.005 * 2.15645  # argon's unit of time
         self.assertAlmostEqual(programs["GROMACS"]["rate"], 108 * 10 / picoseconds_a_step, delta=9)
 
+    def test_a_large_twin_is_checked_by_a_small_one(self) -> None:
+        self.assertIn("is no twin", self.beside_gromacs(-1, "lj:21:1", status=1))
+        self.assertEqual(int(self.twin("conf.gro")[1]), 4 * 20**3)
+
     def test_the_twin_of_water_is_rigid_and_keeps_its_tilts_and_velocities(self) -> None:
         (self.folder / "water.in").write_text(WATER)
         self.beside_gromacs(-1, "water:1:1", "--scripts", ".", status=1)
