@@ -1,39 +1,44 @@
-/* Elementary functions of a double, for physics that chains many of them. They are good to a few
- * units in the last place. Their arguments must be finite and, but for quick_exp and quick_inverse,
- * above 0; others may give any value, though a NaN gives a NaN. */
+/* Elementary functions of a double, or of a vector of them, for physics that chains many of them.
+ * They are good to a few units in the last place. Their arguments must be finite and, but for
+ * quick_exp and quick_inverse, above 0; others may give any value, though a scalar NaN gives a NaN.
+ */
 #pragma once
 
 #include "accel/real.h"
 
+#include <assert.h>
+
 #ifndef __CUDA_ARCH__ /* or accel/quick_math.cuh has them */
 
-PHYSICS double quick_inverse(double x) {
+static_assert(!SCALAR_IS_FLOAT, "a real must be a double here, or a vector of them");
+
+PHYSICS real quick_inverse(real x) {
     return real_inverse(x);
 }
 
-PHYSICS double quick_inverse_sqrt(double x) {
+PHYSICS real quick_inverse_sqrt(real x) {
     return real_inverse_sqrt(x);
 }
 
-PHYSICS double quick_exp(double x) {
+PHYSICS real quick_exp(real x) {
     return real_exp(x);
 }
 
 /* The same, for an x that is nearly always tiny. */
-PHYSICS double quick_exp_near_zero(double x) {
+PHYSICS real quick_exp_near_zero(real x) {
     return real_exp(x);
 }
 
 /* Quicker on a GPU if the divisor is known earlier than the dividend. */
-PHYSICS double quick_quotient(double dividend, double divisor) {
+PHYSICS real quick_quotient(real dividend, real divisor) {
     return dividend / divisor;
 }
 
-PHYSICS double quick_log(double x) {
+PHYSICS real quick_log(real x) {
     return real_log(x);
 }
 
-PHYSICS double quick_power(double x, double exponent) {
+PHYSICS real quick_power(real x, double exponent) {
     return real_power(x, exponent);
 }
 

@@ -180,6 +180,37 @@ TEST(forces_have_the_same_bits_on_any_number_of_threads) {
     bonded_rig_free(rig);
 }
 
+enum { CROWD_SIDE = 9, CROWD_ATOMS = CROWD_SIDE * CROWD_SIDE * CROWD_SIDE };
+
+/* Returns the energy. `forces` is by id. */
+static double far_hydrogen_bonds(Target target, vec3 *forces) {
+    BondedRig *rig =
+        bonded_rig_new(target_open(target), ivec3_of(CROWD_SIDE, CROWD_SIDE, CROWD_SIDE), SPACING,
+                       WITH_HYDROGEN_BOND);
+    rig->model.control.hbond_cutoff = 8;
+    for (int triple = 0; triple < RIG_TYPES * RIG_TYPES * RIG_TYPES; triple++)
+        rig->model.hbonds[triple].p_hb3 /= 10;
+    assert_true(bonded_rig_rebuild(rig));
+    const int64_t *id = array_read(&rig->system->atoms.id, HOST);
+    const vec3 *force = array_read(&rig->system->atoms.force, HOST);
+    for (int i = 0; i < CROWD_ATOMS; i++)
+        forces[id[i] - 1] = force[i];
+    double energy = bonded_rig_tally(rig, ENERGY_VDW);
+    bonded_rig_free(rig);
+    target_close(target);
+    return energy;
+}
+
+/* A donor has more acceptors than a batch holds, and a thread more than it can keep pending. */
+TEST(hydrogen_bonds_in_batches_equal_those_taken_singly) {
+    vec3 batched[CROWD_ATOMS], single[CROWD_ATOMS];
+    double energy = far_hydrogen_bonds(ON_HOST, batched);
+    assert_true(energy < -100);
+    assert_near(far_hydrogen_bonds(ON_STAND_IN, single), energy, -1e-12 * energy);
+    for (int i = 0; i < CROWD_ATOMS; i++)
+        assert_near(vec3_norm(vec3_sub(batched[i], single[i])), 0, 1e-7);
+}
+
 TEST_ON_TARGETS(a_missing_bond_entry_fails_once_its_atoms_meet) {
     BondedRig *rig = dimer_rig(side, WITH_BOND, 3.55);
     rig->model.bonds[reax_pair_index(RIG_TYPES, 1, 1)] = (ReaxBond){.is_missing = true};
@@ -242,6 +273,7 @@ int main(void) {
         ON_TARGETS(a_box_thinner_than_the_halo_equals_its_replicas),
         ON_TARGETS(storage_grows_when_the_box_is_squeezed),
         cmocka_unit_test(forces_have_the_same_bits_on_any_number_of_threads),
+        cmocka_unit_test(hydrogen_bonds_in_batches_equal_those_taken_singly),
         ON_TARGETS(a_missing_bond_entry_fails_once_its_atoms_meet),
         ON_TARGETS(a_position_that_is_not_a_number_reaches_the_energy),
         ON_TARGETS(lone_atoms_have_energy_only_if_asked),

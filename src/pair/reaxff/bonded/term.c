@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "pair/reaxff/bonded/angle_kernels.h"
 #include "pair/reaxff/bonded/force_kernels.h"
-#include "pair/reaxff/bonded/hydrogen_bond_kernels.h"
+#include "pair/reaxff/bonded/hydrogen_bonds.h"
 #include "pair/reaxff/bonded/order_kernels.h"
 #include "pair/reaxff/bonded/share_kernels.h"
 #include "pair/reaxff/bonded/storage.h"
@@ -101,7 +101,7 @@ static void add_energies(BondedTerm *term, const Network *network) {
     add_valence_energies_launch(side, network->owned, network, sums->atoms);
     add_angle_energies_launch(side, network->owned, network, sums->angles);
     add_torsion_energies_launch(side, network->owned, network, sums->torsions);
-    add_hydrogen_bonds_launch(side, network->owned, network, sums->hydrogen_bonds);
+    hydrogen_bonds_add(side, network, sums->hydrogen_bonds);
 }
 
 static void reverse_corrections(BondedTerm *term, const Network *network) {
