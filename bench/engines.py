@@ -16,6 +16,8 @@ DEBIAN_POTENTIALS = "/usr/share/lammps/potentials"
 GROMACS_WARM_UP_STEPS = 100
 # Of a twin's potential energy. The two Ewald sums differ by up to 4e-5 of it.
 ENERGY_TOLERANCE = 1e-4
+# GROMACS sums in float, which costs a large twin up to 1e-3. A small one is checked beside it.
+LARGE_ENERGY_TOLERANCE = 1e-2
 # Where GROMACS does its pairs, its mesh and its integration, for each mode of duomd.
 GROMACS_PLACES = {
     "cpu": ("cpu", "cpu", "cpu"),
@@ -101,11 +103,12 @@ class Gromacs:
     name = "GROMACS"
 
     def __init__(self, options: argparse.Namespace, case: Case, scratch: Path) -> None:
-        self.options, self.scratch = options, scratch
+        self.options, self.case, self.scratch = options, case, scratch
         self.twin = gromacs_twin.TWINS[case.name]
-        self.is_checked = case.size <= self.twin.checked_size
-        if not self.is_checked:
-            small = cases.Case(case.name, self.twin.checked_size, steps=1)
+        self.tolerance = ENERGY_TOLERANCE
+        if case.size > self.twin.checked_size:
+            self.tolerance = LARGE_ENERGY_TOLERANCE
+            small = Case(case.name, self.twin.checked_size, steps=1)
             (scratch / "small").mkdir()
             Gromacs(options, small, scratch / "small").time()
         self.start = self.warm_up(case)
@@ -138,8 +141,11 @@ class Gromacs:
         self.call("mdrun", "-noconfout", "-resetstep", str(GROMACS_WARM_UP_STEPS), *self.flags())
         log = (self.scratch / "md.log").read_text(errors="replace")
         error = first_potential_energy(log) / self.energy - 1
-        if self.is_checked and not abs(error) <= ENERGY_TOLERANCE:
-            raise Failure(f"the twin's energy is off by {error:.1e} of duomd's, so it is no twin")
+        if not abs(error) <= self.tolerance:
+            raise Failure(
+                f"at n = {self.case.size} its energy is off by {error:.1e} of duomd's, "
+                "so it is no twin"
+            )
         ns_per_day = float(last_match(r"^Performance:\s+(\S+)", log, "rate")[1])
         steps_per_second = ns_per_day * 1000 / 86400 / (self.start["timestep"] * self.units.time)
         return {

@@ -18,13 +18,18 @@ DUOMD = sys.argv[1]
 BENCH = Path(__file__).resolve().parents[2] / "bench"
 
 # Stands in for GROMACS: it keeps the twin, and its log has the energy that it is told.
+# One that ends in "x" is a factor on duomd's, for a twin that has a small one beside it.
 GMX = """
 import pathlib, shutil, sys
 shutil.copytree(".", sys.argv[1], dirs_exist_ok=True)
+energy = float(sys.argv[2].rstrip("x"))
+if sys.argv[2].endswith("x"):
+    duomds = float(pathlib.Path("energy").read_text()) * 0.996  # argon's epsilon
+    energy = duomds * (energy if pathlib.Path("small").exists() else 1)
 pathlib.Path("md.log").write_text(f'''GROMACS version:    0.0
    Energies (kJ/mol)
         LJ (SR)   Coulomb (SR)      Potential    Kinetic En.
-    1.00000e+00    0.00000e+00{float(sys.argv[2]):15.5e}    1.00000e+00
+    1.00000e+00    0.00000e+00{energy:15.5e}    1.00000e+00
 Performance:      864.000        0.028
 ''')
 """
@@ -69,7 +74,7 @@ class Rates(unittest.TestCase):
         self.assertEqual(job.returncode, status, job.stderr)
         return job.stdout + job.stderr
 
-    def beside_gromacs(self, energy: float, *words: str, status: int) -> str:
+    def beside_gromacs(self, energy: float | str, *words: str, status: int) -> str:
         gmx = shlex.join([sys.executable, "-c", GMX, str(self.folder / "twin"), str(energy)])
         return self.rates(*words, "--gromacs", gmx, status=status)
 
@@ -117,8 +122,12 @@ class Rates(unittest.TestCase):
         self.assertAlmostEqual(programs["GROMACS"]["rate"], 108 * 10 / picoseconds_a_step, delta=9)
 
     def test_a_large_twin_is_checked_by_a_small_one(self) -> None:
-        self.assertIn("is no twin", self.beside_gromacs(-1, "lj:21:1", status=1))
+        self.assertRegex(self.beside_gromacs(-1, "lj:21:1", status=1), "n = 20 .* is no twin")
         self.assertEqual(int(self.twin("conf.gro")[1]), 4 * 20**3)
+
+    def test_a_large_twin_may_be_off_by_the_rounding_of_its_sum_and_no_more(self) -> None:
+        self.beside_gromacs("1.001x", "lj:21:1", status=0)
+        self.assertRegex(self.beside_gromacs("1.1x", "lj:21:1", status=1), "n = 21 .* is no twin")
 
     def test_the_twin_of_water_is_rigid_and_keeps_its_tilts_and_velocities(self) -> None:
         (self.folder / "water.in").write_text(WATER)
