@@ -1,4 +1,4 @@
-/* The energies of a donor's hydrogen bonds to acceptors of one type, found as vectors. */
+/* The energies of a donor's hydrogen bonds that have the same parameters, found as vectors. */
 #pragma once
 
 #include "pair/reaxff/model.h"
