@@ -46,6 +46,12 @@ static void release(Pair *pair) {
     reax_model_release(&((Reaxff *)pair)->model);
 }
 
+/* Hydrogen bonds end with the nonbonded terms, if not before. */
+static void set_control(ReaxModel *model, ReaxControl control) {
+    model->control = control;
+    model->control.hbond_cutoff = fmin(control.hbond_cutoff, model->globals.taper_end);
+}
+
 static bool set_style(Pair *pair, const PairContext *context, Words *words) {
     Reaxff *self = (Reaxff *)pair;
     Options options = {.control = reax_default_control, .needs_qeq = true};
@@ -61,7 +67,7 @@ static bool set_style(Pair *pair, const PairContext *context, Words *words) {
     if (options.has_lg != self->options.has_lg)
         release(pair); /* the force field was read in the other layout */
     self->options = options;
-    self->model.control = options.control;
+    set_control(&self->model, options.control);
     return true;
 }
 
@@ -74,7 +80,7 @@ static bool map_types(Reaxff *self, const Ffield *ffield, const PairContext *con
     }
     ReaxModel model;
     TRY(reax_model_mix(&model, ffield, element_of, type_count, context->log));
-    model.control = self->options.control;
+    set_control(&model, self->options.control);
     for (int t = 0; t < type_count; t++) {
         int64_t number = 0;
         bool is_number = text_to_int64(names[t], &number);
