@@ -315,7 +315,7 @@ static bool claim_entries(Builder *b, Fan *fan, size_t count) {
 }
 
 /* The atoms at the row's height just beyond its reach along y, in its own slab and the next ones.
- */
+ * Columns snake, so "beyond" is towards smaller y in odd slabs. */
 static void find_outlook(const GridView *grid, int row, Fan *fan) {
     const GridShape *shape = &grid->shape;
     float spot[3];

@@ -20,7 +20,7 @@ enum { FAN_ALL_UNLISTED = ((1 << CLUSTER_SIZE) - 1) * FAN_UNLISTED };
 /* An entry's place is its atom times this. A processor can scale that to an address for free. */
 enum { FAN_PLACES_PER_ATOM = 2 };
 
-enum { FAN_OUTLOOKS = 3 };
+enum { FAN_OUTLOOKS = 3 }; /* slabs of columns: a row's own, and two that it reaches ahead */
 
 typedef struct {
     size_t first;               /* entry */

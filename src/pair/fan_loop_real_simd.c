@@ -318,14 +318,16 @@ static void fetch_ahead(Worker *worker, int kind, Span atoms) {
 /* The reach jumps by a layer of columns at a time. Keeping the longest lead spreads that out. In a
  * wide brick, the list pushes atoms out of the cache before the next layer needs them again. */
 static void fetch_for_row(Worker *worker, int row) {
-    enum { LONGEST_LEAD_IN_CACHE = 8192 };
+    enum { LONGEST_LEAD_IN_CACHE = 8192 }; /* atoms */
     const FanView *fans = &worker->context.arguments.fans;
     int first = row * CLUSTER_SIZE;
     worker->lead = int_max(worker->lead, fans->fans[row].owned_end - first);
     fetch_ahead(worker, OWNED,
                 (Span){first, int_min(first + worker->lead, fans->rows * CLUSTER_SIZE)});
     fetch_ahead(worker, GHOSTS, fans->fans[row].ghosts);
-    for (int k = 0; worker->lead > LONGEST_LEAD_IN_CACHE && k < FAN_OUTLOOKS; k++) {
+    if (worker->lead <= LONGEST_LEAD_IN_CACHE)
+        return;
+    for (int k = 0; k < FAN_OUTLOOKS; k++) {
         fetch_line(worker, fans->fans[row].outlook[k]);
         fetch_line(worker, fans->fans[row].outlook[k] + ATOMS_PER_LINE);
     }
