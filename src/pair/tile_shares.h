@@ -48,3 +48,7 @@ static inline void clear_touched(const TileTeam *team, const Share *share, int l
 
 /* Gives the shares' forces at least so many layers. They are not cleared if that takes new ones. */
 void WITH_PRECISION(tile_team_provide_layers)(TileTeam *team, int layers);
+
+/* Gives the job the sums of the shares' forces on some clusters, and clears those. */
+typedef void ShareSum(const TileTeam *team, const TileJob *job, int layer, Span clusters);
+DECLARE_PER_ISA(ShareSum, sum_shares);
