@@ -34,6 +34,13 @@ Decomposition decomposition_even(ivec3 grid, int rank) {
     return decomposition;
 }
 
+/* The host's pair loop sweeps along x, and is quicker in a brick that is long that way. But a cut
+ * across x keeps much of a mesh on the ranks that transform it, so the first is welcome. */
+static bool is_better(ivec3 grid, ivec3 other, vec3 extent) {
+    double ratio = decomposition_surface(grid, extent) / decomposition_surface(other, extent);
+    return fabs(ratio - 1) > 1e-9 ? ratio < 1 : grid.x >= 2 && grid.x < other.x;
+}
+
 bool decomposition_choose(Decomposition *decomposition, const Box *box, ivec3 wanted, int rank,
                           int rank_count) {
     int count = 0;
@@ -44,8 +51,7 @@ bool decomposition_choose(Decomposition *decomposition, const Box *box, ivec3 wa
     vec3 height = box_heights(box);
     ivec3 best = grids[0];
     for (int k = 1; k < count; k++)
-        if (decomposition_surface(grids[k], height) <
-            decomposition_surface(best, height) * (1 - 1e-9))
+        if (is_better(grids[k], best, height))
             best = grids[k];
     free(grids);
     *decomposition = decomposition_even(best, rank);

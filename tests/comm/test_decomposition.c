@@ -15,6 +15,8 @@ TEST(bricks_are_as_near_cubes_as_the_script_allows) {
     ivec3 any = ivec3_of(0, 0, 0);
     Box cube = {.hi = {{10, 10, 10}}, .dimension = 3}, rod = {.hi = {{10, 10, 80}}, .dimension = 3};
     assert_grid(cube, any, 8, ivec3_of(2, 2, 2));
+    assert_grid(cube, any, 2, ivec3_of(2, 1, 1));
+    assert_grid(cube, any, 16, ivec3_of(2, 4, 2));
     assert_grid(rod, any, 7, ivec3_of(1, 1, 7));
     assert_grid(rod, ivec3_of(0, 0, 1), 4, ivec3_of(2, 2, 1));
     rod.dimension = 2;
