@@ -163,6 +163,15 @@ static bool run_any_lot(void *context) {
     return (lender && borrow_lot(loans, lender, open)) || run_own_lot(loans);
 }
 
+/* A rank that ran ahead instead would lose its lead at the next reduction. The last lot stays with
+ * its owner, which would finish it sooner. */
+static void help_laggards(Loans *loans) {
+    OpenLots open = {0};
+    for (Lender *lender; (lender = find_neediest(loans, &open)) && open.end - open.first > 1 &&
+                         !is_earlier(loans->desk->open, open);)
+        borrow_lot(loans, lender, open);
+}
+
 static Desk *attach_desk(DeskAddress address) {
     Desk *desk = shared_pages_attach(address.name);
     if (desk && desk->token == address.token)
@@ -239,6 +248,7 @@ void loans_offer(Loans *loans, const Loan *loan) {
 void loans_settle(Loans *loans) {
     while (run_own_lot(loans))
         continue;
+    help_laggards(loans);
     OpenLots open = loans->desk->open;
     loans->lent += (uint64_t)(loans->loan.lot_count - open.end);
     Phase before = timer_phase(loans->timer);

@@ -35,5 +35,6 @@ bool loans_are_shared(const Loans *loans);
 bool loans_set_work(Loans *loans, LotWork *work, void *context);
 /* Every rank makes the same number of offers, and settles each before the next. */
 void loans_offer(Loans *loans, const Loan *loan);
-/* Runs the lots that are left, and waits for those that other ranks took. */
+/* Runs the lots that are left, and all but one of any rank's that is no further on. Then it waits
+ * for those that other ranks took. */
 void loans_settle(Loans *loans);

@@ -63,6 +63,27 @@ static void ranks_that_wait_run_the_lots_of_one_that_is_busy(void **state) {
     loans_close(loans);
 }
 
+static void a_rank_that_is_done_takes_all_but_the_last_lot_of_a_laggard(void **state) {
+    (void)state;
+    if (comm->size == 1)
+        skip();
+    Loans *loans = open_loans();
+    comm_set_pastime(comm, NULL, NULL); /* so that no lot is run in a barrier */
+    Record *record = offer(loans, comm->rank == 0 ? LOTS : 0, true, 1);
+    comm_barrier(comm);
+    if (comm->rank == 1)
+        loans_settle(loans);
+    comm_barrier(comm);
+    if (comm->rank != 1)
+        loans_settle(loans);
+    for (int lot = 0; comm->rank == 0 && lot < LOTS; lot++) {
+        assert_int_equal(record->runs[lot], 1);
+        assert_int_equal(record->runner[lot], lot == 0 ? 0 : 1);
+    }
+    shared_pages_free(record);
+    loans_close(loans);
+}
+
 static void each_lot_is_run_once_when_all_ranks_compete(void **state) {
     (void)state;
     Loans *loans = open_loans();
@@ -103,6 +124,7 @@ static void loans_are_for_one_kind_of_work(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranks_that_wait_run_the_lots_of_one_that_is_busy),
+        cmocka_unit_test(a_rank_that_is_done_takes_all_but_the_last_lot_of_a_laggard),
         cmocka_unit_test(each_lot_is_run_once_when_all_ranks_compete),
         cmocka_unit_test(lots_in_private_pages_stay_with_their_owner),
         cmocka_unit_test(loans_are_for_one_kind_of_work),
