@@ -11,9 +11,9 @@
 /* The ranks compare notes about this often, in seconds. They must do so on the same step, so it is
  * turned into a number of steps. Ranks that are ahead lose their lead by it, so the interval is
  * longer if that costs much. */
-static const double SHORTEST_LOOK_INTERVAL = 0.1, LONGEST_LOOK_INTERVAL = 0.5;
-static const double WORK_FOR_A_LOOK = 100; /* times the wait for the last */
-enum { MOST_STEPS_BETWEEN_LOOKS = 1024 };
+static const double SHORTEST_LOOK_INTERVAL = 0.1, LONGEST_LOOK_INTERVAL = 1;
+static const double WORK_FOR_A_LOOK = 400; /* times the wait for the last */
+enum { MOST_STEPS_BETWEEN_LOOKS = 1024, FASTEST_GROWTH = 4 };
 /* A job stops this long before its limit, or a tenth of the limit if that is less, and earlier by
  * the time of two checkpoints. */
 static const double SECONDS_TO_SPARE = 60;
@@ -54,9 +54,8 @@ static double look(Batch *batch) {
     batch->is_owed |= batch->request.step_interval == 0 && batch->age >= batch->request.interval;
     double interval =
         fmax(SHORTEST_LOOK_INTERVAL, fmin(WORK_FOR_A_LOOK * notes[WAIT], LONGEST_LOOK_INTERVAL));
-    int steps = batch->steps_between_looks;
-    batch->steps_between_looks = int_clamp(notes[SINCE_LOOK] < interval ? 2 * steps : steps / 2, 1,
-                                           MOST_STEPS_BETWEEN_LOOKS);
+    double steps = batch->steps_between_looks * fmin(interval / notes[SINCE_LOOK], FASTEST_GROWTH);
+    batch->steps_between_looks = int_clamp((int)steps, 1, MOST_STEPS_BETWEEN_LOOKS);
     batch->steps_to_look = batch->steps_between_looks;
     return notes[DELAY];
 }
