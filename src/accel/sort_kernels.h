@@ -1,5 +1,5 @@
-/* Two ways to find where the buckets of sorted keys begin. The first does the least work; the
- * second never leaves a long run of empty buckets to one GPU thread. */
+/* Two ways to find where the buckets of sorted keys begin. The first does the least work if
+ * they are small; the second never leaves a long run of empty buckets to one GPU thread. */
 #pragma once
 
 #include "accel/kernel.h"
