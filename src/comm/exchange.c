@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "comm/links.h"
 
-#include <string.h>
-
 typedef struct Neighbor {
     int rank;
     int sent[DIRECTIONS]; /* items; what it sends one way is what this rank sends it the other */
@@ -43,6 +41,14 @@ void exchange_set_counts(Exchange *exchange, const int *send_counts, const int *
                            .is_self = rank == exchange->comm->rank};
 }
 
+int exchange_neighbor_count(const Exchange *exchange) {
+    return exchange->neighbor_count;
+}
+
+int exchange_item_count(const Exchange *exchange, int neighbor, Direction direction) {
+    return exchange->neighbors[neighbor].sent[direction];
+}
+
 static Links *links_on(const Exchange *exchange, Side side) {
     return side == DEVICE || exchange->puts_on_host ? exchange->transport.links[side] : NULL;
 }
@@ -61,15 +67,12 @@ static int count_in(const Exchange *exchange, const Neighbor *neighbor, const Ar
     return neighbor->sent[is_outward ? OUTWARD : BACK];
 }
 
-/* A host puts from and to the boxes, since it is slow to write into many windows at once. */
-static bool is_boxed(const Exchange *exchange, const Neighbor *neighbor) {
-    return !neighbor->is_self && (!neighbor->link || exchange->side == HOST);
+static bool is_boxed(const Neighbor *neighbor) {
+    return !neighbor->is_self && !neighbor->link;
 }
 
 static size_t bytes_in(const Exchange *exchange, const Neighbor *neighbor, const Array *box) {
-    return is_boxed(exchange, neighbor)
-               ? exchange->item_size * (size_t)count_in(exchange, neighbor, box)
-               : 0;
+    return is_boxed(neighbor) ? exchange->item_size * (size_t)count_in(exchange, neighbor, box) : 0;
 }
 
 static void *empty_box(Exchange *exchange, Array *box, Side side) {
@@ -96,7 +99,7 @@ static Mailbag bag_of(Exchange *exchange, const Array *box, void *rest) {
     int first = 0;
     FOR_NEIGHBORS (neighbor, exchange) {
         int count = count_in(exchange, neighbor, box);
-        if (!is_boxed(exchange, neighbor)) {
+        if (!is_boxed(neighbor)) {
             bag.windows[bag.window_count].first = first;
             bag.windows[bag.window_count].count = count;
             bag.windows[bag.window_count++].items = window_for(exchange, neighbor, box);
@@ -119,7 +122,7 @@ static void choose_ways(Exchange *exchange) {
     exchange->has_boxed_items = false;
     FOR_NEIGHBORS (neighbor, exchange) {
         neighbor->link = links ? links_find(links, neighbor->rank) : NULL;
-        exchange->has_boxed_items |= is_boxed(exchange, neighbor);
+        exchange->has_boxed_items |= is_boxed(neighbor);
     }
 }
 
@@ -138,17 +141,13 @@ static void post_items(Exchange *exchange) {
         device_wait();
     FOR_NEIGHBORS (neighbor, exchange) {
         size_t bytes = bytes_in(exchange, neighbor, &exchange->inbox);
-        if (!neighbor->link)
-            comm_post_receive(exchange->comm, neighbor->rank, in, bytes);
+        comm_post_receive(exchange->comm, neighbor->rank, in, bytes);
         in += bytes;
     }
     const char *out = array_read(&exchange->outbox, side);
     FOR_NEIGHBORS (neighbor, exchange) {
         size_t bytes = bytes_in(exchange, neighbor, &exchange->outbox);
-        if (neighbor->link && bytes > 0)
-            memcpy(link_outbox(neighbor->link), out, bytes);
-        else
-            comm_post_send(exchange->comm, neighbor->rank, out, bytes);
+        comm_post_send(exchange->comm, neighbor->rank, out, bytes);
         out += bytes;
     }
 }
@@ -162,16 +161,6 @@ void exchange_send(Exchange *exchange) {
         array_prefetch(&exchange->outbox, side_for_mpi(exchange));
 }
 
-static void box_put_items(Exchange *exchange) {
-    char *in = array_modify(&exchange->inbox, HOST);
-    FOR_NEIGHBORS (neighbor, exchange) {
-        size_t bytes = bytes_in(exchange, neighbor, &exchange->inbox);
-        if (neighbor->link && bytes > 0)
-            memcpy(in, link_inbox(neighbor->link), bytes);
-        in += bytes;
-    }
-}
-
 /* Items from the device are posted only now, so that the host queues other work before it waits for
  * them to be packed. */
 Mailbag exchange_receive(Exchange *exchange) {
@@ -182,8 +171,6 @@ Mailbag exchange_receive(Exchange *exchange) {
         exchange->has_boxed_items ? array_read(&exchange->inbox, exchange->side) : NULL;
     if (links_in_use(exchange))
         links_await(links_in_use(exchange));
-    if (exchange->has_boxed_items && exchange->side == HOST)
-        box_put_items(exchange);
     return bag_of(exchange, &exchange->inbox, (void *)rest);
 }
 

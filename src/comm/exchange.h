@@ -53,6 +53,9 @@ void exchange_init(Exchange *exchange, const Comm *comm);
 void exchange_release(Exchange *exchange);
 /* How many items go outward to each rank, and come from it. This rank may be among them. */
 void exchange_set_counts(Exchange *exchange, const int *send_counts, const int *receive_counts);
+/* The ranks that have a count, in their order. The items of each lie in one piece. */
+int exchange_neighbor_count(const Exchange *exchange);
+int exchange_item_count(const Exchange *exchange, int neighbor, Direction direction);
 
 /* Gives memory of `side` to be filled with items, each a multiple of 4 bytes. All neighbours call
  * these three in turn, and a process has one exchange that puts open at a time. On the device, all

@@ -12,6 +12,7 @@ void halo_init(Halo *halo, System *system, const Comm *comm, Side side) {
                    .side = side,
                    .first_export = ARRAY_OF(int, "first export"),
                    .exports = ARRAY_OF(Export, "exports"),
+                   .exports_by_slot = ARRAY_OF(Export, "exports"),
                    .ghost_of = ARRAY_OF(int, "ghost places"),
                    .images = ARRAY_OF(Image, "images")};
     routes_init(&halo->routes, comm);
@@ -30,6 +31,7 @@ void halo_release(Halo *halo) {
     routes_release(&halo->routes);
     array_release(&halo->first_export);
     array_release(&halo->exports);
+    array_release(&halo->exports_by_slot);
     array_release(&halo->ghost_of);
     array_release(&halo->images);
 }
@@ -107,25 +109,26 @@ bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach)
     TRY(describe_rim(&arguments, &arguments.pairs, reach.pairs, atoms->total));
     TRY(describe_rim(&arguments, &arguments.bonded, reach.bonded, atoms->total));
     const Rim *wider = reach.bonded > reach.pairs ? &arguments.bonded : &arguments.pairs;
-    arguments.core = cuboid_within(&arguments.box, wider->inner_low, wider->inner_high);
+    /* A half shell takes no atom that is near the high faces only. */
+    bool is_one_sided = reach.shell == HALF_SHELL && !arguments.has_spares;
+    arguments.core =
+        cuboid_within(&arguments.box, wider->inner_low,
+                      is_one_sided ? decomposition_corner(decomposition, 1) : wider->inner_high);
     int count = list_exports(halo, &arguments);
     routes->staying = count;
     atoms->ghost_count = count;
     if (halo_has_only_images(halo))
         return true;
     routes_plan(routes, halo->side);
-    place_export_launch(halo->side, count,
-                        &(PlaceArgs){.order = array_read(&routes->order, halo->side),
-                                     .exports = array_modify(&halo->exports, halo->side)});
+    array_reset(&halo->exports_by_slot, (size_t)count);
+    place_export_launch(
+        halo->side, count,
+        &(PlaceArgs){.order = array_read(&routes->order, halo->side),
+                     .exports = array_modify(&halo->exports, halo->side),
+                     .by_slot = array_overwrite(&halo->exports_by_slot, halo->side)});
     atoms->ghost_count = routes->staying + routes->arriving;
     place_ghosts(halo, NULL);
     return true;
-}
-
-static void *with_ghosts(Halo *halo, Side side, Array *column) {
-    const Atoms *atoms = &halo->system->atoms;
-    array_resize(column, (size_t)atoms->count + (size_t)atoms->ghost_count);
-    return array_modify(column, side);
 }
 
 Images halo_images(Halo *halo) {
@@ -147,9 +150,9 @@ static void settle_images(Halo *halo, const int *order, bool with_ids) {
                   .ghost_of = array_overwrite(&halo->ghost_of, side),
                   .owned = atoms->count},
         .of_ghost = array_overwrite(&halo->images, side),
-        .type = with_ghosts(halo, side, &atoms->type),
-        .charge = atoms->has_charge ? with_ghosts(halo, side, &atoms->charge) : NULL,
-        .id = with_ids ? with_ghosts(halo, side, &atoms->id) : NULL};
+        .type = atoms_extend_to_ghosts(atoms, side, &atoms->type),
+        .charge = atoms->has_charge ? atoms_extend_to_ghosts(atoms, side, &atoms->charge) : NULL,
+        .id = with_ids ? atoms_extend_to_ghosts(atoms, side, &atoms->id) : NULL};
     arguments.images = halo_images(halo);
     settle_image_launch(side, atoms->ghost_count, &arguments);
 }
@@ -166,79 +169,4 @@ void halo_settle(Halo *halo, Array *order, bool with_ids) {
         halo_forward(halo, halo->side, &atoms->charge);
     if (with_ids)
         halo_forward(halo, halo->side, &atoms->id);
-}
-
-static TransferArgs transfer_of(Halo *halo, Side side, Array *column) {
-    return (TransferArgs){.exports = array_read(&halo->exports, side),
-                          .ghost_of = array_read(&halo->ghost_of, side),
-                          .first_export = array_read(&halo->first_export, side),
-                          .staying = halo->routes.staying,
-                          .column = with_ghosts(halo, side, column),
-                          .item_size = column->item_size};
-}
-
-typedef void ExportLaunch(Side side, int count, const TransferArgs *arguments);
-
-static void begin_forward(Halo *halo, Side side, Array *column, ExportLaunch *export_launch) {
-    TransferArgs transfer = transfer_of(halo, side, column);
-    if (export_launch == export_position_launch)
-        transfer.box = system_box(halo->system, side);
-    transfer.mail = exchange_open(halo_exchange(halo), OUTWARD, side, column->item_size);
-    export_launch(side, (int)halo->exports.count, &transfer);
-    exchange_send(halo_exchange(halo));
-}
-
-static void finish_forward(Halo *halo, Side side, Array *column) {
-    TransferArgs transfer = transfer_of(halo, side, column);
-    transfer.mail = exchange_receive(halo_exchange(halo));
-    unpack_ghost_launch(side, halo->routes.arriving, &transfer);
-}
-
-static void forward(Halo *halo, Side side, Array *column, ExportLaunch *export_launch) {
-    begin_forward(halo, side, column, export_launch);
-    finish_forward(halo, side, column);
-}
-
-void halo_forward_positions(Halo *halo) {
-    forward(halo, halo->side, &halo->system->atoms.position, export_position_launch);
-}
-
-void halo_begin_positions(Halo *halo) {
-    if (halo->side == DEVICE)
-        device_branch();
-    begin_forward(halo, halo->side, &halo->system->atoms.position, export_position_launch);
-    device_resume();
-}
-
-void halo_finish_positions(Halo *halo) {
-    if (halo->side == DEVICE)
-        device_branch();
-    finish_forward(halo, halo->side, &halo->system->atoms.position);
-    device_merge();
-}
-
-void halo_forward(Halo *halo, Side side, Array *column) {
-    forward(halo, side, column, export_item_launch);
-}
-
-void halo_mark_spares(Halo *halo, Array *is_spare) {
-    forward(halo, halo->side, is_spare, export_spare_mark_launch);
-}
-
-void halo_begin_return(Halo *halo, Side side, Array *column) {
-    TransferArgs transfer = transfer_of(halo, side, column);
-    transfer.mail = exchange_open(halo_exchange(halo), BACK, side, column->item_size);
-    pack_ghost_launch(side, halo->routes.arriving, &transfer);
-    exchange_send(halo_exchange(halo));
-}
-
-void halo_finish_return(Halo *halo, Side side, Array *column) {
-    TransferArgs transfer = transfer_of(halo, side, column);
-    transfer.mail = exchange_receive(halo_exchange(halo));
-    collect_item_launch(side, (int)halo->exports.count, &transfer);
-}
-
-void halo_return(Halo *halo, Side side, Array *column) {
-    halo_begin_return(halo, side, column);
-    halo_finish_return(halo, side, column);
 }

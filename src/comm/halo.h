@@ -25,16 +25,21 @@ typedef struct {
     double bonded;
 } HaloReach;
 
-typedef struct {
+typedef struct Halo {
     System *system;
     Side side; /* where the atoms live */
     /* The rest is private. */
     Routes routes;
-    Array first_export; /* int, for each owned atom and one more */
-    Array exports;      /* Export, in atom order */
-    Array ghost_of;     /* int: the atom index of each export that stays, then of each arrival */
-    Array images;       /* Image, for each ghost; on one rank only */
+    Array first_export;    /* int, for each owned atom and one more */
+    Array exports;         /* Export, in atom order */
+    Array exports_by_slot; /* the same, in the routes' order; on several ranks only */
+    Array ghost_of;        /* int: the atom index of each export that stays, then of each arrival */
+    Array images;          /* Image, for each ghost; on one rank only */
+    Array *arriving;       /* what is on its way to the ghosts */
 } Halo;
+
+struct TransferArgs; /* see comm/halo_export.h */
+typedef void TransferLaunch(Side side, int count, const struct TransferArgs *arguments);
 
 void halo_init(Halo *halo, System *system, const Comm *comm, Side side);
 void halo_release(Halo *halo);
@@ -61,6 +66,9 @@ Images halo_images(Halo *halo);
  * and the halo may not be used. On the device they hold the branch stream. */
 void halo_begin_positions(Halo *halo);
 void halo_finish_positions(Halo *halo);
+/* In place of the first half, on the host: sends the caller's own form of the positions. `packed`
+ * has that for the owned atoms, and room for the ghosts. `kernel` exports it, given `scale`. */
+void halo_begin_packed(Halo *halo, Array *packed, TransferLaunch *kernel, double scale);
 /* Extends a per-atom array, of items that are a multiple of 4 bytes, to the ghosts. */
 void halo_forward(Halo *halo, Side side, Array *column);
 /* Adds the ghosts' items, of any number of doubles, to their owners'. */

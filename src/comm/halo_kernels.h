@@ -1,16 +1,10 @@
-/* Choosing, sending and returning ghosts. */
+/* Choosing and placing ghosts. */
 #pragma once
 
 #include "accel/kernel.h"
 #include "comm/halo.h"
+#include "comm/halo_export.h"
 #include "system/cuboid.h"
-
-typedef struct ALIGNED(16) {
-    int atom;
-    int slot;         /* its place in Routes.order */
-    int16_t shift[3]; /* in box edges */
-    int16_t is_spare;
-} Export;
 
 /* In fractional coordinates. */
 typedef struct {
@@ -33,10 +27,6 @@ typedef struct {
     uint32_t *keys;
     vec3 *image_positions; /* on one rank: gets each export's; else NULL */
 } FindExportsArgs;
-
-PHYSICS ivec3 shift_of(Export copy) {
-    return ivec3_of(copy.shift[0], copy.shift[1], copy.shift[2]);
-}
 
 /* A brick outside the box is a brick inside it, to which the atom appears shifted back. */
 PHYSICS void write_export(const FindExportsArgs *a, int atom, ivec3 layer, bool is_spare,
@@ -133,13 +123,14 @@ KERNEL(find_exports, FindExportsArgs)
 
 typedef struct {
     const int *order; /* NULL: 0, 1, 2... */
-    Export *exports;
+    Export *exports, *by_slot;
     int *ghost_of;
     int owned;
 } PlaceArgs;
 
 PHYSICS void place_export(const PlaceArgs *a, int slot) {
     a->exports[a->order[slot]].slot = slot;
+    a->by_slot[slot] = a->exports[a->order[slot]];
 }
 KERNEL(place_export, PlaceArgs)
 
@@ -171,76 +162,3 @@ PHYSICS void settle_image(const SettleImageArgs *a, int ghost) {
         a->id[i] = a->id[copy.atom];
 }
 KERNEL(settle_image, SettleImageArgs)
-
-/* An export lands among this rank's own ghosts if its slot is below `staying`, else in the mail. */
-typedef struct {
-    const Export *exports;
-    const int *ghost_of, *first_export;
-    int staying;
-    const Box *box;
-    void *column;
-    size_t item_size;
-    Mailbag mail;
-} TransferArgs;
-
-PHYSICS char *item_at(void *items, int index, size_t item_size) {
-    return (char *)items + (size_t)index * item_size;
-}
-
-PHYSICS char *landing_place(const TransferArgs *a, int slot, size_t item_size) {
-    return slot < a->staying ? item_at(a->column, a->ghost_of[slot], item_size)
-                             : mailbag_item(&a->mail, slot - a->staying, item_size);
-}
-
-PHYSICS void export_position(const TransferArgs *a, int e) {
-    Export copy = a->exports[e];
-    *(vec3 *)landing_place(a, copy.slot, sizeof(vec3)) =
-        box_unwrap(a->box, ((const vec3 *)a->column)[copy.atom], shift_of(copy));
-}
-KERNEL(export_position, TransferArgs)
-
-/* Vectors travel on every step. Unlike the items of a record, they are all aligned. */
-PHYSICS void copy_ghost_item(void *to, const void *from, size_t item_size) {
-    if (item_size == sizeof(vec3))
-        *(vec3 *)to = *(const vec3 *)from;
-    else
-        copy_item(to, from, item_size);
-}
-
-PHYSICS void export_item(const TransferArgs *a, int e) {
-    copy_ghost_item(landing_place(a, a->exports[e].slot, a->item_size),
-                    item_at(a->column, a->exports[e].atom, a->item_size), a->item_size);
-}
-KERNEL(export_item, TransferArgs)
-
-PHYSICS void export_spare_mark(const TransferArgs *a, int e) {
-    *(int *)landing_place(a, a->exports[e].slot, sizeof(int)) = a->exports[e].is_spare;
-}
-KERNEL(export_spare_mark, TransferArgs)
-
-PHYSICS void unpack_ghost(const TransferArgs *a, int arrival) {
-    copy_ghost_item(item_at(a->column, a->ghost_of[a->staying + arrival], a->item_size),
-                    mailbag_item(&a->mail, arrival, a->item_size), a->item_size);
-}
-KERNEL(unpack_ghost, TransferArgs)
-
-PHYSICS void pack_ghost(const TransferArgs *a, int arrival) {
-    copy_ghost_item(mailbag_item(&a->mail, arrival, a->item_size),
-                    item_at(a->column, a->ghost_of[a->staying + arrival], a->item_size),
-                    a->item_size);
-}
-KERNEL(pack_ghost, TransferArgs)
-
-/* An atom's first export collects for all of them, so no two items add to one atom. */
-PHYSICS void collect_item(const TransferArgs *a, int e) {
-    int atom = a->exports[e].atom;
-    if (e != a->first_export[atom])
-        return;
-    double *total = (double *)item_at(a->column, atom, a->item_size);
-    for (int end = a->first_export[atom + 1]; e < end; e++) {
-        const double *share = (double *)landing_place(a, a->exports[e].slot, a->item_size);
-        for (size_t k = 0; k < a->item_size / sizeof *total; k++)
-            total[k] += share[k];
-    }
-}
-KERNEL(collect_item, TransferArgs)

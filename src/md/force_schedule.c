@@ -17,6 +17,16 @@ static bool starts_with_interior(const Forces *forces, int index) {
            !simulation->terms.on_charge_sites[index] && !has_terms_on_both_sides(simulation);
 }
 
+/* Sites are smaller than positions, and arrive ready for use. Kspace reads no ghost. */
+static bool first_term_sends_sites(const Forces *forces) {
+    const ForceTerms *terms = &forces->simulation->terms;
+    bool has_other_readers = forces->neighborhood.is_bonded || forces->sites.exist;
+    for (int t = 1; t < terms->count; t++)
+        has_other_readers |= terms->at[t]->phase != PHASE_KSPACE;
+    return terms->count > 0 && terms->at[0]->sends_sites && starts_with_interior(forces, 0) &&
+           !has_other_readers && !forces->omits_halo;
+}
+
 static bool returns_ghost_forces(const Forces *forces) {
     return neighborhood_has_ghost_forces(&forces->neighborhood) && !forces->omits_halo;
 }
@@ -110,7 +120,7 @@ static void call_term(Forces *forces, int index, void (*method)(ForceTerm *, con
 static void move_ghosts_behind_interior(Forces *forces, const ForceStep *step) {
     const ForceTerms *terms = &forces->simulation->terms;
     Halo *halo = &forces->neighborhood.halo;
-    if (!forces->omits_halo)
+    if (!forces->omits_halo && !step->halo)
         halo_begin_positions(halo);
     for (int t = 0; t < terms->count; t++)
         if (starts_with_interior(forces, t))
@@ -265,6 +275,8 @@ bool forces_compute(Forces *forces, Demand demand) {
         array_zero(&simulation->system.atoms.force, step.atom_side);
         step.forces_unset = false;
     }
+    if (first_term_sends_sites(forces))
+        step.halo = &forces->neighborhood.halo;
     if (forces->ghosts_lag)
         move_ghosts_behind_interior(forces, &step);
     if (forces->sites.exist)

@@ -49,6 +49,8 @@ static ListPart remaining_rows(const ForceStep *step) {
 
 static void prepare(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
+    if (step->halo) /* which has brought the ghosts' sites */
+        return;
     WITH_PRECISION(site_list_pack_part)
     (&pair->sites, step->atom_side, remaining_rows(step), step->images);
 }
@@ -204,6 +206,8 @@ static void run_loop(PairForces *pair, const ForceStep *step, ListPart part) {
 static void start_interior(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
     WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, INTERIOR_ROWS, NULL);
+    if (step->halo)
+        WITH_PRECISION(site_list_send)(&pair->sites, step->halo);
     run_loop(pair, step, INTERIOR_ROWS);
 }
 
@@ -377,6 +381,7 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     *pair = (PairForces){.base = {.side = run->side,
                                   .phase = PHASE_PAIR,
                                   .moves_images = true,
+                                  .sends_sites = run->side == HOST,
                                   .refresh = refresh,
                                   .lists_fell_short = lists_fell_short,
                                   .start_interior = start_interior,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "accel/kernel.h"
+#include "comm/halo_export.h"
 #include "comm/images.h"
 #include "pair/loop.h"
 
@@ -25,6 +26,12 @@ PHYSICS Coordinate to_coordinate(double quanta) {
 #endif
 }
 
+PHYSICS void put_site_at(Site *site, vec3 quanta) {
+    site->x = to_coordinate(quanta.x);
+    site->y = to_coordinate(quanta.y);
+    site->z = to_coordinate(quanta.z);
+}
+
 PHYSICS int kind_of(const PackSitesArgs *a, int i) {
     return a->kinds ? a->kinds[a->type[i] - 1] : a->type[i] - 1;
 }
@@ -36,8 +43,8 @@ PHYSICS Site site_of(const PackSitesArgs *a, int item) {
     vec3 position = lags ? image_position(&a->images, i) : a->position[i];
     if (lags && i == item)
         a->images.position[i] = position;
-    vec3 quanta = vec3_scale(a->quanta_per_length, position);
-    Site site = {to_coordinate(quanta.x), to_coordinate(quanta.y), to_coordinate(quanta.z), {0}};
+    Site site = {0, 0, 0, {0}};
+    put_site_at(&site, vec3_scale(a->quanta_per_length, position));
     if (a->charge)
         site.charge = (scalar)(a->charge_scale * a->charge[i]);
     else if (a->type)
@@ -49,6 +56,18 @@ PHYSICS void pack_site(const PackSitesArgs *a, int item) {
     ((Site *)a->sites)[a->first + item] = site_of(a, a->first + item);
 }
 KERNEL(pack_site, PackSitesArgs)
+
+/* Gives a ghost the site that it would get from its position. */
+PHYSICS void export_site(const TransferArgs *a, int k) {
+    Export copy = a->exports[k];
+    Site *site = (Site *)landing_place(a, copy.slot, sizeof(Site));
+    *site = ((const Site *)a->column)[copy.atom];
+    if (!is_shifted(copy))
+        return;
+    vec3 position = box_unwrap(a->box, a->position[copy.atom], shift_of(copy));
+    put_site_at(site, vec3_scale(a->scale, position));
+}
+KERNEL(export_site, TransferArgs)
 
 PHYSICS void pack_site_cluster(const PackSitesArgs *a, int item) {
     int index = a->first + item;

@@ -100,6 +100,11 @@ int atoms_append(Atoms *atoms, int count) {
     return first;
 }
 
+void *atoms_extend_to_ghosts(const Atoms *atoms, Side side, Array *column) {
+    array_resize(column, (size_t)atoms->count + (size_t)atoms->ghost_count);
+    return array_modify(column, side);
+}
+
 void atoms_reorder(Atoms *atoms, Side side, Array *order, int count) {
     ReorderArgs arguments = {.order = array_read(order, side), .column_count = atoms->column_count};
     for (int c = 0; c < atoms->column_count; c++) {

@@ -64,5 +64,7 @@ void atoms_detach(Atoms *atoms, Array *column);
 void atoms_resize(Atoms *atoms, int count);
 /* Adds owned atoms on the host, all zero but for GROUP_ALL. Returns the index of the first. */
 int atoms_append(Atoms *atoms, int count);
+/* Makes room for the ghosts in a per-atom array, and returns it to be modified. */
+void *atoms_extend_to_ghosts(const Atoms *atoms, Side side, Array *column);
 /* Keeps `count` atoms: the new atom i is the old atom order[i]. Drops the ghosts. */
 void atoms_reorder(Atoms *atoms, Side side, Array *order, int count);

@@ -61,6 +61,9 @@ typedef struct {
     bool may_write_early;
     /* For the first term's `prepare`, if it `moves_images` and the ghosts have not moved yet. */
     const struct Images *images;
+    /* For a term that `sends_sites`, if nothing else needs the ghosts' positions. Those then stay
+     * as they are. Its `start_interior` calls halo_begin_packed(), and the loop finishes that. */
+    struct Halo *halo;
     bool may_presume; /* in `refresh`: it may leave a check to its `lists_fell_short` */
     int64_t step;
     bool first;               /* whether this is the evaluation that sets a run up */
@@ -79,6 +82,7 @@ struct ForceTerm {
     Phase phase;
     bool suits_branch;   /* on a GPU, its `start` may run beside those of the other terms */
     bool moves_images;   /* see comm/images.h */
+    bool sends_sites;    /* see ForceStep.halo */
     bool needs_no_start; /* `finish` does all its work, on owned atoms, and may come first */
     /* After each rebuild, when atoms have been wrapped, moved between ranks and reordered, and a
      * shrink-wrapped box refitted. Collective; all ranks fail together. */
