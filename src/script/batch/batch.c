@@ -22,9 +22,14 @@ static const double WORK_FOR_AN_EXTRA = 20;
 /* Seconds that a job may lose, or wait, since only a run can be checkpointed. */
 static const double LITTLE_TIME = 10;
 
+static double seconds_to_spare(const Batch *batch) {
+    double limit = batch->request.time_limit;
+    return limit > 0 ? fmin(SECONDS_TO_SPARE, limit / 10) : INFINITY;
+}
+
 static bool is_near_limit(const Batch *batch, double elapsed) {
     double limit = batch->request.time_limit;
-    return limit > 0 && elapsed > limit - fmin(SECONDS_TO_SPARE, limit / 10) - 2 * batch->cost;
+    return limit > 0 && elapsed > limit - seconds_to_spare(batch) - 2 * batch->cost;
 }
 
 /* Returns for how long a stop has been due. */
@@ -52,8 +57,8 @@ static double look(Batch *batch) {
                          : is_near_limit(batch, notes[ELAPSED]) ? STOPS_FOR_TIME
                                                                 : GOES_ON;
     batch->is_owed |= batch->request.step_interval == 0 && batch->age >= batch->request.interval;
-    double interval =
-        fmax(SHORTEST_LOOK_INTERVAL, fmin(WORK_FOR_A_LOOK * notes[WAIT], LONGEST_LOOK_INTERVAL));
+    double longest = fmin(LONGEST_LOOK_INTERVAL, seconds_to_spare(batch) / 2);
+    double interval = fmax(SHORTEST_LOOK_INTERVAL, fmin(WORK_FOR_A_LOOK * notes[WAIT], longest));
     double steps = batch->steps_between_looks * fmin(interval / notes[SINCE_LOOK], FASTEST_GROWTH);
     batch->steps_between_looks = int_clamp((int)steps, 1, MOST_STEPS_BETWEEN_LOOKS);
     batch->steps_to_look = batch->steps_between_looks;
