@@ -122,7 +122,9 @@ add_test(NAME ranks/spread COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts
   ${duomd} ${mpiexec})
 add_test(NAME ranks/lending COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_lending.py
   ${duomd} ${stand_in} ${mpiexec})
-set_tests_properties(ranks/spread ranks/lending PROPERTIES PROCESSORS 2
+add_test(NAME ranks/cuts COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_cuts.py
+  ${duomd} ${stand_in} ${mpiexec})
+set_tests_properties(ranks/spread ranks/lending ranks/cuts PROPERTIES PROCESSORS 2
   ENVIRONMENT "OMP_NUM_THREADS=1;${open_mpi_consent}")
 
 add_test(NAME ranks/scaling COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/scripts/test_scaling.py

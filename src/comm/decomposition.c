@@ -34,8 +34,8 @@ Decomposition decomposition_even(ivec3 grid, int rank) {
     return decomposition;
 }
 
-/* The host's pair loop sweeps along x, and is quicker in a brick that is long that way. But a cut
- * across x keeps much of a mesh on the ranks that transform it, so the first is welcome. */
+/* The host's pair loop sweeps along x, and is quicker in a brick that is long that way. But one
+ * cut across x is welcome, since it keeps much of a mesh on the ranks that transform it. */
 static bool is_better(ivec3 grid, ivec3 other, vec3 extent) {
     double ratio = decomposition_surface(grid, extent) / decomposition_surface(other, extent);
     return fabs(ratio - 1) > 1e-9 ? ratio < 1 : grid.x >= 2 && grid.x < other.x;

@@ -35,9 +35,25 @@ static bool is_axis(const char *word) {
     return strlen(word) == 1 && strchr("xyz", *word);
 }
 
+/* Keeps the shifted cuts along the other axes, if some grid allows that. */
+static bool change_grid(Simulation *simulation, ivec3 wanted, Decomposition *given) {
+    const Comm *comm = simulation->comm;
+    const Box *box = system_box(&simulation->system, HOST);
+    const Decomposition old = *given;
+    ivec3 keeping = wanted;
+    for (int axis = 0; axis < 3; axis++)
+        if (old.is_shifted[axis] && wanted.at[axis] == 0)
+            keeping.at[axis] = old.grid.at[axis];
+    TRY(decomposition_choose(given, box, keeping, comm->rank, comm->size) ||
+        decomposition_choose(given, box, wanted, comm->rank, comm->size));
+    memcpy(given->cuts, old.cuts, sizeof old.cuts);
+    for (int axis = 0; axis < 3; axis++)
+        given->is_shifted[axis] = old.is_shifted[axis] && given->grid.at[axis] == old.grid.at[axis];
+    return true;
+}
+
 /* Unless `processors` has fixed it, the grid follows from the number of cuts. */
 static bool fit_grid(Simulation *simulation, const Listing *listings, Decomposition *given) {
-    const Comm *comm = simulation->comm;
     ivec3 wanted = simulation->processors, grid = given->grid;
     bool fits = true, is_free = true;
     for (int axis = 0; axis < 3; axis++) {
@@ -48,9 +64,7 @@ static bool fit_grid(Simulation *simulation, const Listing *listings, Decomposit
         is_free &= wanted.at[axis] == 0;
         wanted.at[axis] = layers;
     }
-    return fits ||
-           (is_free && decomposition_choose(given, system_box(&simulation->system, HOST), wanted,
-                                            comm->rank, comm->size)) ||
+    return fits || (is_free && change_grid(simulation, wanted, given)) ||
            FAIL("the cuts do not fit the grid of %d by %d by %d ranks; an axis takes one cut fewer "
                 "than it has ranks",
                 grid.x, grid.y, grid.z);
