@@ -32,14 +32,10 @@ typedef struct Halo {
     Routes routes;
     Array first_export;    /* int, for each owned atom and one more */
     Array exports;         /* Export, in atom order */
-    Array exports_by_slot; /* the same, in the routes' order; on several ranks only */
+    Array exports_by_slot; /* on several ranks: the same by route, and in atom order within each */
     Array ghost_of;        /* int: the atom index of each export that stays, then of each arrival */
     Array images;          /* Image, for each ghost; on one rank only */
-    Array *arriving;       /* what is on its way to the ghosts */
 } Halo;
-
-struct TransferArgs; /* see comm/halo_export.h */
-typedef void TransferLaunch(Side side, int count, const struct TransferArgs *arguments);
 
 void halo_init(Halo *halo, System *system, const Comm *comm, Side side);
 void halo_release(Halo *halo);
@@ -66,9 +62,6 @@ Images halo_images(Halo *halo);
  * and the halo may not be used. On the device they hold the branch stream. */
 void halo_begin_positions(Halo *halo);
 void halo_finish_positions(Halo *halo);
-/* In place of the first half, on the host: sends the caller's own form of the positions. `packed`
- * has that for the owned atoms, and room for the ghosts. `kernel` exports it, given `scale`. */
-void halo_begin_packed(Halo *halo, Array *packed, TransferLaunch *kernel, double scale);
 /* Extends a per-atom array, of items that are a multiple of 4 bytes, to the ghosts. */
 void halo_forward(Halo *halo, Side side, Array *column);
 /* Adds the ghosts' items, of any number of doubles, to their owners'. */
@@ -77,3 +70,19 @@ void halo_return(Halo *halo, Side side, Array *column);
  * used. */
 void halo_begin_return(Halo *halo, Side side, Array *column);
 void halo_finish_return(Halo *halo, Side side, Array *column);
+
+struct TransferArgs; /* see comm/halo_export.h */
+typedef void TransferLaunch(Side side, int count, const struct TransferArgs *arguments);
+
+/* Items of a caller's own, on the host, for the owned atoms and then the ghosts. */
+typedef struct {
+    void *items;
+    size_t item_size;
+    TransferLaunch *kernel; /* exports one, or collects one */
+    bool is_of_positions;   /* then the kernel is given those, the box and `scale` */
+    double scale;
+} Cargo;
+
+/* As the halves above. */
+void halo_begin_cargo(Halo *halo, Direction direction, const Cargo *cargo);
+void halo_finish_cargo(Halo *halo, Direction direction, const Cargo *cargo);

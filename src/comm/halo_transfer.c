@@ -9,18 +9,24 @@ static bool goes_by_neighbor(const Halo *halo, Side side) {
     return side == HOST && !halo_has_only_images(halo);
 }
 
-static TransferArgs transfer_of(Halo *halo, Side side, Array *column) {
+static TransferArgs transfer_of(Halo *halo, Side side, const Cargo *cargo) {
     Array *exports = goes_by_neighbor(halo, side) ? &halo->exports_by_slot : &halo->exports;
     const int *ghost_of = array_read(&halo->ghost_of, side);
     int staying = halo->routes.staying;
-    return (TransferArgs){.exports = array_read(exports, side),
-                          .count = (int)halo->exports.count,
-                          .ghost_of = ghost_of,
-                          .ghost_of_mail = ghost_of + staying,
-                          .staying = staying,
-                          .first_mailed_slot = staying,
-                          .column = array_modify(column, side),
-                          .item_size = column->item_size};
+    TransferArgs transfer = {.exports = array_read(exports, side),
+                             .count = (int)halo->exports.count,
+                             .ghost_of = ghost_of,
+                             .ghost_of_mail = ghost_of + staying,
+                             .staying = staying,
+                             .first_mailed_slot = staying,
+                             .scale = cargo->scale,
+                             .column = cargo->items,
+                             .item_size = cargo->item_size};
+    if (cargo->is_of_positions) {
+        transfer.box = system_box(halo->system, side);
+        transfer.position = array_read(&halo->system->atoms.position, side);
+    }
+    return transfer;
 }
 
 static void launch_for_exports(Halo *halo, Side side, TransferLaunch *launch, TransferArgs all) {
@@ -56,82 +62,82 @@ static void launch_for_arrivals(Halo *halo, Side side, TransferLaunch *launch, T
     }
 }
 
-static TransferArgs transfer_of_positions(Halo *halo, Array *column, double scale) {
-    TransferArgs transfer = transfer_of(halo, halo->side, column);
-    transfer.box = system_box(halo->system, halo->side);
-    transfer.position = array_read(&halo->system->atoms.position, halo->side);
-    transfer.scale = scale;
-    return transfer;
-}
-
-static void begin_forward(Halo *halo, Side side, TransferLaunch *kernel, TransferArgs transfer) {
-    transfer.mail = exchange_open(halo_exchange(halo), OUTWARD, side, transfer.item_size);
-    launch_for_exports(halo, side, kernel, transfer);
+static void begin(Halo *halo, Direction direction, Side side, Cargo cargo) {
+    TransferArgs transfer = transfer_of(halo, side, &cargo);
+    transfer.mail = exchange_open(halo_exchange(halo), direction, side, cargo.item_size);
+    if (direction == OUTWARD)
+        launch_for_exports(halo, side, cargo.kernel, transfer);
+    else
+        launch_for_arrivals(halo, side, pack_ghost_launch, transfer);
     exchange_send(halo_exchange(halo));
 }
 
-static void finish_forward(Halo *halo, Side side, Array *column) {
-    TransferArgs transfer = transfer_of(halo, side, column);
+static void finish(Halo *halo, Direction direction, Side side, Cargo cargo) {
+    TransferArgs transfer = transfer_of(halo, side, &cargo);
     transfer.mail = exchange_receive(halo_exchange(halo));
-    launch_for_arrivals(halo, side, unpack_ghost_launch, transfer);
+    if (direction == OUTWARD)
+        launch_for_arrivals(halo, side, unpack_ghost_launch, transfer);
+    else
+        launch_for_exports(halo, side, cargo.kernel, transfer);
 }
 
-void halo_begin_packed(Halo *halo, Array *packed, TransferLaunch *kernel, double scale) {
-    halo->arriving = packed;
-    begin_forward(halo, halo->side, kernel, transfer_of_positions(halo, packed, scale));
+void halo_begin_cargo(Halo *halo, Direction direction, const Cargo *cargo) {
+    begin(halo, direction, HOST, *cargo);
 }
 
-static void begin_positions(Halo *halo) {
-    Atoms *atoms = &halo->system->atoms;
-    atoms_extend_to_ghosts(atoms, halo->side, &atoms->position);
-    halo_begin_packed(halo, &atoms->position, export_position_launch, 1);
+void halo_finish_cargo(Halo *halo, Direction direction, const Cargo *cargo) {
+    finish(halo, direction, HOST, *cargo);
+}
+
+static Cargo cargo_of(Halo *halo, Side side, Array *column, TransferLaunch *kernel) {
+    return (Cargo){.items = atoms_extend_to_ghosts(&halo->system->atoms, side, column),
+                   .item_size = column->item_size,
+                   .kernel = kernel};
+}
+
+static Cargo positions_of(Halo *halo) {
+    Cargo cargo = cargo_of(halo, halo->side, &halo->system->atoms.position, export_position_launch);
+    cargo.is_of_positions = true;
+    return cargo;
+}
+
+static void forward(Halo *halo, Side side, Cargo cargo) {
+    begin(halo, OUTWARD, side, cargo);
+    finish(halo, OUTWARD, side, cargo);
 }
 
 void halo_forward_positions(Halo *halo) {
-    begin_positions(halo);
-    finish_forward(halo, halo->side, halo->arriving);
+    forward(halo, halo->side, positions_of(halo));
 }
 
 void halo_begin_positions(Halo *halo) {
     if (halo->side == DEVICE)
         device_branch();
-    begin_positions(halo);
+    begin(halo, OUTWARD, halo->side, positions_of(halo));
     device_resume();
 }
 
 void halo_finish_positions(Halo *halo) {
     if (halo->side == DEVICE)
         device_branch();
-    finish_forward(halo, halo->side, halo->arriving);
+    finish(halo, OUTWARD, halo->side, positions_of(halo));
     device_merge();
 }
 
-static void forward(Halo *halo, Side side, Array *column, TransferLaunch *kernel) {
-    atoms_extend_to_ghosts(&halo->system->atoms, side, column);
-    begin_forward(halo, side, kernel, transfer_of(halo, side, column));
-    finish_forward(halo, side, column);
-}
-
 void halo_forward(Halo *halo, Side side, Array *column) {
-    forward(halo, side, column, export_item_launch);
+    forward(halo, side, cargo_of(halo, side, column, export_item_launch));
 }
 
 void halo_mark_spares(Halo *halo, Array *is_spare) {
-    forward(halo, halo->side, is_spare, export_spare_mark_launch);
+    forward(halo, halo->side, cargo_of(halo, halo->side, is_spare, export_spare_mark_launch));
 }
 
 void halo_begin_return(Halo *halo, Side side, Array *column) {
-    atoms_extend_to_ghosts(&halo->system->atoms, side, column);
-    TransferArgs transfer = transfer_of(halo, side, column);
-    transfer.mail = exchange_open(halo_exchange(halo), BACK, side, column->item_size);
-    launch_for_arrivals(halo, side, pack_ghost_launch, transfer);
-    exchange_send(halo_exchange(halo));
+    begin(halo, BACK, side, cargo_of(halo, side, column, collect_item_launch));
 }
 
 void halo_finish_return(Halo *halo, Side side, Array *column) {
-    TransferArgs transfer = transfer_of(halo, side, column);
-    transfer.mail = exchange_receive(halo_exchange(halo));
-    launch_for_exports(halo, side, collect_item_launch, transfer);
+    finish(halo, BACK, side, cargo_of(halo, side, column, collect_item_launch));
 }
 
 void halo_return(Halo *halo, Side side, Array *column) {

@@ -8,6 +8,10 @@ typedef struct {
     uint32_t word[4];
 } FourWords;
 
+typedef struct {
+    uint32_t word[8];
+} EightWords;
+
 PHYSICS void export_position(const TransferArgs *a, int k) {
     Export copy = a->exports[k];
     vec3 position = a->position[copy.atom];
@@ -16,13 +20,15 @@ PHYSICS void export_position(const TransferArgs *a, int k) {
 }
 KERNEL(export_position, TransferArgs)
 
-/* Vectors, or sites of four words, travel on every step. Unlike the items of a record, they are all
- * aligned. */
+/* Vectors, or four floats or doubles, travel on every step. Unlike the items of a record, they are
+ * all aligned. */
 PHYSICS void copy_ghost_item(void *to, const void *from, size_t item_size) {
     if (item_size == sizeof(vec3))
         *(vec3 *)to = *(const vec3 *)from;
     else if (item_size == sizeof(FourWords))
         *(FourWords *)to = *(const FourWords *)from;
+    else if (item_size == sizeof(EightWords))
+        *(EightWords *)to = *(const EightWords *)from;
     else
         copy_item(to, from, item_size);
 }

@@ -45,8 +45,8 @@ typedef struct {
      * between. It may then leave its FIX_END_STEP to its next FIX_BEGIN_STEP. */
     bool joins_next_step;
     TallyLevel level; /* what this step tallies; TALLY_ENERGY in `setup` */
-    /* The halo's functions work even where there are no ghosts. After the forces, the ghosts' items
-     * of atoms.force have been returned, but not cleared. */
+    /* The halo's functions work even where there are no ghosts. A fix that needs the ghosts'
+     * positions forwards them. Their items of atoms.force are undefined. */
     Halo *halo;
     Locator *locator; /* NULL unless the system has bonds, angles or other terms */
 } FixStep;

@@ -17,18 +17,21 @@ static bool starts_with_interior(const Forces *forces, int index) {
            !simulation->terms.on_charge_sites[index] && !has_terms_on_both_sides(simulation);
 }
 
-/* Sites are smaller than positions, and arrive ready for use. Kspace reads no ghost. */
-static bool first_term_sends_sites(const Forces *forces) {
-    const ForceTerms *terms = &forces->simulation->terms;
-    bool has_other_readers = forces->neighborhood.is_bonded || forces->sites.exist;
+/* Kspace uses no ghost. Per-atom shares go home with the forces, in the usual way. */
+static bool first_term_takes_halo(const Forces *forces, const ForceStep *step) {
+    const Simulation *simulation = forces->simulation;
+    const ForceTerms *terms = &simulation->terms;
+    bool has_other_users = forces->neighborhood.is_bonded || forces->sites.exist || step->shares;
     for (int t = 1; t < terms->count; t++)
-        has_other_readers |= terms->at[t]->phase != PHASE_KSPACE;
-    return terms->count > 0 && terms->at[0]->sends_sites && starts_with_interior(forces, 0) &&
-           !has_other_readers && !forces->omits_halo;
+        has_other_users |= terms->at[t]->phase != PHASE_KSPACE;
+    return simulation->comm->size > 1 && simulation->placement.mode == MODE_CPU &&
+           terms->count > 0 && terms->at[0]->sends_sites && !has_other_users &&
+           !forces->halo_is_timed;
 }
 
-static bool returns_ghost_forces(const Forces *forces) {
-    return neighborhood_has_ghost_forces(&forces->neighborhood) && !forces->omits_halo;
+static bool returns_ghost_forces(const Forces *forces, const ForceStep *step) {
+    return neighborhood_has_ghost_forces(&forces->neighborhood) && !forces->omits_halo &&
+           !(step->halo && forces->simulation->terms.at[0]->returns_sums);
 }
 
 /* Kspace puts no force on a ghost. With no device to overlap, it hides the ghosts' way home. */
@@ -120,13 +123,14 @@ static void call_term(Forces *forces, int index, void (*method)(ForceTerm *, con
 static void move_ghosts_behind_interior(Forces *forces, const ForceStep *step) {
     const ForceTerms *terms = &forces->simulation->terms;
     Halo *halo = &forces->neighborhood.halo;
-    if (!forces->omits_halo && !step->halo)
+    bool moves = !forces->omits_halo && !step->halo;
+    if (moves)
         halo_begin_positions(halo);
     for (int t = 0; t < terms->count; t++)
         if (starts_with_interior(forces, t))
             call_term(forces, t, terms->at[t]->start_interior, step);
     timer_enter(&forces->simulation->statistics.timer, PHASE_COMM);
-    if (!forces->omits_halo)
+    if (moves)
         halo_finish_positions(halo);
 }
 
@@ -239,7 +243,7 @@ static bool gather_results(Forces *forces, const ForceStep *step) {
     Simulation *simulation = forces->simulation;
     Halo *halo = &forces->neighborhood.halo;
     Array *force = &simulation->system.atoms.force;
-    bool returns = returns_ghost_forces(forces);
+    bool returns = returns_ghost_forces(forces, step);
     if (returns) {
         timer_enter(&simulation->statistics.timer, PHASE_COMM);
         halo_begin_return(halo, step->atom_side, force);
@@ -275,7 +279,7 @@ bool forces_compute(Forces *forces, Demand demand) {
         array_zero(&simulation->system.atoms.force, step.atom_side);
         step.forces_unset = false;
     }
-    if (first_term_sends_sites(forces))
+    if (first_term_takes_halo(forces, &step))
         step.halo = &forces->neighborhood.halo;
     if (forces->ghosts_lag)
         move_ghosts_behind_interior(forces, &step);

@@ -160,6 +160,7 @@ ForceStep forces_term_step(Forces *forces, TallyLevel level) {
                        .atom_side = simulation->placement.atoms,
                        .level = level,
                        .tally = &simulation->tally,
+                       .timer = &simulation->statistics.timer,
                        .forces_unset = true,
                        .step = simulation->clock.step,
                        .first = simulation->clock.step == simulation->clock.first_step};

@@ -13,7 +13,8 @@ typedef struct {
     PairRun pair_run;
     bool ghosts_lag; /* whether forces_compute is to move the ghosts, behind the interior's work */
     bool images_lag; /* or to have the first term move them */
-    bool omits_halo; /* for timing: it neither moves the ghosts nor returns their forces */
+    bool halo_is_timed;  /* then it carries positions and forces, whatever the terms */
+    bool omits_halo;     /* for timing: it neither moves the ghosts nor returns their forces */
     bool is_being_tuned; /* then a GPU runs its terms in turn, so that each has a time of its own */
 } Forces;
 
@@ -31,7 +32,8 @@ bool forces_begin(Forces *forces, Knobs knobs);
 /* The same in the middle of a run, in place of a rebuild. It logs nothing. */
 bool forces_change_knobs(Forces *forces, Knobs knobs);
 /* Once the atoms have moved: rebuilds the lists, or else moves the ghosts after their atoms. They
- * may get there only during the next forces_compute. */
+ * may get there only during the next forces_compute, and only in the eyes of its terms. So each
+ * forces_compute needs this call before it. */
 bool forces_update(Forces *forces, bool rebuild);
 /* Sets atoms.force and, at a level above TALLY_FORCES, the simulation's tally. */
 bool forces_compute(Forces *forces, Demand demand);

@@ -16,9 +16,10 @@ static bool run_round(Forces *forces, Trial trial) {
             halo_return(halo, halo->side, &halo->system->atoms.force);
         return true;
     }
+    forces->halo_is_timed = true;
     forces->omits_halo = trial == COMPUTE_ONLY;
     bool ok = forces_update(forces, false) && forces_compute(forces, (Demand){0});
-    forces->omits_halo = false;
+    forces->halo_is_timed = forces->omits_halo = false;
     return ok;
 }
 

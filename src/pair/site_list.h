@@ -38,7 +38,5 @@ void WITH_PRECISION(site_list_pack)(SiteList *sites, Side atom_side);
  * `images` is NULL, or the ghosts that are to be moved on the way. */
 void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPart part,
                                          const struct Images *images);
-/* In place of the second part, on a host with fans: begins to send the sites to their ghosts. */
-void WITH_PRECISION(site_list_send)(SiteList *sites, Halo *halo);
 /* With LIST_TILES it is the same for each part, and the team picks the part's rows from it. */
 Selection WITH_PRECISION(site_list_select)(SiteList *sites, ListPart part);

@@ -116,7 +116,3 @@ void WITH_PRECISION(site_list_pack_part)(SiteList *sites, Side atom_side, ListPa
     }
     pack_rows(sites, atom_side, part, images);
 }
-
-void WITH_PRECISION(site_list_send)(SiteList *sites, Halo *halo) {
-    halo_begin_packed(halo, &sites->sites, export_site_launch, sites->quanta_per_length);
-}

@@ -5,7 +5,7 @@
 #include "pair/fan_model.h"
 #include "pair/patch_loop.h"
 #include "pair/share_loop_real_kernels.h"
-#include "pair/site_list.h"
+#include "pair/site_halo.h"
 #include "pair/term_real_kernels.h"
 
 #include <string.h>
@@ -49,8 +49,10 @@ static ListPart remaining_rows(const ForceStep *step) {
 
 static void prepare(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
-    if (step->halo) /* which has brought the ghosts' sites */
+    if (step->halo && step->interior_is_started) {
+        WITH_PRECISION(site_halo_receive)(&pair->sites, step);
         return;
+    }
     WITH_PRECISION(site_list_pack_part)
     (&pair->sites, step->atom_side, remaining_rows(step), step->images);
 }
@@ -149,6 +151,10 @@ static bool defers_lots(const PairForces *pair, const ForceStep *step) {
            writes_early(pair, step) && !step->atom_energy;
 }
 
+static bool returns_sums(const PairForces *pair, const ForceStep *step) {
+    return step->halo && pair->base.returns_sums;
+}
+
 static void run_fan_forces(PairForces *pair, const ForceStep *step, ListPart part) {
     bool writes = writes_early(pair, step) && part != INTERIOR_ROWS;
     if (pair->loans && defers_lots(pair, step) && part != BOUNDARY_ROWS)
@@ -160,6 +166,7 @@ static void run_fan_forces(PairForces *pair, const ForceStep *step, ListPart par
             .skips =
                 {[INTERIOR_ROWS] = part == BOUNDARY_ROWS, [BOUNDARY_ROWS] = part == INTERIOR_ROWS},
             .lots = defers_lots(pair, step) ? WITHOUT_LOTS : WITH_LOTS,
+            .leaves_ghosts = returns_sums(pair, step),
             .forces = pair->loop.forces,
             .atom_forces = writes ? fetch_atom_forces(step) : NULL,
             .scale = force_unit(pair) * QUANTUM,
@@ -207,7 +214,7 @@ static void start_interior(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
     WITH_PRECISION(site_list_pack_part)(&pair->sites, step->atom_side, INTERIOR_ROWS, NULL);
     if (step->halo)
-        WITH_PRECISION(site_list_send)(&pair->sites, step->halo);
+        WITH_PRECISION(site_halo_send)(&pair->sites, step);
     run_loop(pair, step, INTERIOR_ROWS);
 }
 
@@ -218,9 +225,12 @@ static void finish_deferred(ForceTerm *term, const ForceStep *step) {
     double tally[PAIR_TALLY_SIZE];
     if (pair->loans)
         WITH_PRECISION(fan_loans_settle)(pair->loans, tally);
+    if (returns_sums(pair, step))
+        WITH_PRECISION(site_halo_finish_return)(&pair->sites, step);
     run_fans(pair, step->level,
              (TileJob){.fan_work = FOR_THIS_ISA(run_fan_loop),
                        .lots = pair->loans ? AFTER_LOTS : ONLY_LOTS,
+                       .leaves_ghosts = returns_sums(pair, step),
                        .atom_forces = array_modify(&step->system->atoms.force, HOST),
                        .sets_atom_forces = step->forces_unset,
                        .scale = force_unit(pair) * QUANTUM,
@@ -239,6 +249,8 @@ static void finish_deferred(ForceTerm *term, const ForceStep *step) {
 static bool start(ForceTerm *term, const ForceStep *step) {
     PairForces *pair = (PairForces *)term;
     run_loop(pair, step, remaining_rows(step));
+    if (returns_sums(pair, step))
+        WITH_PRECISION(site_halo_begin_return)(&pair->sites, step);
     if (!writes_early(pair, step))
         array_prefetch(&pair->forces, step->atom_side);
     if (step->level > TALLY_FORCES)
@@ -381,7 +393,7 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
     *pair = (PairForces){.base = {.side = run->side,
                                   .phase = PHASE_PAIR,
                                   .moves_images = true,
-                                  .sends_sites = run->side == HOST,
+                                  .sends_sites = true,
                                   .refresh = refresh,
                                   .lists_fell_short = lists_fell_short,
                                   .start_interior = start_interior,
@@ -417,6 +429,7 @@ ForceTerm *VARIANT(make_pair_term)(const PairModel *model, const PairRun *run) {
         pair->fan_loop.loop.pieces = array_read(&pair->pieces, HOST);
         pair->fan_loop.loop.splines = array_read(&pair->splines, HOST);
         pair->loans = WITH_PRECISION(fan_loans_new)(run->loans, sites, &pair->fan_loop);
+        pair->base.returns_sums = pair->loans != NULL;
     }
     return &pair->base;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "accel/kernel.h"
-#include "comm/halo_export.h"
 #include "comm/images.h"
 #include "pair/loop.h"
 
@@ -56,18 +55,6 @@ PHYSICS void pack_site(const PackSitesArgs *a, int item) {
     ((Site *)a->sites)[a->first + item] = site_of(a, a->first + item);
 }
 KERNEL(pack_site, PackSitesArgs)
-
-/* Gives a ghost the site that it would get from its position. */
-PHYSICS void export_site(const TransferArgs *a, int k) {
-    Export copy = a->exports[k];
-    Site *site = (Site *)landing_place(a, copy.slot, sizeof(Site));
-    *site = ((const Site *)a->column)[copy.atom];
-    if (!is_shifted(copy))
-        return;
-    vec3 position = box_unwrap(a->box, a->position[copy.atom], shift_of(copy));
-    put_site_at(site, vec3_scale(a->scale, position));
-}
-KERNEL(export_site, TransferArgs)
 
 PHYSICS void pack_site_cluster(const PackSitesArgs *a, int item) {
     int index = a->first + item;

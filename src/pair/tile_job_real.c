@@ -4,10 +4,12 @@
 
 /* Owned atoms and ghosts are shared out apart, as in the kernels that take their forces next. */
 static void collect_layer(const TileTeam *team, const TileJob *job, int layer, int share) {
-    int ends[] = {0, job->lots == WITH_LOTS ? team->rows : team->inner_clusters,
+    bool takes_all_rows = job->lots == WITH_LOTS || job->leaves_ghosts;
+    int ends[] = {0, takes_all_rows ? team->rows : team->inner_clusters,
                   divide_up(job->atom_count, CLUSTER_SIZE)};
     for (int kind = OWNED; kind < ATOM_KINDS; kind++) {
-        if (kind == OWNED ? job->lots == WITHOUT_LOTS : job->lots >= ONLY_LOTS)
+        if (kind == OWNED ? job->lots == WITHOUT_LOTS
+                          : job->lots >= ONLY_LOTS || job->leaves_ghosts)
             continue;
         Span part = span_of_part(ends[kind + 1] - ends[kind], share, team->share_count);
         Span clusters = {ends[kind] + part.first, ends[kind] + part.end};

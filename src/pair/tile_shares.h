@@ -26,7 +26,7 @@ struct TileTeam {
     bool has_fans, is_lent;
     size_t cluster_bytes; /* of forces */
     Share *shares;        /* the threads', and then the lots */
-    int rows, interior_rows;
+    int rows, interior_rows, clusters;
     int inner_clusters; /* hold no ghost; 0 if the list is not split */
     int *order;
     Reach *reaches; /* of each row */

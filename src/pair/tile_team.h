@@ -36,6 +36,8 @@ typedef struct {
     /* Lots are of the interior. Without them, only the ghosts get their forces. The owned atoms get
      * theirs from a last job, which runs the lots, or finds them run already. */
     enum { WITH_LOTS, WITHOUT_LOTS, ONLY_LOTS, AFTER_LOTS } lots;
+    /* For a team of one thread, whose caller returns the ghosts' forces between those two jobs. */
+    bool leaves_ghosts;
     /* Results. Forces are x, y and z for each of the first `atom_count` atoms, padded; that count
      * is the same for all jobs on one list. */
     scalar *forces;
@@ -75,5 +77,7 @@ const int *WITH_PRECISION(tile_team_order)(const TileTeam *team);
 int WITH_PRECISION(tile_team_layer_size)(const TileTeam *team);
 int WITH_PRECISION(tile_team_lot_count)(const TileTeam *team);
 TeamLot WITH_PRECISION(tile_team_lot)(const TileTeam *team, int lot);
+/* Of a team of one thread on fans: what its own rows add to. They may be added to for any atom. */
+AtomForce *WITH_PRECISION(tile_team_lone_forces)(const TileTeam *team);
 void WITH_PRECISION(tile_team_run)(TileTeam *team, const TileJob *job);
 void WITH_PRECISION(tile_team_free)(TileTeam *team);

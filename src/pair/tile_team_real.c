@@ -88,6 +88,10 @@ TeamLot WITH_PRECISION(tile_team_lot)(const TileTeam *team, int lot) {
     return (TeamLot){share->rows[INTERIOR_ROWS], (AtomForce *)share->forces};
 }
 
+AtomForce *WITH_PRECISION(tile_team_lone_forces)(const TileTeam *team) {
+    return (AtomForce *)team->shares[0].forces;
+}
+
 static Reach reach_of_row(const ListView *list, int row, int all_clusters) {
     int last_owned = row, first_ghost = all_clusters, last_ghost = 0;
     const Tile *tiles = (const Tile *)list->entries + (size_t)row * list->room;
@@ -171,10 +175,9 @@ static void share_rows(TileTeam *team, int rows) {
     share_part(team, BOUNDARY_ROWS, (Span){interior.end, rows}, team->share_count);
 }
 
-/* Finds the clusters that a share adds to, as disjoint spans, and clears their forces. */
-static void prepare_share(const TileTeam *team, Share *share) {
+/* Finds the clusters that a share adds to, as disjoint spans. */
+static void find_touched(const TileTeam *team, Share *share) {
     Span *touched = share->touched;
-    memset(touched, 0, sizeof share->touched);
     for (ListPart part = INTERIOR_ROWS; part <= BOUNDARY_ROWS; part++)
         for (int place = share->rows[part].first; place < share->rows[part].end; place++) {
             int row = team->order[place];
@@ -186,6 +189,14 @@ static void prepare_share(const TileTeam *team, Share *share) {
         touched[INTERIOR_ROWS] = (Span){0, 0};
         touched[BOUNDARY_ROWS] = hull(interior, boundary);
     }
+}
+
+static void prepare_share(const TileTeam *team, Share *share) {
+    memset(share->touched, 0, sizeof share->touched);
+    if (team->threads == 1 && share == team->shares)
+        share->touched[BOUNDARY_ROWS] = (Span){0, team->clusters};
+    else
+        find_touched(team, share);
     clear_touched(team, share, 0);
 }
 
@@ -196,8 +207,9 @@ static TileTeam *team_with_room(TileTeam *team, int clusters, bool has_fans, boo
     return team_new(clusters + clusters / 8, has_fans, is_lent);
 }
 
-static void share_out(TileTeam *team, int rows, int interior_end) {
+static void share_out(TileTeam *team, int rows, int atom_count, int interior_end) {
     team->rows = rows;
+    team->clusters = divide_up(atom_count, CLUSTER_SIZE);
     team->inner_clusters = interior_end / CLUSTER_SIZE;
     order_rows(team, rows);
     share_rows(team, rows);
@@ -214,7 +226,7 @@ TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list,
 #pragma omp parallel for schedule(static) if (list->rows > FEWEST_ROWS_FOR_THREADS)
     for (int row = 0; row < list->rows; row++)
         team->reaches[row] = reach_of_row(list, row, clusters);
-    share_out(team, list->rows, 0);
+    share_out(team, list->rows, atom_count, 0);
     profile_end();
     return team;
 }
@@ -226,7 +238,7 @@ TileTeam *WITH_PRECISION(tile_team_assign_fans)(TileTeam *team, const FanView *f
 #pragma omp parallel for schedule(static) if (fans->rows > FEWEST_ROWS_FOR_THREADS)
     for (int row = 0; row < fans->rows; row++)
         team->reaches[row] = reach_of_fan(fans, row);
-    share_out(team, fans->rows, interior_end);
+    share_out(team, fans->rows, atom_count, interior_end);
     profile_end();
     return team;
 }

@@ -2,8 +2,8 @@
  *
  * Owned atoms come first. During a run, ghosts follow them in `position`, `force`, `type` and
  * `charge` (for a many-body style also in `id` and `groups`), and each rebuild of the lists moves
- * atoms between ranks and reorders them. Between runs there are no ghosts, and any rank may hold
- * any atom. */
+ * atoms between ranks and reorders them. Only the force terms can count on the ghosts' positions.
+ * Between runs there are no ghosts, and any rank may hold any atom. */
 #pragma once
 
 #include "accel/array.h"

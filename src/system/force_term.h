@@ -61,9 +61,11 @@ typedef struct {
     bool may_write_early;
     /* For the first term's `prepare`, if it `moves_images` and the ghosts have not moved yet. */
     const struct Images *images;
-    /* For a term that `sends_sites`, if nothing else needs the ghosts' positions. Those then stay
-     * as they are. Its `start_interior` calls halo_begin_packed(), and the loop finishes that. */
+    /* NULL, or for a term that `sends_sites`, if nothing else uses the ghosts. Then the term moves
+     * them in its `start_interior` and `prepare`, and their positions stay as they are. If it
+     * `returns_sums`, it also sees to their forces. */
     struct Halo *halo;
+    Timer *timer;
     bool may_presume; /* in `refresh`: it may leave a check to its `lists_fell_short` */
     int64_t step;
     bool first;               /* whether this is the evaluation that sets a run up */
@@ -80,9 +82,9 @@ typedef struct ForceTerm ForceTerm;
 struct ForceTerm {
     Side side;
     Phase phase;
-    bool suits_branch;   /* on a GPU, its `start` may run beside those of the other terms */
-    bool moves_images;   /* see comm/images.h */
-    bool sends_sites;    /* see ForceStep.halo */
+    bool suits_branch; /* on a GPU, its `start` may run beside those of the other terms */
+    bool moves_images; /* see comm/images.h */
+    bool sends_sites, returns_sums; /* see ForceStep.halo */
     bool needs_no_start; /* `finish` does all its work, on owned atoms, and may come first */
     /* After each rebuild, when atoms have been wrapped, moved between ranks and reordered, and a
      * shrink-wrapped box refitted. Collective; all ranks fail together. */

@@ -78,6 +78,10 @@ class Lending(unittest.TestCase):
     def test_the_virial_and_a_check_on_every_step(self) -> None:
         self.check(f"pair_style lj/cut 2.5\n{coefficients()}", NPT, "double")
 
+    def test_in_a_tilted_box(self) -> None:
+        tilt = "change_box all triclinic xy final 3 yz final -2 remap units box"
+        self.check(f"pair_style lj/cut 2.5\n{coefficients()}", f"{tilt}\n{NVE}", "double")
+
     def test_beside_kspace(self) -> None:
         pairs = f"pair_style lj/cut/coul/long 2.5\nkspace_style pppm 1e-4\n{coefficients()}"
         self.check(pairs, NPT, "mixed")
@@ -88,6 +92,16 @@ class Lending(unittest.TestCase):
             pair_coeff * * lj/cut 1 1
             {coefficients("lj/cut")}"""
         self.check(pairs, NVE, "double")
+
+    def test_a_job_that_stops_and_goes_on_gives_the_same_bits(self) -> None:
+        pairs = f"pair_style lj/cut 2.5\n{coefficients()}"
+        job = Job(self, SCRIPT.format(pairs=pairs, dynamics=NVE))
+        words = [*MPIEXEC, "3", *CPU, "-in", "in"]
+        job.finish(*words, every=11)
+        whole = job.outputs()
+        job.go_back()
+        self.assertIn("step 22", job.finish(*words, every=11))
+        self.assertTrue(job.outputs() == whole)
 
 
 if __name__ == "__main__":
