@@ -74,12 +74,13 @@ PHYSICS void sum_in_blocks(const TileTeam *team, bool by_atom, const TileJob *jo
     for (int first = clusters.first; first < clusters.end; first += BLOCK) {
         int end = int_min(first + BLOCK, clusters.end);
         Quad ALIGNED(64) sums[BLOCK][CLUSTER_SIZE] = {{{0}}};
-        scalar block[BLOCK * VALUES], *forces = gives ? block : results + (size_t)first * VALUES;
+        /* The sums can be packed in place, since they only move down. */
+        scalar *forces = gives ? (scalar *)sums : results + (size_t)first * VALUES;
         take_from_shares(team, by_atom, layer, (Span){first, end}, sums);
         for (int c = 0; c < end - first; c++)
             store_sums(by_atom, sums[c], forces + c * VALUES);
         if (gives)
-            give_to_atoms(job, block, first * CLUSTER_SIZE,
+            give_to_atoms(job, forces, first * CLUSTER_SIZE,
                           int_min(end * CLUSTER_SIZE, job->atom_count));
     }
 }
