@@ -39,14 +39,15 @@ PHYSICS void give_to_atoms(const TileJob *job, const scalar *sums, int first, in
     const double scale = job->scale;
     const int count = 3 * (end - first);
     double *forces = (double *)(job->atom_forces + first);
-    if (job->sets_atom_forces)
+    if (job->sets_atom_forces) {
 #pragma omp simd
         for (int k = 0; k < count; k++)
             forces[k] = scale * sums[k];
-    else
+        return;
+    }
 #pragma omp simd
-        for (int k = 0; k < count; k++)
-            forces[k] += scale * sums[k];
+    for (int k = 0; k < count; k++)
+        forces[k] += scale * sums[k];
 }
 
 PHYSICS void take_from_shares(const TileTeam *team, bool by_atom, int layer, Span clusters,
