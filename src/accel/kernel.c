@@ -31,7 +31,7 @@ void kernel_launch(const Kernel *kernel, Side side, int count, const void *argum
     profile_begin(kernel->width ? ACTIVITY_REDUCTION : ACTIVITY_KERNEL, side, kernel->name);
     if (side == DEVICE)
         device()->launch(kernel, count, arguments, result);
-    else if (count < FEWEST_ITEMS_FOR_THREADS)
+    else if (count < FEWEST_ITEMS_FOR_THREADS || omp_get_max_threads() == 1)
         kernel->run_range(arguments, 0, count, result);
     else
         run_on_threads(kernel, count, arguments, result);
