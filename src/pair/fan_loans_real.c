@@ -53,11 +53,12 @@ FanLoans *WITH_PRECISION(fan_loans_new)(Loans *loans, SiteList *sites, const Fan
         free(fan_loans);
         return NULL;
     }
-    sites->is_lent = loans_are_shared(loans);
-    *fan_loans = (FanLoans){loans, sites, model, shared_pages_new(sizeof(Note), sites->is_lent)};
+    bool is_shared = loans_are_shared(loans);
+    sites->lot_use = is_shared ? LOTS_SHARED : LOTS_OFFERED;
+    *fan_loans = (FanLoans){loans, sites, model, shared_pages_new(sizeof(Note), is_shared)};
     Array *arrays[] = {&sites->sites,       &sites->types,     &sites->fans.fans,
                        &sites->fans.places, &sites->fans.tags, &sites->grid->squared_moves};
-    for (int k = 0; sites->is_lent && k < COUNT_OF(arrays); k++)
+    for (int k = 0; is_shared && k < COUNT_OF(arrays); k++)
         array_share(arrays[k]);
     return fan_loans;
 }

@@ -12,7 +12,7 @@ typedef struct {
     Array types;    /* scalar_int, from 0, padded */
     Array kinds;    /* int: if the owner fills it, what stands for each type, both from 0 */
     bool is_split;  /* set by an owner that runs the interior and the boundary apart */
-    bool is_lent;   /* see pair/fan_loans.h */
+    LotUse lot_use; /* see pair/fan_loans.h */
     /* An owner that can run over patches makes them. They then stand in for a list of LIST_ATOMS
      * whenever they suit the atoms. */
     Patches *patches;

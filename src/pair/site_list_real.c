@@ -41,7 +41,7 @@ static void build_fans(SiteList *sites, const Atoms *atoms) {
     FanView fans = fans_view(&sites->fans, sites->list.side, sites->grid);
     sites->team =
         WITH_PRECISION(tile_team_assign_fans)(sites->team, &fans, atoms->count + atoms->ghost_count,
-                                              sites->is_split ? atoms->count : 0, sites->is_lent);
+                                              sites->is_split ? atoms->count : 0, sites->lot_use);
 }
 
 void WITH_PRECISION(site_list_refresh)(SiteList *sites, Side atom_side, bool may_presume) {

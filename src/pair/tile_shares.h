@@ -23,7 +23,8 @@ typedef struct {
 
 struct TileTeam {
     int threads, share_count, lot_count, room, layers;
-    bool has_fans, is_lent;
+    bool has_fans;
+    LotUse lot_use;
     size_t cluster_bytes; /* of forces */
     Share *shares;        /* the threads', and then the lots */
     int rows, interior_rows, clusters;

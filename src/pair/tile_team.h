@@ -2,8 +2,9 @@
  * fixed share of the rows and forces of its own, so there are no atomic adds and sums are
  * repeatable.
  *
- * If the list is split, the later part of its interior is cut into lots. These have forces of their
- * own too, so they can be run at any time of a step, and by any rank, with the same result. */
+ * If the list is split, its interior, or the later part of that, is cut into lots. These have
+ * forces of their own too, so they can be run at any time of a step, and by any rank, with the same
+ * result. */
 #pragma once
 
 #include "neigh/fans.h"
@@ -58,6 +59,10 @@ typedef struct {
 /* Of a team of one thread. Each more is one more layer of atoms that two lots add to. */
 enum { MOST_TEAM_LOTS = 6 };
 
+/* A lone thread can offer its lots, to be run whenever a rank waits. Then they are all of the
+ * interior. If other ranks see them, their forces and the order are from shared_pages_new(). */
+typedef enum { LOTS_UNOFFERED, LOTS_OFFERED, LOTS_SHARED } LotUse;
+
 /* What a FanWork is given for a lot. */
 typedef struct {
     Span rows;
@@ -68,10 +73,9 @@ typedef struct {
  * team so far, which is returned. */
 TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count);
 /* The same for fans, whose team is of no use for tiles. Rows that hold only atoms below
- * `interior_end` are split off as the interior. If the lots are lent, their forces and the order
- * are from shared_pages_new(). */
+ * `interior_end` are split off as the interior. */
 TileTeam *WITH_PRECISION(tile_team_assign_fans)(TileTeam *team, const FanView *fans, int atom_count,
-                                                int interior_end, bool is_lent);
+                                                int interior_end, LotUse lot_use);
 /* The interior's rows and then the boundary's; NULL if that is the list's own order. */
 const int *WITH_PRECISION(tile_team_order)(const TileTeam *team);
 int WITH_PRECISION(tile_team_layer_size)(const TileTeam *team);

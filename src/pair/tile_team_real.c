@@ -26,7 +26,7 @@ static void provide_forces(TileTeam *team) {
         Share *share = &team->shares[s];
         if (share->forces)
             continue;
-        share->forces = shared_pages_new(force_bytes(team), team->is_lent && s > 0);
+        share->forces = shared_pages_new(force_bytes(team), team->lot_use == LOTS_SHARED && s > 0);
         profile_allocate(FORCES_NAME, HOST, share->forces, force_bytes(team));
     }
 }
@@ -57,16 +57,16 @@ void WITH_PRECISION(tile_team_free)(TileTeam *team) {
     free(team);
 }
 
-static TileTeam *team_new(int room, bool has_fans, bool is_lent) {
+static TileTeam *team_new(int room, bool has_fans, LotUse lot_use) {
     TileTeam *team = NEW(TileTeam);
     team->threads = omp_get_max_threads();
     team->room = room;
     team->layers = 1;
     team->has_fans = has_fans;
-    team->is_lent = is_lent;
+    team->lot_use = lot_use;
     team->cluster_bytes = has_fans ? sizeof(AtomForce[CLUSTER_SIZE]) : sizeof(ForceCluster);
     team->shares = memory_zeroed((size_t)most_shares(team), sizeof(Share));
-    team->order = shared_pages_new((size_t)room * sizeof(int), is_lent);
+    team->order = shared_pages_new((size_t)room * sizeof(int), lot_use == LOTS_SHARED);
     team->reaches = memory_zeroed((size_t)room + 1, sizeof(Reach));
     return team;
 }
@@ -146,11 +146,11 @@ static int64_t cost_of_rows(const TileTeam *team, Span places) {
 }
 
 /* Each part is shared evenly by itself, since the threads meet between the two. */
-static void share_part(TileTeam *team, ListPart part, Span places, int shares) {
+static void share_part(TileTeam *team, ListPart part, Span places, Span shares) {
     int64_t total = cost_of_rows(team, places), done = 0;
     for (int s = 0, place = places.first; s < team->share_count + team->lot_count; s++) {
         team->shares[s].rows[part].first = place;
-        while (s < shares && done < total * (s + 1) / shares)
+        while (s < shares.end && done < total * (s + 1 - shares.first) / span_length(shares))
             done += team->reaches[team->order[place++]].tiles + TILES_PER_ROW;
         team->shares[s].rows[part].end = place;
     }
@@ -162,8 +162,9 @@ static int count_lots(const TileTeam *team, Span interior) {
         return 0;
     if (team->threads > 1)
         return team->share_count;
+    int fewest = team->lot_use == LOTS_UNOFFERED ? 1 : 2; /* there are two messages to wait for */
     return (int)fmin(MOST_TEAM_LOTS,
-                     1 + (double)cost_of_rows(team, interior) / FEWEST_TILES_PER_LOT);
+                     fewest + (double)cost_of_rows(team, interior) / FEWEST_TILES_PER_LOT);
 }
 
 static void share_rows(TileTeam *team, int rows) {
@@ -171,8 +172,10 @@ static void share_rows(TileTeam *team, int rows) {
     int64_t total = cost_of_rows(team, (Span){0, rows});
     team->share_count = (int)fmin(team->threads, 1 + (double)total / FEWEST_TILES_PER_SHARE);
     team->lot_count = count_lots(team, interior);
-    share_part(team, INTERIOR_ROWS, interior, team->share_count + team->lot_count);
-    share_part(team, BOUNDARY_ROWS, (Span){interior.end, rows}, team->share_count);
+    bool is_all_lots = team->lot_use != LOTS_UNOFFERED && team->lot_count > 0;
+    share_part(team, INTERIOR_ROWS, interior,
+               (Span){is_all_lots, team->share_count + team->lot_count});
+    share_part(team, BOUNDARY_ROWS, (Span){interior.end, rows}, (Span){0, team->share_count});
 }
 
 /* Finds the clusters that a share adds to, as disjoint spans. */
@@ -200,11 +203,11 @@ static void prepare_share(const TileTeam *team, Share *share) {
     clear_touched(team, share, 0);
 }
 
-static TileTeam *team_with_room(TileTeam *team, int clusters, bool has_fans, bool is_lent) {
+static TileTeam *team_with_room(TileTeam *team, int clusters, bool has_fans, LotUse lot_use) {
     if (team && clusters <= team->room)
         return team;
     WITH_PRECISION(tile_team_free)(team);
-    return team_new(clusters + clusters / 8, has_fans, is_lent);
+    return team_new(clusters + clusters / 8, has_fans, lot_use);
 }
 
 static void share_out(TileTeam *team, int rows, int atom_count, int interior_end) {
@@ -221,7 +224,7 @@ static void share_out(TileTeam *team, int rows, int atom_count, int interior_end
 
 TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list, int atom_count) {
     int clusters = divide_up(atom_count, CLUSTER_SIZE);
-    team = team_with_room(team, clusters, false, false);
+    team = team_with_room(team, clusters, false, LOTS_UNOFFERED);
     profile_begin(ACTIVITY_KERNEL, HOST, "pair_share_tiles");
 #pragma omp parallel for schedule(static) if (list->rows > FEWEST_ROWS_FOR_THREADS)
     for (int row = 0; row < list->rows; row++)
@@ -232,8 +235,8 @@ TileTeam *WITH_PRECISION(tile_team_assign)(TileTeam *team, const ListView *list,
 }
 
 TileTeam *WITH_PRECISION(tile_team_assign_fans)(TileTeam *team, const FanView *fans, int atom_count,
-                                                int interior_end, bool is_lent) {
-    team = team_with_room(team, divide_up(atom_count, CLUSTER_SIZE), true, is_lent);
+                                                int interior_end, LotUse lot_use) {
+    team = team_with_room(team, divide_up(atom_count, CLUSTER_SIZE), true, lot_use);
     profile_begin(ACTIVITY_KERNEL, HOST, "pair_share_tiles");
 #pragma omp parallel for schedule(static) if (fans->rows > FEWEST_ROWS_FOR_THREADS)
     for (int row = 0; row < fans->rows; row++)
