@@ -80,9 +80,9 @@ def duomd_command(options: argparse.Namespace, script: Path, case: Case, report:
     ]
 
 
-def last_run(report: Path) -> Report:
-    run: Report = json.loads(report.read_text())["runs"][-1]
-    return run
+def runs_of(report: Path) -> list[Report]:
+    runs: list[Report] = json.loads(report.read_text())["runs"]
+    return runs
 
 
 def median_by(items: Sequence[Item], key: Callable[[Item], float]) -> Item:

@@ -67,7 +67,7 @@ def run_duomd(options: argparse.Namespace, script: Path, case: Case, scratch: Pa
         *["--mode", options.mode, "--precision", options.precision],
     ]
     output_of(command, options.data, options.threads)
-    return cases.last_run(report)
+    return cases.runs_of(report)[-1]
 
 
 class Duomd:

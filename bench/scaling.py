@@ -24,12 +24,16 @@ Point = dict[str, Any]
 def run_at_once(
     options: argparse.Namespace, size: int, ranks: int, threads: int, copies: int
 ) -> list[Point]:
-    """Returns the last run of each copy. Copies start without the launcher, which would bind all of
-    them to the same cores."""
+    """Returns the timed run of each copy. Copies start without the launcher, which would bind all
+    of them to the same cores. They run on afterwards, lest the slow ones end on an idle node."""
     launcher = [*shlex.split(options.launch.format(threads=threads)), "-n", str(ranks)]
     script = cases.script_of(options, options.case)
     case = cases.Case(options.case, size, options.steps)
     with tempfile.TemporaryDirectory(dir=options.out.resolve().parent) as folder:
+        if copies > 1:
+            longer = Path(folder, script.name)
+            longer.write_text(f"{script.read_text()}\nrun {options.steps}\n")
+            script = longer
         reports = [Path(folder, f"{copy}.json") for copy in range(copies)]
         jobs = [
             subprocess.Popen(
@@ -44,7 +48,7 @@ def run_at_once(
         failed = [job for job in jobs if job.wait() != 0]
         if failed:
             sys.exit(f"this failed: {failed[0].args!r}")
-        return [cases.last_run(report) for report in reports]
+        return [cases.runs_of(report)[-2 if copies > 1 else -1] for report in reports]
 
 
 def rate_of(run: Point) -> float:

@@ -37,6 +37,7 @@ class Scaling(unittest.TestCase):
             [(point["run"]["ranks"], point["copies"], point["run"]["atoms"]) for point in points],
             [(1, 1, 256), (2, 1, 500), (1, 2, 256)],
         )
+        self.assertEqual([point["run"]["first_step"] for point in points], [100] * 3)
         if importlib.util.find_spec("matplotlib"):
             self.output("plot_scaling.py", "scaling.json", "scaling.svg")
             self.assertIn("Weak scaling", (self.folder / "scaling.svg").read_text())
