@@ -173,8 +173,8 @@ static void share_rows(TileTeam *team, int rows) {
     team->share_count = (int)fmin(team->threads, 1 + (double)total / FEWEST_TILES_PER_SHARE);
     team->lot_count = count_lots(team, interior);
     bool is_all_lots = team->lot_use != LOTS_UNOFFERED && team->lot_count > 0;
-    share_part(team, INTERIOR_ROWS, interior,
-               (Span){is_all_lots, team->share_count + team->lot_count});
+    Span sharers = {is_all_lots ? team->share_count : 0, team->share_count + team->lot_count};
+    share_part(team, INTERIOR_ROWS, interior, sharers);
     share_part(team, BOUNDARY_ROWS, (Span){interior.end, rows}, (Span){0, team->share_count});
 }
 
@@ -194,6 +194,7 @@ static void find_touched(const TileTeam *team, Share *share) {
     }
 }
 
+/* A lone thread's forces take those that the halo returns, which can be for any atom. */
 static void prepare_share(const TileTeam *team, Share *share) {
     memset(share->touched, 0, sizeof share->touched);
     if (team->threads == 1 && share == team->shares)
