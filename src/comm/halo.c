@@ -10,7 +10,7 @@ enum { MOST_IMAGES = 200 };
 void halo_init(Halo *halo, System *system, const Comm *comm, Side side) {
     *halo = (Halo){.system = system,
                    .side = side,
-                   .first_export = ARRAY_OF(int, "first export"),
+                   .atom_scratch = ARRAY_OF(int, "halo scratch"),
                    .exports = ARRAY_OF(Export, "exports"),
                    .exports_by_slot = ARRAY_OF(Export, "exports"),
                    .ghost_of = ARRAY_OF(int, "ghost places"),
@@ -29,7 +29,7 @@ char *halo_describe(const Halo *halo) {
 
 void halo_release(Halo *halo) {
     routes_release(&halo->routes);
-    array_release(&halo->first_export);
+    array_release(&halo->atom_scratch);
     array_release(&halo->exports);
     array_release(&halo->exports_by_slot);
     array_release(&halo->ghost_of);
@@ -68,12 +68,12 @@ bool halo_has_only_images(const Halo *halo) {
 static int list_exports(Halo *halo, FindExportsArgs *a) {
     Atoms *atoms = &halo->system->atoms;
     Side side = halo->side;
-    array_reset(&halo->first_export, (size_t)atoms->count + 1);
+    array_reset(&halo->atom_scratch, (size_t)atoms->count + 1);
     a->position = array_read(&atoms->position, side);
-    a->first_export = array_overwrite(&halo->first_export, side);
+    a->first_export = array_overwrite(&halo->atom_scratch, side);
     find_exports_launch(side, atoms->count, a);
 
-    int count = scan_and_total(side, &halo->first_export);
+    int count = scan_and_total(side, &halo->atom_scratch);
     if (halo_has_only_images(halo)) {
         array_resize(&atoms->position, (size_t)atoms->count + (size_t)count);
         vec3 *position = array_modify(&atoms->position, side);
@@ -88,14 +88,13 @@ static int list_exports(Halo *halo, FindExportsArgs *a) {
     return count;
 }
 
-static void place_ghosts(Halo *halo, const int *order) {
-    const Atoms *atoms = &halo->system->atoms;
-    array_reset(&halo->ghost_of, (size_t)atoms->ghost_count);
-    place_ghost_launch(halo->side, atoms->ghost_count,
-                       &(PlaceArgs){.order = order,
-                                    .ghost_of = array_overwrite(&halo->ghost_of, halo->side),
-                                    .owned = atoms->count});
-    halo_forward_positions(halo);
+/* Gives the items that `order` lists the places from `first` on. */
+static void invert(Halo *halo, const int *order, int first, int count, Array *places) {
+    array_reset(places, (size_t)count);
+    place_item_launch(halo->side, count,
+                      &(PlaceArgs){.order = order,
+                                   .places = array_overwrite(places, halo->side),
+                                   .first = first});
 }
 
 bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach) {
@@ -127,8 +126,20 @@ bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach)
                      .exports = array_modify(&halo->exports, halo->side),
                      .by_slot = array_overwrite(&halo->exports_by_slot, halo->side)});
     atoms->ghost_count = routes->staying + routes->arriving;
-    place_ghosts(halo, NULL);
+    invert(halo, NULL, atoms->count, atoms->ghost_count, &halo->ghost_of);
+    halo_forward_positions(halo);
     return true;
+}
+
+void halo_renumber(Halo *halo, Array *owned_order, Array *ghost_order) {
+    const Atoms *atoms = &halo->system->atoms;
+    Side side = halo->side;
+    invert(halo, array_read(ghost_order, side), atoms->count, atoms->ghost_count, &halo->ghost_of);
+    invert(halo, array_read(owned_order, side), 0, atoms->count, &halo->atom_scratch);
+    renumber_export_launch(side, (int)halo->exports.count,
+                           &(PlaceArgs){.exports = array_modify(&halo->exports, side),
+                                        .by_slot = array_modify(&halo->exports_by_slot, side),
+                                        .places = array_modify(&halo->atom_scratch, side)});
 }
 
 Images halo_images(Halo *halo) {
@@ -139,34 +150,20 @@ Images halo_images(Halo *halo) {
                     .owned = atoms->count};
 }
 
-static void settle_images(Halo *halo, const int *order, bool with_ids) {
+void halo_settle_images(Halo *halo, Array *order, bool with_ids) {
     Atoms *atoms = &halo->system->atoms;
     Side side = halo->side;
     array_reset(&halo->ghost_of, (size_t)atoms->ghost_count);
     array_reset(&halo->images, (size_t)atoms->ghost_count);
     SettleImageArgs arguments = {
-        .place = {.order = order,
+        .place = {.order = array_read(order, side),
                   .exports = array_modify(&halo->exports, side),
-                  .ghost_of = array_overwrite(&halo->ghost_of, side),
-                  .owned = atoms->count},
+                  .places = array_overwrite(&halo->ghost_of, side),
+                  .first = atoms->count},
         .of_ghost = array_overwrite(&halo->images, side),
         .type = atoms_extend_to_ghosts(atoms, side, &atoms->type),
         .charge = atoms->has_charge ? atoms_extend_to_ghosts(atoms, side, &atoms->charge) : NULL,
         .id = with_ids ? atoms_extend_to_ghosts(atoms, side, &atoms->id) : NULL};
     arguments.images = halo_images(halo);
     settle_image_launch(side, atoms->ghost_count, &arguments);
-}
-
-void halo_settle(Halo *halo, Array *order, bool with_ids) {
-    Atoms *atoms = &halo->system->atoms;
-    if (halo_has_only_images(halo)) {
-        settle_images(halo, array_read(order, halo->side), with_ids);
-        return;
-    }
-    place_ghosts(halo, array_read(order, halo->side));
-    halo_forward(halo, halo->side, &atoms->type);
-    if (atoms->has_charge)
-        halo_forward(halo, halo->side, &atoms->charge);
-    if (with_ids)
-        halo_forward(halo, halo->side, &atoms->id);
 }

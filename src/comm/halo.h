@@ -30,9 +30,9 @@ typedef struct Halo {
     Side side; /* where the atoms live */
     /* The rest is private. */
     Routes routes;
-    Array first_export;    /* int, for each owned atom and one more */
-    Array exports;         /* Export, in atom order */
-    Array exports_by_slot; /* on several ranks: the same by route, and in atom order within each */
+    Array atom_scratch;    /* int, for each owned atom */
+    Array exports;         /* Export, atom by atom */
+    Array exports_by_slot; /* on several ranks: the same by route, and atom by atom within each */
     Array ghost_of;        /* int: the atom index of each export that stays, then of each arrival */
     Array images;          /* Image, for each ghost; on one rank only */
 } Halo;
@@ -51,9 +51,11 @@ char *halo_describe(const Halo *halo);
 bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach);
 /* Sets an int for each ghost, after those of the owned atoms: whether it is spare. */
 void halo_mark_spares(Halo *halo, Array *is_spare);
-/* Once after a build: makes the old ghost order[g] the new ghost g, and gives the ghosts their
- * positions, types and charges, and if asked their ids. */
-void halo_settle(Halo *halo, Array *order, bool with_ids);
+/* On one rank, once after a build: makes the old ghost order[g] the new ghost g, and gives the
+ * ghosts their positions, types and charges, and if asked their ids. */
+void halo_settle_images(Halo *halo, Array *order, bool with_ids);
+/* On several, once after a build: follows atoms_reorder_with_ghosts(). It sends nothing. */
+void halo_renumber(Halo *halo, Array *owned_order, Array *ghost_order);
 
 void halo_forward_positions(Halo *halo);
 /* On one rank, for a caller that does that itself. */

@@ -21,7 +21,7 @@ PHYSICS bool is_shifted(Export copy) {
 
 /* An export lands among this rank's own ghosts if its slot is below `staying`, else in the mail. */
 typedef struct TransferArgs {
-    const Export *exports; /* those of the launch, in atom order */
+    const Export *exports; /* those of the launch, atom by atom */
     int count;             /* of them */
     const int *ghost_of, *ghost_of_mail;
     int staying, first_mailed_slot;

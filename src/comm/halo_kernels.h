@@ -124,8 +124,8 @@ KERNEL(find_exports, FindExportsArgs)
 typedef struct {
     const int *order; /* NULL: 0, 1, 2... */
     Export *exports, *by_slot;
-    int *ghost_of;
-    int owned;
+    int *places; /* where each item has gone */
+    int first;   /* of the places */
 } PlaceArgs;
 
 PHYSICS void place_export(const PlaceArgs *a, int slot) {
@@ -134,10 +134,16 @@ PHYSICS void place_export(const PlaceArgs *a, int slot) {
 }
 KERNEL(place_export, PlaceArgs)
 
-PHYSICS void place_ghost(const PlaceArgs *a, int ghost) {
-    a->ghost_of[a->order ? a->order[ghost] : ghost] = a->owned + ghost;
+PHYSICS void place_item(const PlaceArgs *a, int k) {
+    a->places[a->order ? a->order[k] : k] = a->first + k;
 }
-KERNEL(place_ghost, PlaceArgs)
+KERNEL(place_item, PlaceArgs)
+
+PHYSICS void renumber_export(const PlaceArgs *a, int k) {
+    a->exports[k].atom = a->places[a->exports[k].atom];
+    a->by_slot[k].atom = a->places[a->by_slot[k].atom];
+}
+KERNEL(renumber_export, PlaceArgs)
 
 typedef struct {
     PlaceArgs place;
@@ -151,8 +157,8 @@ typedef struct {
 PHYSICS void settle_image(const SettleImageArgs *a, int ghost) {
     Export copy = a->place.exports[a->place.order[ghost]];
     Image image = {copy.atom, shift_of(copy)};
-    int i = a->place.owned + ghost;
-    place_ghost(&a->place, ghost);
+    int i = a->place.first + ghost;
+    place_item(&a->place, ghost);
     a->of_ghost[ghost] = image;
     a->images.position[i] = image_position(&a->images, i);
     a->type[i] = a->type[copy.atom];

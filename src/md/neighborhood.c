@@ -1,6 +1,7 @@
 #include "md/neighborhood.h"
 
 #include "base/blow_up.h"
+#include "base/memory.h"
 #include "comm/confine.h"
 #include "comm/migrate.h"
 #include "neigh/drift.h"
@@ -160,21 +161,47 @@ static bool distribute(Neighborhood *neighborhood, double longest_jump, Confinem
     return true;
 }
 
-static bool find_ghosts(Neighborhood *neighborhood, double reach) {
-    Simulation *simulation = neighborhood->simulation;
-    Atoms *atoms = &simulation->system.atoms;
+static bool ghosts_have_ids(const Neighborhood *neighborhood) {
+    return neighborhood->is_many_body || neighborhood->is_bonded;
+}
+
+static void settle_images(Neighborhood *neighborhood) {
     Halo *halo = &neighborhood->halo;
-    Shell shell = neighborhood->is_many_body ? FULL_SHELL : list_shell(neighborhood->list_kind);
+    grid_order_ghosts(&neighborhood->grid, NULL);
+    halo_settle_images(halo, &neighborhood->grid.sort.order, ghosts_have_ids(neighborhood));
+    if (neighborhood->is_many_body)
+        halo_forward(halo, halo->side, &halo->system->atoms.groups);
+}
+
+/* Ranks trade all before they sort, since a slow one would keep the others waiting for that long.
+ */
+static void settle_ghosts(Neighborhood *neighborhood, double reach) {
+    Halo *halo = &neighborhood->halo;
+    Grid *grid = &neighborhood->grid;
+    Atoms *atoms = &halo->system->atoms;
     Array *is_spare = neighborhood_has_bonded_ghosts(neighborhood) ? &neighborhood->is_spare : NULL;
-    TRY(halo_build(halo, &simulation->decomposition,
-                   (HaloReach){reach, shell, neighborhood->bonded.reach}));
+    Array *columns[] = {&atoms->type, atoms->has_charge ? &atoms->charge : NULL,
+                        ghosts_have_ids(neighborhood) ? &atoms->id : NULL,
+                        neighborhood->is_many_body ? &atoms->groups : NULL};
+    for (int c = 0; c < COUNT_OF(columns); c++)
+        if (columns[c])
+            halo_forward(halo, halo->side, columns[c]);
     if (is_spare)
         halo_mark_spares(halo, is_spare);
-    grid_order_ghosts(&neighborhood->grid, is_spare);
-    halo_settle(halo, &neighborhood->grid.sort.order,
-                neighborhood->is_many_body || neighborhood->is_bonded);
-    if (neighborhood->is_many_body)
-        halo_forward(halo, halo->side, &atoms->groups);
+    timer_enter(&neighborhood->simulation->statistics.timer, PHASE_NEIGH);
+    grid_sort_with_ghosts(grid, reach, is_spare);
+    halo_renumber(halo, &grid->owned_order, &grid->sort.order);
+}
+
+static bool find_ghosts(Neighborhood *neighborhood, double reach) {
+    Shell shell = neighborhood->is_many_body ? FULL_SHELL : list_shell(neighborhood->list_kind);
+    TRY(halo_build(
+        &neighborhood->halo, &neighborhood->simulation->decomposition,
+        (HaloReach){neighborhood->cutoff > 0 ? reach : 0, shell, neighborhood->bonded.reach}));
+    if (halo_has_only_images(&neighborhood->halo))
+        settle_images(neighborhood);
+    else
+        settle_ghosts(neighborhood, reach);
     return true;
 }
 
@@ -228,8 +255,13 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
     timer_enter(timer, PHASE_NEIGH);
     bool has_bounds =
         simulation->comm->size == 1 && !box_is_shrink_wrapped(&neighborhood->built_in);
-    grid_sort_atoms(grid, list_cutoff + margin, has_bounds ? confined.bounds : NULL);
-    TRY(find_partners(neighborhood, neighborhood->cutoff > 0 ? list_cutoff + margin : 0));
+    /* Exports keep the order that their atoms had, which at first may be any. */
+    bool ghosts_come_first = simulation->comm->size > 1 && neighborhood_has_ghosts(neighborhood) &&
+                             neighborhood->has_sorted;
+    if (!ghosts_come_first)
+        grid_sort_atoms(grid, list_cutoff + margin, has_bounds ? confined.bounds : NULL);
+    neighborhood->has_sorted = true;
+    TRY(find_partners(neighborhood, list_cutoff + margin));
     if (grid->exclusions)
         exclusions_find(grid->exclusions);
     grid_record_spots(grid);

@@ -32,7 +32,7 @@ typedef struct {
     Box built_in;
     int64_t built_step;
     double drift_rise; /* between the latest two checks */
-    bool check_is_pending, review_is_pending;
+    bool has_sorted, check_is_pending, review_is_pending;
     bool may_be_dangerous; /* under `check no`: the coming rebuild reads the drift */
 } Neighborhood;
 

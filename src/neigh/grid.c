@@ -16,6 +16,7 @@ enum { FIRST_CROWDING_ROUNDS = 3, SORTS_PER_CROWDING_CHECK = 32 };
 void grid_init(Grid *grid, System *system, Side side, int column_atoms) {
     *grid = (Grid){.spots = ARRAY_OF(SpotCluster, "spots"),
                    .starts = ARRAY_OF(int, "cell starts"),
+                   .owned_order = ARRAY_OF(int, "sort order"),
                    .squared_moves = ARRAY_OF(float, "moves since the rebuild"),
                    .system = system,
                    .side = side,
@@ -27,6 +28,7 @@ void grid_init(Grid *grid, System *system, Side side, int column_atoms) {
 void grid_release(Grid *grid) {
     array_release(&grid->spots);
     array_release(&grid->starts);
+    array_release(&grid->owned_order);
     array_release(&grid->squared_moves);
     bucket_sort_release(&grid->sort);
 }
@@ -127,16 +129,20 @@ static bool update_crowding(Grid *grid) {
     return true;
 }
 
-void grid_sort_atoms(Grid *grid, double reach, const double *bounds) {
-    Atoms *atoms = &grid->system->atoms;
+static void lay_over_atoms(Grid *grid, double reach, const double *bounds) {
     vec3 extent = measure_extent(grid, reach, bounds);
     int rounds =
         grid->sorts == 0 ? FIRST_CROWDING_ROUNDS : grid->sorts % SORTS_PER_CROWDING_CHECK == 0;
     grid->sorts++;
     do {
         choose_cells(grid, extent);
-        order_atoms(grid, OWNED, 0, atoms->count, NULL);
+        order_atoms(grid, OWNED, 0, grid->system->atoms.count, NULL);
     } while (rounds-- > 0 && update_crowding(grid));
+}
+
+void grid_sort_atoms(Grid *grid, double reach, const double *bounds) {
+    Atoms *atoms = &grid->system->atoms;
+    lay_over_atoms(grid, reach, bounds);
     atoms_reorder(atoms, grid->side, &grid->sort.order, atoms->count);
 }
 
@@ -149,6 +155,14 @@ void grid_order_ghosts(Grid *grid, Array *is_spare) {
     if (marks)
         array_peek(&grid->starts, grid->starts.count - 1, 1, &in_cells);
     grid->spare_ghosts = all - in_cells;
+}
+
+void grid_sort_with_ghosts(Grid *grid, double reach, Array *is_spare) {
+    lay_over_atoms(grid, reach, NULL);
+    array_swap(&grid->sort.order, &grid->owned_order);
+    grid_order_ghosts(grid, is_spare);
+    atoms_reorder_with_ghosts(&grid->system->atoms, grid->side, &grid->owned_order,
+                              &grid->sort.order);
 }
 
 void grid_record_spots(Grid *grid) {

@@ -30,10 +30,11 @@ typedef struct {
 
 typedef struct {
     GridShape shape;
-    Array spots;      /* SpotCluster */
-    Array starts;     /* int: for each kind, the first atom of each cell, and then the end */
-    BucketSort sort;  /* its order says where the latest sort took each atom or ghost from */
-    int spare_ghosts; /* the last ones, which are in no cell */
+    Array spots;       /* SpotCluster */
+    Array starts;      /* int: for each kind, the first atom of each cell, and then the end */
+    BucketSort sort;   /* its order says where the latest sort took each atom or ghost from */
+    Array owned_order; /* int: the same for the owned atoms, after a sort with ghosts */
+    int spare_ghosts;  /* the last ones, which are in no cell */
     struct Exclusions *exclusions; /* what lists on this grid leave out; may be NULL */
     /* The bound of drift.h, as the step loop last found it; infinite if it does not follow it. On
      * the host it also has the square of each owned atom's move, in the grid's unit and padded,
@@ -62,6 +63,8 @@ void grid_sort_atoms(Grid *grid, double reach, const double *bounds);
 /* Finds the order of the ghosts, which the caller then moves. `is_spare` is NULL, or as
  * halo_mark_spares leaves it. */
 void grid_order_ghosts(Grid *grid, Array *is_spare);
+/* Both, for atoms that have their ghosts already. It moves those too. */
+void grid_sort_with_ghosts(Grid *grid, double reach, Array *is_spare);
 /* Records the spots of atoms and ghosts. */
 void grid_record_spots(Grid *grid);
 

@@ -105,16 +105,38 @@ void *atoms_extend_to_ghosts(const Atoms *atoms, Side side, Array *column) {
     return array_modify(column, side);
 }
 
-void atoms_reorder(Atoms *atoms, Side side, Array *order, int count) {
-    ReorderArgs arguments = {.order = array_read(order, side), .column_count = atoms->column_count};
+/* Fills `count` items of each spare that has them, from `first` on. */
+static void gather_into_spares(Atoms *atoms, Side side, Array *order, int first, int count) {
+    ReorderArgs arguments = {.order = array_read(order, side)};
     for (int c = 0; c < atoms->column_count; c++) {
-        array_reset(&atoms->spares[c], (size_t)count);
-        arguments.columns[c] =
-            (ColumnMove){array_overwrite(&atoms->spares[c], side),
-                         array_read(atoms->columns[c], side), atoms->columns[c]->item_size};
+        Array *spare = &atoms->spares[c];
+        size_t offset = (size_t)first * spare->item_size;
+        if (spare->count < (size_t)first + (size_t)count)
+            continue;
+        arguments.columns[arguments.column_count++] = (ColumnMove){
+            (char *)array_overwrite(spare, side) + offset,
+            (const char *)array_read(atoms->columns[c], side) + offset, spare->item_size};
     }
     reorder_atom_launch(side, count, &arguments);
+}
+
+static void swap_with_spares(Atoms *atoms) {
     for (int c = 0; c < atoms->column_count; c++)
         array_swap(atoms->columns[c], &atoms->spares[c]);
+}
+
+void atoms_reorder(Atoms *atoms, Side side, Array *order, int count) {
+    for (int c = 0; c < atoms->column_count; c++)
+        array_reset(&atoms->spares[c], (size_t)count);
+    gather_into_spares(atoms, side, order, 0, count);
+    swap_with_spares(atoms);
     atoms_resize(atoms, count);
+}
+
+void atoms_reorder_with_ghosts(Atoms *atoms, Side side, Array *order, Array *ghost_order) {
+    for (int c = 0; c < atoms->column_count; c++)
+        array_reset(&atoms->spares[c], atoms->columns[c]->count);
+    gather_into_spares(atoms, side, order, 0, atoms->count);
+    gather_into_spares(atoms, side, ghost_order, atoms->count, atoms->ghost_count);
+    swap_with_spares(atoms);
 }
