@@ -32,6 +32,7 @@ typedef struct {
 PHYSICS void write_export(const FindExportsArgs *a, int atom, ivec3 layer, bool is_spare,
                           int index) {
     Export copy = {atom, index, {0, 0, 0}, is_spare};
+    UNROLL(3)
     for (int axis = 0; axis < 3; axis++) {
         int boxes = floor_quotient(layer.at[axis], a->decomposition.grid.at[axis]);
         copy.shift[axis] = (int16_t)-boxes;
@@ -59,6 +60,7 @@ typedef struct {
 PHYSICS Bricks bricks_that_reach(const FindExportsArgs *a, const Rim *rim, vec3 s) {
     ivec3 own = a->decomposition.place;
     Bricks bricks = {own, own};
+    UNROLL(3)
     for (int axis = 0; axis < 3; axis++) {
         double at = s.at[axis], reach = rim->reach.at[axis];
         if (at <= rim->inner_low.at[axis])

@@ -21,6 +21,7 @@ typedef struct {
 
 /* Minus the least coordinates, then the greatest. */
 PHYSICS void bound_atoms(const GridArgs *a, int i, double *bounds) {
+    UNROLL(3)
     for (int axis = 0; axis < 3; axis++) {
         raise_to(&bounds[axis], -a->position[i].at[axis]);
         raise_to(&bounds[3 + axis], a->position[i].at[axis]);
