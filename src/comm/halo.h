@@ -76,12 +76,14 @@ void halo_finish_return(Halo *halo, Side side, Array *column);
 struct TransferArgs; /* see comm/halo_export.h */
 typedef void TransferLaunch(Side side, int count, const struct TransferArgs *arguments);
 
-/* Items of a caller's own, on the host, for the owned atoms and then the ghosts. */
+/* Items of a caller's own, on the host, for the owned atoms and then the ghosts. Each launch of its
+ * kernels is for one rank, so they can use parcel_item(). */
 typedef struct {
     void *items;
     size_t item_size;
-    TransferLaunch *kernel; /* exports one, or collects one */
-    bool is_of_positions;   /* then the kernel is given those, the box and `scale` */
+    TransferLaunch *for_exports; /* sends each one's item, or collects it */
+    TransferLaunch *for_ghosts;  /* unpacks each one's from another rank, or packs it */
+    bool is_of_positions;        /* then the kernels are given those, the box and `scale` */
     double scale;
 } Cargo;
 

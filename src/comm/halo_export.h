@@ -41,3 +41,9 @@ PHYSICS char *landing_place(const TransferArgs *a, int slot, size_t item_size) {
     return slot < a->staying ? item_at(a->column, a->ghost_of[slot], item_size)
                              : mailbag_item(&a->mail, slot - a->first_mailed_slot, item_size);
 }
+
+/* In a launch for one rank: item k of its mail, or the ghost of export k if it is this rank. */
+PHYSICS char *parcel_item(const TransferArgs *a, int k, size_t item_size) {
+    return a->mail.rest ? item_at(a->mail.rest, k, item_size)
+                        : item_at(a->column, a->ghost_of[k], item_size);
+}

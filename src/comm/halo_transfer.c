@@ -37,6 +37,7 @@ static void launch_for_exports(Halo *halo, Side side, TransferLaunch *launch, Tr
     const Exchange *exchange = halo_exchange(halo);
     TransferArgs some = all;
     some.count = all.staying;
+    some.mail = (Mailbag){0};
     launch(side, some.count, &some);
     for (int n = 0, first = 0; n < exchange_neighbor_count(exchange); n++, first += some.count) {
         some.exports += some.count;
@@ -66,9 +67,9 @@ static void begin(Halo *halo, Direction direction, Side side, Cargo cargo) {
     TransferArgs transfer = transfer_of(halo, side, &cargo);
     transfer.mail = exchange_open(halo_exchange(halo), direction, side, cargo.item_size);
     if (direction == OUTWARD)
-        launch_for_exports(halo, side, cargo.kernel, transfer);
+        launch_for_exports(halo, side, cargo.for_exports, transfer);
     else
-        launch_for_arrivals(halo, side, pack_ghost_launch, transfer);
+        launch_for_arrivals(halo, side, cargo.for_ghosts, transfer);
     exchange_send(halo_exchange(halo));
 }
 
@@ -76,9 +77,9 @@ static void finish(Halo *halo, Direction direction, Side side, Cargo cargo) {
     TransferArgs transfer = transfer_of(halo, side, &cargo);
     transfer.mail = exchange_receive(halo_exchange(halo));
     if (direction == OUTWARD)
-        launch_for_arrivals(halo, side, unpack_ghost_launch, transfer);
+        launch_for_arrivals(halo, side, cargo.for_ghosts, transfer);
     else
-        launch_for_exports(halo, side, cargo.kernel, transfer);
+        launch_for_exports(halo, side, cargo.for_exports, transfer);
 }
 
 void halo_begin_cargo(Halo *halo, Direction direction, const Cargo *cargo) {
@@ -89,10 +90,17 @@ void halo_finish_cargo(Halo *halo, Direction direction, const Cargo *cargo) {
     finish(halo, direction, HOST, *cargo);
 }
 
-static Cargo cargo_of(Halo *halo, Side side, Array *column, TransferLaunch *kernel) {
+static Cargo cargo_of(Halo *halo, Side side, Array *column, TransferLaunch *for_exports) {
     return (Cargo){.items = atoms_extend_to_ghosts(&halo->system->atoms, side, column),
                    .item_size = column->item_size,
-                   .kernel = kernel};
+                   .for_exports = for_exports,
+                   .for_ghosts = unpack_ghost_launch};
+}
+
+static Cargo returns_of(Halo *halo, Side side, Array *column) {
+    Cargo cargo = cargo_of(halo, side, column, collect_item_launch);
+    cargo.for_ghosts = pack_ghost_launch;
+    return cargo;
 }
 
 static Cargo positions_of(Halo *halo) {
@@ -133,11 +141,11 @@ void halo_mark_spares(Halo *halo, Array *is_spare) {
 }
 
 void halo_begin_return(Halo *halo, Side side, Array *column) {
-    begin(halo, BACK, side, cargo_of(halo, side, column, collect_item_launch));
+    begin(halo, BACK, side, returns_of(halo, side, column));
 }
 
 void halo_finish_return(Halo *halo, Side side, Array *column) {
-    finish(halo, BACK, side, cargo_of(halo, side, column, collect_item_launch));
+    finish(halo, BACK, side, returns_of(halo, side, column));
 }
 
 void halo_return(Halo *halo, Side side, Array *column) {

@@ -15,7 +15,8 @@ static void run_half(Half *half, Direction direction, const Cargo *cargo, const 
 static void move_sites(Half *half, SiteList *sites, const ForceStep *step) {
     Cargo cargo = {.items = array_modify(&sites->sites, HOST),
                    .item_size = sizeof(Site),
-                   .kernel = export_site_launch,
+                   .for_exports = export_site_launch,
+                   .for_ghosts = unpack_site_launch,
                    .is_of_positions = true,
                    .scale = sites->quanta_per_length};
     run_half(half, OUTWARD, &cargo, step);
@@ -32,7 +33,8 @@ void WITH_PRECISION(site_halo_receive)(SiteList *sites, const ForceStep *step) {
 static Cargo sums_of(const SiteList *sites) {
     return (Cargo){.items = WITH_PRECISION(tile_team_lone_forces)(sites->team),
                    .item_size = sizeof(AtomForce),
-                   .kernel = collect_sum_launch};
+                   .for_exports = collect_sum_launch,
+                   .for_ghosts = pack_sum_launch};
 }
 
 void WITH_PRECISION(site_halo_begin_return)(SiteList *sites, const ForceStep *step) {
