@@ -79,11 +79,11 @@ void array_release(Array *array) {
     *array = (Array){.name = array->name, .item_size = array->item_size};
 }
 
-static void grow(Array *array, size_t count) {
+static void move_to_new_memory(Array *array, size_t count, bool is_shared) {
     Array grown = {.name = array->name,
                    .item_size = array->item_size,
                    .capacity = count + count / SPARE_FRACTION + SPARE_ITEMS,
-                   .is_shared = array->is_shared,
+                   .is_shared = is_shared,
                    .copies = array->copies};
     Side side = array->current[DEVICE] ? DEVICE : HOST;
     if (array->current[side] && array->count > 0) {
@@ -101,7 +101,7 @@ static void grow(Array *array, size_t count) {
 
 void array_resize(Array *array, size_t count) {
     if (count > array->capacity || array->capacity == 0)
-        grow(array, count);
+        move_to_new_memory(array, count, array->is_shared);
     array->count = count;
 }
 
@@ -111,7 +111,9 @@ void array_reset(Array *array, size_t count) {
 }
 
 void array_share(Array *array) {
-    array->is_shared = true;
+    size_t count = array->count;
+    move_to_new_memory(array, count, true);
+    array->count = count;
 }
 
 void array_swap(Array *a, Array *b) {

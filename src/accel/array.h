@@ -30,8 +30,7 @@ void array_resize(Array *array, size_t count);
 void array_reset(Array *array, size_t count);
 /* Frees the memory and leaves an empty array. */
 void array_release(Array *array);
-/* For an array that owns nothing yet: until it is released, its host copy is from
- * shared_pages_new(). */
+/* Moves its host copy to shared_pages_new(), until it is released. */
 void array_share(Array *array);
 /* Exchanges the contents of two arrays with items of one size. */
 void array_swap(Array *a, Array *b);

@@ -1,6 +1,5 @@
 #include "comm/loans.h"
 
-#include "accel/profile.h"
 #include "base/memory.h"
 #include "base/shared_pages.h"
 
@@ -17,12 +16,14 @@ typedef struct ALIGNED(8) {
     uint16_t first, end;
 } OpenLots;
 
-/* What a rank shows to the others. The names change only while no lot is open. */
+/* What a rank shows to the others. Its loan is described anew only once all lots are done. */
 typedef struct {
     _Atomic OpenLots open;
     uint64_t returned; /* lots that other ranks have finished, of all offers */
     uint64_t token;
     size_t lot_bytes;
+    Phase phase;
+    bool lots_roam;
     _Atomic int names[MOST_LOAN_BLOCKS];
 } Desk;
 
@@ -44,7 +45,6 @@ typedef struct {
 struct Loans {
     const Comm *comm;
     Timer *timer;
-    Phase phase;
     LotWork *work;
     void *context;
     Desk *desk;
@@ -57,10 +57,10 @@ struct Loans {
 /* The name of a block that is NULL. */
 enum { NO_BLOCK = NO_PAGES_NAME };
 
-static void run_lot(Loans *loans, void *const *blocks, int lot, const char *name) {
+static void run_lot(Loans *loans, const Desk *desk, void *const *blocks, int lot) {
     Phase before = timer_phase(loans->timer);
-    timer_enter(loans->timer, loans->phase);
-    PROFILE_KERNEL(HOST, name, loans->work(loans->context, blocks, lot));
+    timer_enter(loans->timer, desk->phase);
+    loans->work(loans->context, blocks, lot);
     timer_enter(loans->timer, before);
 }
 
@@ -69,7 +69,7 @@ static bool run_own_lot(Loans *loans) {
     while (open.first < open.end) {
         OpenLots rest = {open.offer, open.first + 1, open.end};
         if (atomic_compare_exchange_weak(&loans->desk->open, &open, rest)) {
-            run_lot(loans, (void *const *)loans->loan.blocks, open.first, "own_lot");
+            run_lot(loans, loans->desk, (void *const *)loans->loan.blocks, open.first);
             return true;
         }
     }
@@ -92,40 +92,43 @@ static void detach_all_blocks(Loans *loans) {
     loans->bytes_borrowed = 0;
 }
 
-static bool attach_blocks(Lender *lender) {
+/* A block that this loan does without stays attached, for a later one. */
+static bool attach_blocks(Lender *lender, void **blocks) {
     for (int block = 0; block < MOST_LOAN_BLOCKS; block++) {
         int name = lender->desk->names[block];
-        if (name == lender->names[block])
-            continue;
-        detach_block(lender, block);
-        if (name != NO_BLOCK && !(lender->blocks[block] = shared_pages_attach(name)))
-            return false;
-        lender->names[block] = name;
+        if (name != NO_BLOCK && name != lender->names[block]) {
+            detach_block(lender, block);
+            if (!(lender->blocks[block] = shared_pages_attach(name)))
+                return false;
+            lender->names[block] = name;
+        }
+        blocks[block] = name == NO_BLOCK ? NULL : lender->blocks[block];
     }
     return true;
 }
 
-static void count_borrowed(Loans *loans, Lender *lender, int lot, size_t bytes) {
-    loans->bytes_borrowed += lender->lots_touched >> lot & 1 ? 0 : bytes;
-    lender->lots_touched |= 1U << lot;
-    if (loans->bytes_borrowed > MOST_BYTES_BORROWED)
-        detach_all_blocks(loans);
+static void count_borrowed(Loans *loans, Lender *lender, int lot) {
+    unsigned mark = lender->desk->lots_roam ? 0 : 1U << lot;
+    loans->bytes_borrowed += lender->lots_touched & mark ? 0 : lender->desk->lot_bytes;
+    lender->lots_touched |= mark;
 }
 
 /* If `open` still stands once the blocks are attached, their names were those of its offer. */
 static bool borrow_lot(Loans *loans, Lender *lender, OpenLots open) {
     Desk *desk = lender->desk;
     OpenLots rest = {open.offer, open.first, open.end - 1};
-    if (!attach_blocks(lender)) {
+    void *blocks[MOST_LOAN_BLOCKS];
+    if (!attach_blocks(lender, blocks)) {
         lender->closed_offer = open.offer;
         return false;
     }
     if (!atomic_compare_exchange_strong(&desk->open, &open, rest))
         return false;
-    size_t bytes = desk->lot_bytes;
-    run_lot(loans, lender->blocks, rest.end, "borrowed_lot");
+    count_borrowed(loans, lender, rest.end);
+    run_lot(loans, desk, blocks, rest.end);
     __atomic_add_fetch(&desk->returned, 1, __ATOMIC_RELEASE);
-    count_borrowed(loans, lender, rest.end, bytes);
+    if (loans->bytes_borrowed > MOST_BYTES_BORROWED)
+        detach_all_blocks(loans);
     return true;
 }
 
@@ -180,11 +183,10 @@ static Desk *attach_desk(DeskAddress address) {
     return NULL;
 }
 
-Loans *loans_open(const Comm *comm, Timer *timer, Phase phase, bool are_shared) {
+Loans *loans_open(const Comm *comm, Timer *timer, bool are_shared) {
     Loans *loans = NEW(Loans);
     *loans = (Loans){.comm = comm,
                      .timer = timer,
-                     .phase = phase,
                      .desk = shared_pages_new(sizeof(Desk), are_shared),
                      .lenders = memory_zeroed((size_t)comm->node_size, sizeof(Lender))};
     memset(loans->desk, 0, sizeof(Desk));
@@ -241,6 +243,8 @@ void loans_offer(Loans *loans, const Loan *loan) {
         atomic_store_explicit(&desk->names[block], name_of_block(loan->blocks[block]),
                               memory_order_relaxed);
     desk->lot_bytes = loan->lot_bytes;
+    desk->phase = loan->phase;
+    desk->lots_roam = loan->lots_roam;
     OpenLots last = desk->open;
     desk->open = (OpenLots){last.offer + 1, 0, (uint16_t)loan->lot_count};
 }

@@ -9,7 +9,7 @@
 #include "accel/timer.h"
 #include "comm/comm.h"
 
-enum { MOST_LOTS = 32, MOST_LOAN_BLOCKS = 16 };
+enum { MOST_LOTS = 32, MOST_LOAN_BLOCKS = 20 };
 
 typedef struct Loans Loans;
 
@@ -19,14 +19,16 @@ typedef struct {
     /* All that the lots read and write. If loans are shared, each is NULL or from
      * shared_pages_new(), and one that is private keeps the lots on this rank. */
     const void *blocks[MOST_LOAN_BLOCKS];
+    Phase phase;    /* that a lot counts as, on the timer of the rank that runs it */
+    bool lots_roam; /* else a lot touches much the same pages in every offer */
 } Loan;
 
 /* `blocks` are the loan's, at their addresses in this process. */
 typedef void LotWork(void *context, void *const *blocks, int lot);
 
-/* Lots count as `phase` on the timer of the rank that runs them. Unless they `are_shared`, each
- * rank runs only its own. Both are collective, and the second takes NULL too. */
-Loans *loans_open(const Comm *comm, Timer *timer, Phase phase, bool are_shared);
+/* Unless lots `are_shared`, each rank runs only its own. Both are collective, and the second takes
+ * NULL too. */
+Loans *loans_open(const Comm *comm, Timer *timer, bool are_shared);
 void loans_close(Loans *loans);
 /* Whether other ranks can see this one's offers. */
 bool loans_are_shared(const Loans *loans);

@@ -118,7 +118,7 @@ static bool make_terms(Forces *forces, Log *log) {
     pair->halo = &neighborhood->halo;
     pair->locator = neighborhood_locator(neighborhood);
     if (wants_loans(simulation))
-        pair->loans = loans_open(simulation->comm, &simulation->statistics.timer, PHASE_PAIR,
+        pair->loans = loans_open(simulation->comm, &simulation->statistics.timer,
                                  placement->transport.links[HOST] != NULL);
     pair->knows_drift = simulation->neighbor.check;
     pair->list_kind = neighborhood->list_kind;

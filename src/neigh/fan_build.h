@@ -5,13 +5,16 @@
 #include "neigh/exclusions.h"
 #include "neigh/fans.h"
 
+#include <stdatomic.h>
+
 enum { FAN_PADDING = 16 }; /* the lanes of the longest vector */
 
-typedef struct {
+typedef struct FanBuildArgs {
     GridView grid;
-    /* The spots again, and the tags, as one padded array for each. */
-    const float *spots[3];
-    const int *atom_tags;
+    /* The spots again, axis by axis, and then the atoms' tags as ints. Each is padded to `pitch`.
+     */
+    const float *columns;
+    size_t pitch;
     FanShells shells;
     bool has_shells, has_light_atoms, keeps_light_atoms;
     RulesView rules;
@@ -24,6 +27,8 @@ typedef struct {
     size_t room; /* for entries */
 } FanBuildArgs;
 
-/* Returns the room that is needed. If that is more than there is, the fans are not usable. */
-typedef size_t FanBuild(const FanBuildArgs *arguments);
+/* Builds some rows, whose entries go from *claimed on, and raises that to the room that is needed.
+ * If that is more than there is, the fans are not usable. */
+typedef void FanBuild(const FanBuildArgs *arguments, Span rows, atomic_size_t *claimed);
+FanBuild fans_build_rows;
 DECLARE_PER_ISA(FanBuild, build_fans);

@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "neigh/fan_build.h"
 
-#include <stdatomic.h>
-
 _Static_assert((int)LANES <= (int)FAN_PADDING, "a vector must not reach past the padding");
 
 enum { ROWS_PER_CHUNK = 32, ENTRIES_PER_CLAIM = 8192 };
@@ -37,6 +35,8 @@ typedef struct {
 /* One thread's. */
 typedef struct {
     FanBuildArgs a;
+    const float *spots[3];
+    const int *atom_tags;
     const Compressor *compressor;
     int *slabs, *columns; /* of a search: each column's x, and its place on the path */
     Span *runs[ATOM_KINDS];
@@ -79,7 +79,7 @@ static Search begin_row(Builder *b, Fan *fan) {
     for (int i = 0; i < CLUSTER_SIZE; i++) {
         UNROLL(3)
         for (int axis = 0; axis < 3; axis++)
-            b->position[i][axis] = real_of(i < count ? b->a.spots[axis][first + i] : -0x1p40F);
+            b->position[i][axis] = real_of(i < count ? b->spots[axis][first + i] : -0x1p40F);
         widest = float_max(widest, spot_distance_squared(&grid->spots[b->row], i, origin));
     }
     fan->is_wide = widest > WIDEST_ROW * WIDEST_ROW;
@@ -142,10 +142,9 @@ PHYSICS void append(const Builder *b, Draft *draft, unsigned kept, integers plac
 }
 
 PHYSICS void measure_atoms(const Builder *b, Verdict *verdict) {
-    const FanBuildArgs *a = &b->a;
     int first = verdict->first;
-    real x = (real)integers_load(a->spots[0] + first), y = (real)integers_load(a->spots[1] + first),
-         z = (real)integers_load(a->spots[2] + first), least = {0};
+    real x = (real)integers_load(b->spots[0] + first), y = (real)integers_load(b->spots[1] + first),
+         z = (real)integers_load(b->spots[2] + first), least = {0};
     integers listed = {0};
     UNROLL(4)
     for (int i = CLUSTER_SIZE - 1; i >= 0; i--) {
@@ -160,8 +159,7 @@ PHYSICS void measure_atoms(const Builder *b, Verdict *verdict) {
 
 /* Drafts the atoms that have a pair with the row. */
 PHYSICS void keep_atoms(const Builder *b, const Verdict *verdict, Draft *draft) {
-    const FanBuildArgs *a = &b->a;
-    integers tags = integers_load(a->atom_tags + verdict->first);
+    integers tags = integers_load(b->atom_tags + verdict->first);
     integers marks = ((integers)verdict->least & MARK_SQUARE) |
                      ((tags | FAN_ALL_UNLISTED) ^ verdict->listed * FAN_UNLISTED);
     integers is_kept = (verdict->least < b->outer_square) & ((tags & b->dropped_bit) == 0);
@@ -348,6 +346,8 @@ static void build_row(Builder *b, int row) {
 static void builder_init(Builder *b, const FanBuildArgs *a) {
     size_t columns = (size_t)a->grid.shape.cells.x * a->grid.shape.cells.y + FAN_PADDING;
     *b = (Builder){.a = *a,
+                   .spots = {a->columns, a->columns + a->pitch, a->columns + 2 * a->pitch},
+                   .atom_tags = (const int *)(a->columns + 3 * a->pitch),
                    .slabs = memory_zeroed(columns, sizeof(int)),
                    .columns = memory_zeroed(columns, sizeof(int)),
                    .runs = {memory_resize(NULL, columns, sizeof(Span)),
@@ -368,21 +368,18 @@ static void builder_release(Builder *b) {
         free(memory[k]);
 }
 
-size_t VARIANT(build_fans)(const FanBuildArgs *arguments) {
-    int rows = divide_up(arguments->grid.owned, CLUSTER_SIZE);
-    atomic_size_t claimed = 0;
+void VARIANT(build_fans)(const FanBuildArgs *arguments, Span rows, atomic_size_t *claimed) {
     Compressor compressor;
     compressor_init(&compressor);
-#pragma omp parallel if (rows > ROWS_PER_CHUNK)
+#pragma omp parallel if (span_length(rows) > ROWS_PER_CHUNK)
     {
         Builder builder;
         builder_init(&builder, arguments);
         builder.compressor = &compressor;
-        builder.claimed = &claimed;
+        builder.claimed = claimed;
 #pragma omp for schedule(dynamic, ROWS_PER_CHUNK) nowait
-        for (int row = 0; row < rows; row++)
+        for (int row = rows.first; row < rows.end; row++)
             build_row(&builder, row);
         builder_release(&builder);
     }
-    return claimed;
 }

@@ -50,9 +50,8 @@ static void fill_columns(Fans *fans, Side side, Grid *grid, FanBuildArgs *a) {
     }
     for (int column = 0; column < 4; column++)
         memset(columns + column * pitch + count, 0, (pitch - count) * sizeof *columns);
-    for (int axis = 0; axis < 3; axis++)
-        a->spots[axis] = columns + axis * pitch;
-    a->atom_tags = tags;
+    a->columns = columns;
+    a->pitch = pitch;
     for (size_t k = 0; k < fans->type_tags.count; k++)
         a->has_light_atoms |= (type_tags[k] & FAN_LIGHT) != 0;
 }
@@ -65,15 +64,21 @@ static void fetch_exclusions(Exclusions *exclusions, Side side, FanBuildArgs *a)
     a->special_pairs = array_read(&exclusions->special_pairs, side);
 }
 
-static size_t fill_fans(Fans *fans, Side side, FanBuildArgs *a) {
+void fans_build_rows(const FanBuildArgs *arguments, Span rows, atomic_size_t *claimed) {
+    FOR_THIS_ISA(build_fans)(arguments, rows, claimed);
+}
+
+static size_t fill_fans(Fans *fans, Side side, bool in_lots, FanBuildArgs *a) {
     a->room = fans->places.count;
     a->places = array_overwrite(&fans->places, side);
     a->tags = array_overwrite(&fans->tags, side);
     a->fans = array_overwrite(&fans->fans, side);
-    profile_begin(ACTIVITY_KERNEL, HOST, "build_fans");
-    size_t needed = FOR_THIS_ISA(build_fans)(a);
-    profile_end();
-    return needed;
+    if (in_lots)
+        return fans->build_in_lots(fans->lender, a);
+    atomic_size_t claimed = 0;
+    PROFILE_KERNEL(HOST, "build_fans",
+                   fans_build_rows(a, (Span){0, (int)fans->fans.count}, &claimed));
+    return claimed;
 }
 
 void fans_build(Fans *fans, Side side, Grid *grid) {
@@ -85,8 +90,9 @@ void fans_build(Fans *fans, Side side, Grid *grid) {
         fetch_exclusions(grid->exclusions, side, &a);
     fill_columns(fans, side, grid, &a);
     array_reset(&fans->fans, (size_t)divide_up(a.grid.owned, CLUSTER_SIZE));
-    for (size_t needed = fill_fans(fans, side, &a); needed > a.room;
-         needed = fill_fans(fans, side, &a)) {
+    /* All ranks must lend equally often, so a second try is not lent. */
+    for (size_t needed = fill_fans(fans, side, fans->build_in_lots && !grid->exclusions, &a);
+         needed > a.room; needed = fill_fans(fans, side, false, &a)) {
         array_reset(&fans->places, needed + needed / 8);
         array_reset(&fans->tags, fans->places.count);
     }

@@ -47,12 +47,17 @@ typedef struct {
     const float *squared_moves; /* of the owned atoms; NULL if `closing` includes them */
 } FanView;
 
+struct FanBuildArgs; /* see neigh/fan_build.h */
+
 typedef struct {
     /* The owner sets these. The first is the longest cutoff of the style that uses the fans. */
     double cutoff, list_cutoff, skin;
     bool knows_drift; /* on every step; shells are of no use otherwise */
     bool keeps_light_atoms;
     Array type_tags; /* int, for each type: its kind, and FAN_LIGHT */
+    /* If set, it builds all rows of a grid without exclusions, and returns the room they need. */
+    size_t (*build_in_lots)(void *lender, const struct FanBuildArgs *arguments);
+    void *lender;
     /* The rest is private. */
     Array fans, places, tags, columns;
 } Fans;

@@ -1,5 +1,6 @@
-/* The lots of the host's pair loop (pair/tile_team.h) as loans, in the including file's precision.
- * Every rank must number the kinds alike, since one that borrows a lot uses its own parameters. */
+/* The lots of the host's pair loop (pair/tile_team.h), and the build of its fans, as loans, in the
+ * including file's precision. Every rank must number the kinds alike, since one that borrows a lot
+ * uses its own parameters. */
 #pragma once
 
 #include "comm/loans.h"

@@ -24,7 +24,7 @@ static void note_runner(void *context, void *const *blocks, int lot) {
 }
 
 static Loans *open_loans(void) {
-    Loans *loans = loans_open(comm, &timer, PHASE_PAIR, true);
+    Loans *loans = loans_open(comm, &timer, true);
     assert_true(loans_set_work(loans, note_runner, comm));
     return loans;
 }
@@ -32,7 +32,8 @@ static Loans *open_loans(void) {
 static Record *offer(Loans *loans, int lots, bool is_shared, size_t lot_bytes) {
     Record *record = shared_pages_new(sizeof *record, is_shared);
     memset(record, 0, sizeof *record);
-    loans_offer(loans, &(Loan){lots, lot_bytes, {NULL, record}});
+    loans_offer(loans,
+                &(Loan){.lot_count = lots, .lot_bytes = lot_bytes, .blocks = {NULL, record}});
     return record;
 }
 
