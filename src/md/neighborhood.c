@@ -173,8 +173,7 @@ static void settle_images(Neighborhood *neighborhood) {
         halo_forward(halo, halo->side, &halo->system->atoms.groups);
 }
 
-/* Ranks trade all before they sort, since a slow one would keep the others waiting for that long.
- */
+/* All is traded before the sort, so that no rank waits for a slower one's. */
 static void settle_ghosts(Neighborhood *neighborhood, double reach) {
     Halo *halo = &neighborhood->halo;
     Grid *grid = &neighborhood->grid;
@@ -231,6 +230,16 @@ static bool find_partners(Neighborhood *neighborhood, double reach) {
     return true;
 }
 
+/* Ranks that trade ghosts sort after that. They sort before it too the first time, since exports
+ * keep the order that their atoms had. */
+static void presort_atoms(Neighborhood *neighborhood, double reach, const Confinement *confined) {
+    bool is_alone = neighborhood->simulation->comm->size == 1;
+    bool has_bounds = is_alone && !box_is_shrink_wrapped(&neighborhood->built_in);
+    if (is_alone || !neighborhood_has_ghosts(neighborhood) || !neighborhood->has_sorted)
+        grid_sort_atoms(&neighborhood->grid, reach, has_bounds ? confined->bounds : NULL);
+    neighborhood->has_sorted = true;
+}
+
 bool neighborhood_rebuild(Neighborhood *neighborhood) {
     Simulation *simulation = neighborhood->simulation;
     Timer *timer = &simulation->statistics.timer;
@@ -253,14 +262,7 @@ bool neighborhood_rebuild(Neighborhood *neighborhood) {
             "the box's edges add up to more than two million cutoffs, which is duomd's "
             "limit; if it grew so, look for overlapping atoms or too long a timestep");
     timer_enter(timer, PHASE_NEIGH);
-    bool has_bounds =
-        simulation->comm->size == 1 && !box_is_shrink_wrapped(&neighborhood->built_in);
-    /* Exports keep the order that their atoms had, which at first may be any. */
-    bool ghosts_come_first = simulation->comm->size > 1 && neighborhood_has_ghosts(neighborhood) &&
-                             neighborhood->has_sorted;
-    if (!ghosts_come_first)
-        grid_sort_atoms(grid, list_cutoff + margin, has_bounds ? confined.bounds : NULL);
-    neighborhood->has_sorted = true;
+    presort_atoms(neighborhood, list_cutoff + margin, &confined);
     TRY(find_partners(neighborhood, list_cutoff + margin));
     if (grid->exclusions)
         exclusions_find(grid->exclusions);

@@ -64,6 +64,25 @@ static void ranks_that_wait_run_the_lots_of_one_that_is_busy(void **state) {
     loans_close(loans);
 }
 
+/* The first block is attached for one loan, and the next does without it. */
+static void a_lot_sees_only_the_blocks_of_its_own_loan(void **state) {
+    (void)state;
+    if (comm->size == 1)
+        skip();
+    Loans *loans = open_loans();
+    Record *record = shared_pages_new(sizeof *record, true);
+    memset(record, 0, sizeof *record);
+    loans_offer(loans, &(Loan){.lot_count = comm->rank == 0, .blocks = {record, record}});
+    while (comm->rank == 0 && __atomic_load_n(&record->runs[0], __ATOMIC_ACQUIRE) == 0)
+        sched_yield();
+    loans_settle(loans);
+    comm_barrier(comm);
+    assert_int_equal(record->runner[0], comm->rank == 0 ? -1 : 0);
+    lend_all_lots(loans, 1);
+    shared_pages_free(record);
+    loans_close(loans);
+}
+
 static void a_rank_that_is_done_takes_all_but_the_last_lot_of_a_laggard(void **state) {
     (void)state;
     if (comm->size == 1)
@@ -125,6 +144,7 @@ static void loans_are_for_one_kind_of_work(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranks_that_wait_run_the_lots_of_one_that_is_busy),
+        cmocka_unit_test(a_lot_sees_only_the_blocks_of_its_own_loan),
         cmocka_unit_test(a_rank_that_is_done_takes_all_but_the_last_lot_of_a_laggard),
         cmocka_unit_test(each_lot_is_run_once_when_all_ranks_compete),
         cmocka_unit_test(lots_in_private_pages_stay_with_their_owner),
