@@ -30,7 +30,7 @@ typedef struct Halo {
     Side side; /* where the atoms live */
     /* The rest is private. */
     Routes routes;
-    Array atom_scratch;    /* int, for each owned atom */
+    Array atom_scratch;    /* int, for each owned atom: its first export; later, its new place */
     Array exports;         /* Export, atom by atom */
     Array exports_by_slot; /* on several ranks: the same by route, and atom by atom within each */
     Array ghost_of;        /* int: the atom index of each export that stays, then of each arrival */
@@ -76,8 +76,8 @@ void halo_finish_return(Halo *halo, Side side, Array *column);
 struct TransferArgs; /* see comm/halo_export.h */
 typedef void TransferLaunch(Side side, int count, const struct TransferArgs *arguments);
 
-/* Items of a caller's own, on the host, for the owned atoms and then the ghosts. Each launch of its
- * kernels is for one rank, so they can use parcel_item(). */
+/* Items of a caller's own, on the host, for the owned atoms and then the ghosts. It is for a halo
+ * of several ranks. Each launch of its kernels is for one of them: see parcel_item(). */
 typedef struct {
     void *items;
     size_t item_size;

@@ -173,7 +173,7 @@ static void settle_images(Neighborhood *neighborhood) {
         halo_forward(halo, halo->side, &halo->system->atoms.groups);
 }
 
-/* All is traded before the sort, so that no rank waits for a slower one's. */
+/* The trade comes before the sort, which a slow rank would keep the others waiting for. */
 static void settle_ghosts(Neighborhood *neighborhood, double reach) {
     Halo *halo = &neighborhood->halo;
     Grid *grid = &neighborhood->grid;
@@ -231,7 +231,7 @@ static bool find_partners(Neighborhood *neighborhood, double reach) {
 }
 
 /* Ranks that trade ghosts sort after that. They sort before it too the first time, since exports
- * keep the order that their atoms had. */
+ * keep the order that their atoms had, and are slow to gather in a random one. */
 static void presort_atoms(Neighborhood *neighborhood, double reach, const Confinement *confined) {
     bool is_alone = neighborhood->simulation->comm->size == 1;
     bool has_bounds = is_alone && !box_is_shrink_wrapped(&neighborhood->built_in);

@@ -11,8 +11,7 @@ enum { FAN_PADDING = 16 }; /* the lanes of the longest vector */
 
 typedef struct FanBuildArgs {
     GridView grid;
-    /* The spots again, axis by axis, and then the atoms' tags as ints. Each is padded to `pitch`.
-     */
+    /* The spots again, axis by axis, and then the tags as ints. Each is padded to `pitch`. */
     const float *columns;
     size_t pitch;
     FanShells shells;

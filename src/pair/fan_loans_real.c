@@ -113,13 +113,11 @@ FanLoans *WITH_PRECISION(fan_loans_new)(Loans *loans, SiteList *sites, const Fan
     bool is_shared = loans_are_shared(loans);
     sites->lot_use = is_shared ? LOTS_SHARED : LOTS_OFFERED;
     *fan_loans = (FanLoans){loans, sites, model, shared_pages_new(sizeof(Note), is_shared)};
-    if (!is_shared)
-        return fan_loans;
     Array *arrays[] = {
         &sites->sites,       &sites->types,        &sites->fans.fans,           &sites->fans.places,
         &sites->fans.tags,   &sites->fans.columns, &sites->grid->squared_moves, &sites->grid->spots,
         &sites->grid->starts};
-    for (int k = 0; k < COUNT_OF(arrays); k++)
+    for (int k = 0; is_shared && k < COUNT_OF(arrays); k++)
         array_share(arrays[k]);
     sites->fans.build_in_lots = build_in_lots;
     sites->fans.lender = fan_loans;

@@ -68,5 +68,6 @@ int atoms_append(Atoms *atoms, int count);
 void *atoms_extend_to_ghosts(const Atoms *atoms, Side side, Array *column);
 /* Keeps `count` atoms: the new atom i is the old atom order[i]. Drops the ghosts. */
 void atoms_reorder(Atoms *atoms, Side side, Array *order, int count);
-/* Keeps all atoms, and the ghosts too, whose order counts from the first ghost. */
+/* Keeps all atoms, and the ghosts too, whose order counts from the first ghost. Each column must
+ * reach all ghosts or none. */
 void atoms_reorder_with_ghosts(Atoms *atoms, Side side, Array *order, Array *ghost_order);
