@@ -94,7 +94,9 @@ class Lending(unittest.TestCase):
         self.check(pairs, NVE, "double")
 
     def test_each_list_is_built_in_eight_lots(self) -> None:
-        job = Job(self, SCRIPT.format(pairs=f"pair_style lj/cut 2.5\n{coefficients()}", dynamics=NVE))
+        job = Job(
+            self, SCRIPT.format(pairs=f"pair_style lj/cut 2.5\n{coefficients()}", dynamics=NVE)
+        )
         screen = job.run(*MPIEXEC, "3", *CPU, "-in", "in", "--profile")
         calls = re.findall(r" (?:build_fans|borrowed_build) +(\d+) ", screen)
         rebuilds = 3  # a list that outgrows its room is built once more, in one piece
