@@ -45,11 +45,13 @@ void comm_set_pastime(const Comm *comm, Pastime *pastime, void *context) {
     comm->state->pastime_context = context;
 }
 
+static bool try_pastime(const Comm *comm) {
+    return comm->state->pastime && comm->state->pastime(comm->state->pastime_context);
+}
+
 /* With more ranks than cores, spinning takes the core from the very rank that is awaited. */
-static void pass_time(const Comm *comm, bool yields) {
-    const struct CommState *state = comm->state;
-    bool has_worked = state->pastime && state->pastime(state->pastime_context);
-    if (!has_worked && yields)
+static void pass_time(const Comm *comm) {
+    if (!try_pastime(comm) && comm->state->oversubscribed)
         sched_yield();
 }
 
@@ -63,7 +65,7 @@ static void await(const Comm *comm, MPI_Request *requests, int count, const char
         while ((comm->state->oversubscribed || comm->state->pastime) && !done) {
             MPI_Test(&requests[i], &done, MPI_STATUS_IGNORE);
             if (!done)
-                pass_time(comm, comm->state->oversubscribed);
+                pass_time(comm);
         }
         MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
     }
@@ -292,7 +294,7 @@ static void take_count_if_any(const Comm *comm, int tag, int *counts) {
         MPI_Recv(&counts[status.MPI_SOURCE], 1, MPI_INT, status.MPI_SOURCE, tag, comm->state->world,
                  MPI_STATUS_IGNORE);
     else
-        pass_time(comm, comm->state->oversubscribed);
+        pass_time(comm);
 }
 
 static void take_counts_until(const Comm *comm, MPI_Request *request, int tag, int *counts) {
@@ -368,10 +370,14 @@ void comm_await_posted(const Comm *comm) {
         await_traffic(comm, &comm->state->posted);
 }
 
+static bool is_raised(const uint64_t *counter, uint64_t count) {
+    return __atomic_load_n(counter, __ATOMIC_ACQUIRE) >= count;
+}
+
 static bool is_soon_raised(const uint64_t *counter, uint64_t count) {
     enum { LOOKS = 100 };
     for (int look = 0; look < LOOKS; look++) {
-        if (__atomic_load_n(counter, __ATOMIC_ACQUIRE) >= count)
+        if (is_raised(counter, count))
             return true;
 #ifdef __x86_64__
         __builtin_ia32_pause(); /* leaves the core to its other hardware thread */
@@ -384,11 +390,15 @@ static bool is_soon_raised(const uint64_t *counter, uint64_t count) {
  * another job has its own. */
 void comm_await_count(const Comm *comm, const uint64_t *counter, uint64_t count, const char *name) {
     profile_begin_message(name, 0);
-    while (!is_soon_raised(counter, count)) {
+    while (!is_raised(counter, count)) {
+        bool is_idle = !try_pastime(comm);
+        if (is_idle && is_soon_raised(counter, count))
+            break;
         int has_message = 0;
         MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm->state->world, &has_message,
                    MPI_STATUS_IGNORE);
-        pass_time(comm, true);
+        if (is_idle)
+            sched_yield();
     }
     profile_end();
 }
