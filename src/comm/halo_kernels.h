@@ -45,17 +45,30 @@ PHYSICS void write_export(const FindExportsArgs *a, int atom, ivec3 layer, bool 
         a->image_positions[index] = box_unwrap(&a->box, a->position[atom], shift_of(copy));
 }
 
-PHYSICS bool brick_wants_export(ivec3 brick, ivec3 own, Shell shell) {
-    int order = brick.x != own.x   ? brick.x - own.x
-                : brick.y != own.y ? brick.y - own.y
-                                   : brick.z - own.z;
-    return shell == HALF_SHELL ? order < 0 : order != 0;
-}
-
 /* The bricks from `low` to `high`, inclusive. */
 typedef struct {
     ivec3 low, high;
 } Bricks;
+
+/* In (x, y, z) order. */
+PHYSICS ivec3 brick_after(Bricks bricks, ivec3 brick) {
+    if (brick.z < bricks.high.z)
+        return ivec3_of(brick.x, brick.y, brick.z + 1);
+    if (brick.y < bricks.high.y)
+        return ivec3_of(brick.x, brick.y + 1, bricks.low.z);
+    return ivec3_of(brick.x + 1, bricks.low.y, bricks.low.z);
+}
+
+PHYSICS int bricks_before(Bricks bricks, ivec3 brick) {
+    int rows =
+        (brick.x - bricks.low.x) * (bricks.high.y - bricks.low.y + 1) + brick.y - bricks.low.y;
+    return rows * (bricks.high.z - bricks.low.z + 1) + brick.z - bricks.low.z;
+}
+
+/* How many of them want an export: those before this rank's own, or in a full shell all others. */
+PHYSICS int bricks_in_shell(const FindExportsArgs *a, Bricks bricks) {
+    return bricks_before(bricks, a->shell == HALF_SHELL ? a->decomposition.place : bricks.high);
+}
 
 PHYSICS Bricks bricks_that_reach(const FindExportsArgs *a, const Rim *rim, vec3 s) {
     ivec3 own = a->decomposition.place;
@@ -77,34 +90,43 @@ PHYSICS Bricks bricks_that_reach(const FindExportsArgs *a, const Rim *rim, vec3 
 
 PHYSICS bool brick_wants_spare(const FindExportsArgs *a, ivec3 brick, Bricks served) {
     ivec3 own = a->decomposition.place;
-    bool is_served = brick_wants_export(brick, own, a->shell), is_own = true;
+    bool is_served = true, is_own = true;
     for (int axis = 0; axis < 3; axis++) {
         is_served &=
             brick.at[axis] >= served.low.at[axis] && brick.at[axis] <= served.high.at[axis];
         is_own &= (brick.at[axis] - own.at[axis]) % a->decomposition.grid.at[axis] == 0;
     }
+    if (is_served && a->shell == HALF_SHELL)
+        is_served = bricks_before(served, brick) < bricks_in_shell(a, served);
     return !is_served && !is_own;
 }
 
-/* Lists the exports to those of `bricks` that want one, from index `next`, and returns the index
- * after them. With `served`, the bricks that were asked about pairs, it lists spares. */
-PHYSICS int export_to_bricks(const FindExportsArgs *a, int atom, Bricks bricks,
-                             const Bricks *served, int next) {
-    for (int x = bricks.low.x; x <= bricks.high.x; x++)
-        for (int y = bricks.low.y; y <= bricks.high.y; y++)
-            for (int z = bricks.low.z; z <= bricks.high.z; z++) {
-                ivec3 brick = ivec3_of(x, y, z);
-                if (served ? !brick_wants_spare(a, brick, *served)
-                           : !brick_wants_export(brick, a->decomposition.place, a->shell))
-                    continue;
-                if (a->exports)
-                    write_export(a, atom, brick, served != NULL, next);
-                next++;
-            }
+/* These list exports from index `next`, and return the index after them. */
+PHYSICS int export_for_pairs(const FindExportsArgs *a, int atom, Bricks bricks, int next) {
+    int before_own = bricks_before(bricks, a->decomposition.place);
+    int count = bricks_in_shell(a, bricks);
+    ivec3 brick = bricks.low;
+    for (int k = 0; a->exports && k < count; k++, brick = brick_after(bricks, brick)) {
+        if (k == before_own)
+            brick = brick_after(bricks, brick);
+        write_export(a, atom, brick, false, next + k);
+    }
+    return next + count;
+}
+
+PHYSICS int export_spares(const FindExportsArgs *a, int atom, Bricks bricks, Bricks served,
+                          int next) {
+    for (ivec3 brick = bricks.low; brick.x <= bricks.high.x; brick = brick_after(bricks, brick)) {
+        if (!brick_wants_spare(a, brick, served))
+            continue;
+        if (a->exports)
+            write_export(a, atom, brick, true, next);
+        next++;
+    }
     return next;
 }
 
-/* Visits the bricks that reach atom i. Counts them, or, given the counts' sums, lists them. */
+/* Counts the exports of atom i, or, given the counts' sums, lists them. */
 PHYSICS void find_exports(const FindExportsArgs *a, int i) {
     int next = a->exports ? a->first_export[i] : 0;
     if (a->exports && next == a->first_export[i + 1])
@@ -115,9 +137,9 @@ PHYSICS void find_exports(const FindExportsArgs *a, int i) {
     }
     vec3 s = box_to_fractional(&a->box, a->position[i]);
     Bricks for_pairs = bricks_that_reach(a, &a->pairs, s);
-    next = export_to_bricks(a, i, for_pairs, NULL, next);
+    next = export_for_pairs(a, i, for_pairs, next);
     if (a->has_spares)
-        next = export_to_bricks(a, i, bricks_that_reach(a, &a->bonded, s), &for_pairs, next);
+        next = export_spares(a, i, bricks_that_reach(a, &a->bonded, s), for_pairs, next);
     if (!a->exports)
         a->first_export[i] = next;
 }

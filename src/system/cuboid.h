@@ -32,6 +32,6 @@ static inline Cuboid cuboid_within(const Box *box, vec3 low, vec3 high) {
 
 /* False for a point that is not a number. */
 PHYSICS bool cuboid_holds(const Cuboid *cuboid, vec3 point) {
-    return (point.x > cuboid->lo.x) & (point.x < cuboid->hi.x) & (point.y > cuboid->lo.y) &
-           (point.y < cuboid->hi.y) & (point.z > cuboid->lo.z) & (point.z < cuboid->hi.z);
+    return point.x > cuboid->lo.x && point.x < cuboid->hi.x && point.y > cuboid->lo.y &&
+           point.y < cuboid->hi.y && point.z > cuboid->lo.z && point.z < cuboid->hi.z;
 }
