@@ -9,10 +9,14 @@
  *
  * A reduction's function takes a third parameter, `double *totals`, and adds to its `width` values
  * (SUM_KERNEL) or raises them (MAX_KERNEL; they start at -INFINITY). Its launch takes a fourth,
- * which points to where the results are stored on that side. The order of a sum is repeatable. */
+ * which points to where the results are stored on that side. The order of a sum is repeatable.
+ *
+ * A HOST_KERNEL's function takes a Span of items in place of the index, and can be in any C file.
+ */
 #pragma once
 
 #include "accel/device.h"
+#include "accel/threads.h"
 #include "accel/variant.h"
 
 enum { MOST_REDUCED_VALUES = 16 };
@@ -83,6 +87,17 @@ void kernel_collect(Side side, double *results, int width);
     DEFINE_KERNEL(name, Args, 0, REDUCE_SUM, name(&a, i))                                          \
     static inline void name##_launch(Side side, int count, const Args *arguments) {                \
         name##_run(side, count, arguments, NULL);                                                  \
+    }
+
+#define HOST_KERNEL(name, Args)                                                                    \
+    static void name##_range(const void *arguments, int first, int end,                            \
+                             double *result __attribute__((unused))) {                             \
+        const Args a = *(const Args *)arguments;                                                   \
+        name(&a, (Span){first, end});                                                              \
+    }                                                                                              \
+    static void name##_launch(Side side, int count, const Args *arguments) {                       \
+        static const Kernel kernel = {#name, sizeof(Args), 0, REDUCE_SUM, name##_range, NULL};     \
+        kernel_launch(&kernel, side, count, arguments, NULL);                                      \
     }
 
 #define REDUCING_KERNEL(name, Args, width, reduction)                                              \

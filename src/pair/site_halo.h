@@ -10,6 +10,7 @@
 void WITH_PRECISION(site_halo_send)(SiteList *sites, const ForceStep *step);
 void WITH_PRECISION(site_halo_receive)(SiteList *sites, const ForceStep *step);
 
-/* For a team of one thread, after its boundary: moves its sums on ghosts to their owners'. */
+/* For a team of one thread, after its boundary: moves its sums on ghosts to their owners', and
+ * leaves the ghosts' at zero. */
 void WITH_PRECISION(site_halo_begin_return)(SiteList *sites, const ForceStep *step);
 void WITH_PRECISION(site_halo_finish_return)(SiteList *sites, const ForceStep *step);
