@@ -15,7 +15,7 @@ typedef struct FanBuildArgs {
     const float *columns;
     size_t pitch;
     FanShells shells;
-    bool has_shells, has_light_atoms, keeps_light_atoms;
+    bool has_shells, has_light_atoms, keeps_light_atoms, is_split;
     RulesView rules;
     const int *first_special; /* NULL if there are no special pairs */
     const SpecialPair *special_pairs;

@@ -32,6 +32,11 @@ typedef struct {
     unsigned present; /* a bit for each lane that is within the run */
 } Verdict;
 
+/* Entries that a thread has to itself. */
+typedef struct {
+    size_t next, end;
+} Claim;
+
 /* One thread's. */
 typedef struct {
     FanBuildArgs a;
@@ -46,7 +51,7 @@ typedef struct {
     float outer_square;
     int dropped_bit; /* of a tag */
     atomic_size_t *claimed;
-    size_t next, end; /* of the entries that it has claimed */
+    Claim claims[2]; /* for rows without ghosts, and with them */
     /* The present row. */
     int row;
     real position[CLUSTER_SIZE][3];
@@ -302,14 +307,15 @@ static void write_fan(Builder *b, Fan *fan, Draft draft) {
 
 /* Returns whether the entries are within the room. */
 static bool claim_entries(Builder *b, Fan *fan, size_t count) {
-    if (b->next + count > b->end) {
-        size_t claim = count > ENTRIES_PER_CLAIM / 4 ? count : ENTRIES_PER_CLAIM;
-        b->next = atomic_fetch_add(b->claimed, claim);
-        b->end = b->next + claim;
+    Claim *claim = &b->claims[b->a.is_split && fan->ghosts.end > 0];
+    if (claim->next + count > claim->end) {
+        size_t entries = count > ENTRIES_PER_CLAIM / 4 ? count : ENTRIES_PER_CLAIM;
+        claim->next = atomic_fetch_add(b->claimed, entries);
+        claim->end = claim->next + entries;
     }
-    fan->first = b->next;
-    b->next += count;
-    return b->next <= b->a.room;
+    fan->first = claim->next;
+    claim->next += count;
+    return claim->next <= b->a.room;
 }
 
 /* The atoms at the row's height just beyond its reach along y, in its own slab and the next ones.

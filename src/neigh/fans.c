@@ -85,7 +85,8 @@ void fans_build(Fans *fans, Side side, Grid *grid) {
     FanBuildArgs a = {.grid = grid_view(grid, side),
                       .shells = shells_of(fans, grid),
                       .has_shells = fans->knows_drift,
-                      .keeps_light_atoms = fans->keeps_light_atoms};
+                      .keeps_light_atoms = fans->keeps_light_atoms,
+                      .is_split = fans->is_split};
     if (grid->exclusions)
         fetch_exclusions(grid->exclusions, side, &a);
     fill_columns(fans, side, grid, &a);

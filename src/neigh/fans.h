@@ -54,6 +54,7 @@ typedef struct {
     double cutoff, list_cutoff, skin;
     bool knows_drift; /* on every step; shells are of no use otherwise */
     bool keeps_light_atoms;
+    bool is_split; /* rows with ghosts run apart from the others, so their entries lie apart too */
     Array type_tags; /* int, for each type: its kind, and FAN_LIGHT */
     /* If set, it builds all rows of a grid without exclusions, and returns the room they need. */
     size_t (*build_in_lots)(void *lender, const struct FanBuildArgs *arguments);

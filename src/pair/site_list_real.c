@@ -37,6 +37,7 @@ static bool has_fans(const SiteList *sites) {
 }
 
 static void build_fans(SiteList *sites, const Atoms *atoms) {
+    sites->fans.is_split = sites->is_split;
     fans_build(&sites->fans, sites->list.side, sites->grid);
     FanView fans = fans_view(&sites->fans, sites->list.side, sites->grid);
     sites->team =
