@@ -315,15 +315,24 @@ static void fetch_ahead(Worker *worker, int kind, Span atoms) {
     worker->fetched[kind] = atom;
 }
 
-/* The reach jumps by a layer of columns at a time. Keeping the longest lead spreads that out. In a
- * wide brick, the list pushes atoms out of the cache before the next layer needs them again. */
-static void fetch_for_row(Worker *worker, int row) {
-    enum { LONGEST_LEAD_IN_CACHE = 8192 }; /* atoms */
+/* The reach jumps by a layer of columns at a time. Keeping the longest lead spreads that out. The
+ * rows of a boundary jump too, and a burst of fetches would stall them, so they go at a steady pace
+ * with more of a lead. */
+static void fetch_owned_atoms(Worker *worker, int row) {
+    enum { MOST_ATOMS_PER_ROW = 8 * ATOMS_PER_LINE, LEAD_FOR_JUMPS = 1024 };
     const FanView *fans = &worker->context.arguments.fans;
     int first = row * CLUSTER_SIZE;
     worker->lead = int_max(worker->lead, fans->fans[row].owned_end - first);
-    fetch_ahead(worker, OWNED,
-                (Span){first, int_min(first + worker->lead, fans->rows * CLUSTER_SIZE)});
+    int lead = worker->lead + (fans->fans[row].ghosts.end > 0 ? LEAD_FOR_JUMPS : 0);
+    int end = int_min(first + lead, int_max(first, worker->fetched[OWNED]) + MOST_ATOMS_PER_ROW);
+    fetch_ahead(worker, OWNED, (Span){first, int_min(end, fans->rows * CLUSTER_SIZE)});
+}
+
+/* In a wide brick, the list pushes atoms out of the cache before the next layer needs them. */
+static void fetch_for_row(Worker *worker, int row) {
+    enum { LONGEST_LEAD_IN_CACHE = 8192 }; /* atoms */
+    const FanView *fans = &worker->context.arguments.fans;
+    fetch_owned_atoms(worker, row);
     fetch_ahead(worker, GHOSTS, fans->fans[row].ghosts);
     if (worker->lead <= LONGEST_LEAD_IN_CACHE)
         return;
