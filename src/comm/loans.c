@@ -5,7 +5,6 @@
 
 #include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Pages of other ranks count in this one's resident size, so it lets go of them beyond this. */
 enum { MOST_BYTES_BORROWED = 96 << 20 };
@@ -20,23 +19,22 @@ typedef struct ALIGNED(8) {
 typedef struct {
     _Atomic OpenLots open;
     uint64_t returned; /* lots that other ranks have finished, of all offers */
-    uint64_t token;
     size_t lot_bytes;
     Phase phase;
     bool lots_roam;
-    _Atomic int names[MOST_LOAN_BLOCKS];
+    _Atomic PagesName names[MOST_LOAN_BLOCKS];
 } Desk;
 
-/* In another container the same name can be that of other pages, which the token shows. */
 typedef struct {
-    int name;
-    uint64_t token;
+    PoolAddress pool;
+    PagesName name;
 } DeskAddress;
 
 /* Another rank of the node. */
 typedef struct {
     Desk *desk; /* NULL if it is out of reach */
-    int names[MOST_LOAN_BLOCKS];
+    DeskAddress address;
+    PagesName names[MOST_LOAN_BLOCKS];
     void *blocks[MOST_LOAN_BLOCKS];
     uint32_t closed_offer; /* the last whose blocks could not be attached */
     unsigned lots_touched; /* a bit for each, since the blocks were attached */
@@ -54,8 +52,12 @@ struct Loans {
     size_t bytes_borrowed;
 };
 
-/* The name of a block that is NULL. */
-enum { NO_BLOCK = NO_PAGES_NAME };
+/* The name of a block that is NULL. It is neither that of private pages nor of shared ones. */
+static const PagesName NO_BLOCK = {.first = 1, .count = 0};
+
+static bool is_same(PagesName a, PagesName b) {
+    return a.first == b.first && a.count == b.count;
+}
 
 static void run_lot(Loans *loans, const Desk *desk, void *const *blocks, int lot) {
     Phase before = timer_phase(loans->timer);
@@ -77,7 +79,7 @@ static bool run_own_lot(Loans *loans) {
 }
 
 static void detach_block(Lender *lender, int block) {
-    shared_pages_detach(lender->blocks[block]);
+    shared_pages_detach(lender->blocks[block], lender->names[block]);
     lender->blocks[block] = NULL;
     lender->names[block] = NO_BLOCK;
 }
@@ -95,14 +97,14 @@ static void detach_all_blocks(Loans *loans) {
 /* A block that this loan does without stays attached, for a later one. */
 static bool attach_blocks(Lender *lender, void **blocks) {
     for (int block = 0; block < MOST_LOAN_BLOCKS; block++) {
-        int name = lender->desk->names[block];
-        if (name != NO_BLOCK && name != lender->names[block]) {
+        PagesName name = lender->desk->names[block];
+        if (!is_same(name, NO_BLOCK) && !is_same(name, lender->names[block])) {
             detach_block(lender, block);
-            if (!(lender->blocks[block] = shared_pages_attach(name)))
+            if (!(lender->blocks[block] = shared_pages_attach(lender->address.pool, name)))
                 return false;
             lender->names[block] = name;
         }
-        blocks[block] = name == NO_BLOCK ? NULL : lender->blocks[block];
+        blocks[block] = is_same(name, NO_BLOCK) ? NULL : lender->blocks[block];
     }
     return true;
 }
@@ -175,14 +177,6 @@ static void help_laggards(Loans *loans) {
         borrow_lot(loans, lender, open);
 }
 
-static Desk *attach_desk(DeskAddress address) {
-    Desk *desk = shared_pages_attach(address.name);
-    if (desk && desk->token == address.token)
-        return desk;
-    shared_pages_detach(desk);
-    return NULL;
-}
-
 Loans *loans_open(const Comm *comm, Timer *timer, bool are_shared) {
     Loans *loans = NEW(Loans);
     *loans = (Loans){.comm = comm,
@@ -190,13 +184,14 @@ Loans *loans_open(const Comm *comm, Timer *timer, bool are_shared) {
                      .desk = shared_pages_new(sizeof(Desk), are_shared),
                      .lenders = memory_zeroed((size_t)comm->node_size, sizeof(Lender))};
     memset(loans->desk, 0, sizeof(Desk));
-    bool has_token = getentropy(&loans->desk->token, sizeof loans->desk->token) == 0;
-    DeskAddress own = {has_token ? shared_pages_name(loans->desk) : NO_PAGES_NAME,
-                       loans->desk->token};
+    DeskAddress own = {shared_pool_address(), shared_pages_name(loans->desk)};
     DeskAddress *addresses = memory_zeroed((size_t)comm->node_size, sizeof *addresses);
     comm_gather_node(comm, &own, sizeof own, addresses);
-    for (int k = 0; k < comm->node_size; k++)
-        loans->lenders[k].desk = k == comm->node_rank ? NULL : attach_desk(addresses[k]);
+    for (int k = 0; k < comm->node_size; k++) {
+        loans->lenders[k].address = addresses[k];
+        if (k != comm->node_rank)
+            loans->lenders[k].desk = shared_pages_attach(addresses[k].pool, addresses[k].name);
+    }
     free(addresses);
     detach_all_blocks(loans);
     return loans;
@@ -209,14 +204,14 @@ void loans_close(Loans *loans) {
     loans->desk->open = (OpenLots){0};
     detach_all_blocks(loans);
     for (int k = 0; k < loans->comm->node_size; k++)
-        shared_pages_detach(loans->lenders[k].desk);
+        shared_pages_detach(loans->lenders[k].desk, loans->lenders[k].address.name);
     shared_pages_free(loans->desk);
     free(loans->lenders);
     free(loans);
 }
 
 bool loans_are_shared(const Loans *loans) {
-    return shared_pages_name(loans->desk) != NO_PAGES_NAME;
+    return shared_pages_name(loans->desk).count > 0;
 }
 
 bool loans_set_work(Loans *loans, LotWork *work, void *context) {
@@ -228,12 +223,8 @@ bool loans_set_work(Loans *loans, LotWork *work, void *context) {
     return true;
 }
 
-/* A block that is private gets a name that nobody can attach. */
-static int name_of_block(const void *block) {
-    enum { PRIVATE_BLOCK = NO_BLOCK - 1 };
-    if (!block)
-        return NO_BLOCK;
-    return shared_pages_name(block) == NO_PAGES_NAME ? PRIVATE_BLOCK : shared_pages_name(block);
+static PagesName name_of_block(const void *block) {
+    return block ? shared_pages_name(block) : NO_BLOCK;
 }
 
 void loans_offer(Loans *loans, const Loan *loan) {
