@@ -17,12 +17,17 @@ typedef struct {
     float *squared_moves; /* may be NULL */
 } DriftArgs;
 
+/* What the grid's unit along an axis has become. It is the same for all atoms. */
+PHYSICS vec3 carried_unit(const DriftArgs *a, int axis) {
+    return box_span(a->box, a->unit[axis]);
+}
+
 /* The most that any length has shrunk, as a share of itself: Gershgorin's bound on the symmetric
  * part of the deformation, which is upper triangular. */
 PHYSICS double box_compression(const DriftArgs *a) {
-    vec3 x = vec3_scale(1 / a->unit_length, box_span(a->box, a->unit[0])),
-         y = vec3_scale(1 / a->unit_length, box_span(a->box, a->unit[1])),
-         z = vec3_scale(1 / a->unit_length, box_span(a->box, a->unit[2]));
+    vec3 x = vec3_scale(1 / a->unit_length, carried_unit(a, 0)),
+         y = vec3_scale(1 / a->unit_length, carried_unit(a, 1)),
+         z = vec3_scale(1 / a->unit_length, carried_unit(a, 2));
     return 1 - fmin(x.x, fmin(y.y, z.z)) + (fabs(y.x) + fabs(z.x) + fabs(z.y)) / 2;
 }
 
@@ -30,10 +35,10 @@ PHYSICS void measure_drift(const DriftArgs *a, int i, double *drift) {
     const SpotCluster *spots = &a->spots[(unsigned)i / CLUSTER_SIZE];
     unsigned member = (unsigned)i % CLUSTER_SIZE;
     double x = spots->x[member], y = spots->y[member], z = spots->z[member];
-    vec3 s =
-        vec3_of(a->origin.x + x * a->unit[0].x + y * a->unit[1].x + z * a->unit[2].x,
-                a->origin.y + y * a->unit[1].y + z * a->unit[2].y, a->origin.z + z * a->unit[2].z);
-    vec3 moved = vec3_sub(a->position[i], box_from_fractional(a->box, s));
+    vec3 along_x = carried_unit(a, 0), along_y = carried_unit(a, 1), along_z = carried_unit(a, 2);
+    vec3 spot = vec3_of(x * along_x.x + y * along_y.x + z * along_z.x,
+                        y * along_y.y + z * along_z.y, z * along_z.z);
+    vec3 moved = vec3_sub(vec3_sub(a->position[i], box_from_fractional(a->box, a->origin)), spot);
     double squared = vec3_dot(moved, moved);
     raise_to(&drift[DRIFT_SQUARED], isnan(squared) ? INFINITY : squared);
     if (a->squared_moves)
