@@ -23,6 +23,8 @@ PHYSICS void reorder_atom(const ReorderArgs *a, int i) {
         size_t words = move.item_size / sizeof(uint32_t);
         if (move.item_size == sizeof(vec3))
             ((vec3 *)move.to)[i] = ((const vec3 *)move.from)[origin];
+        else if (move.item_size == sizeof(ivec3))
+            ((ivec3 *)move.to)[i] = ((const ivec3 *)move.from)[origin];
         else if (move.item_size == sizeof(uint32_t))
             ((uint32_t *)move.to)[i] = ((const uint32_t *)move.from)[origin];
         else if (move.item_size == sizeof(uint64_t))
