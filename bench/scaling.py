@@ -14,18 +14,24 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cases
 
 Point = dict[str, Any]
 
 
-def run_at_once(
-    options: argparse.Namespace, size: int, ranks: int, threads: int, copies: int
-) -> list[Point]:
+class Layout(NamedTuple):
+    size: int
+    ranks: int
+    threads: int
+    copies: int = 1
+
+
+def run_at_once(options: argparse.Namespace, layout: Layout) -> list[Point]:
     """Returns the timed run of each copy. Copies start without the launcher, which would bind all
     of them to the same cores. They run on afterwards, lest the slow ones end on an idle node."""
+    size, ranks, threads, copies = layout
     launcher = [*shlex.split(options.launch.format(threads=threads)), "-n", str(ranks)]
     script = cases.script_of(options, options.case)
     case = cases.Case(options.case, size, options.steps)
@@ -59,24 +65,33 @@ def rate_of(run: Point) -> float:
     return float(run["atoms"] * tuning["steady_steps"] / tuning["steady_seconds"])
 
 
-def measure(
-    options: argparse.Namespace, size: int, ranks: int, threads: int, copies: int = 1
-) -> Point:
-    """Takes the median of the repeats, and saves it at once."""
-    repeats = [run_at_once(options, size, ranks, threads, copies) for _ in range(options.repeat)]
-    runs = cases.median_by(repeats, lambda runs: sum(map(rate_of, runs)))
+def total_rate(runs: list[Point]) -> float:
+    return sum(map(rate_of, runs))
+
+
+def save_median(options: argparse.Namespace, layout: Layout, repeats: list[list[Point]]) -> Point:
+    runs = cases.median_by(repeats, total_rate)
     point = {
         "study": options.study,
-        "case": f"{options.case}:{options.size}",
-        "ranks": ranks,
-        "threads": threads,
-        "copies": copies,
-        "rate": sum(map(rate_of, runs)),
+        "case": f"{options.case}:{layout.size}",
+        "ranks": layout.ranks,
+        "threads": layout.threads,
+        "copies": layout.copies,
+        "rate": total_rate(runs),
+        "rates": [total_rate(repeat) for repeat in repeats],
         "run": runs[0],
     }
     earlier = json.loads(options.out.read_text()) if options.out.exists() else []
     options.out.write_text(json.dumps([*earlier, point], indent=1) + "\n")
     return point
+
+
+def measure(options: argparse.Namespace, *layouts: Layout) -> list[Point]:
+    """Repeats the layouts in turns, so that a drift in the node's speed affects them alike."""
+    repeats: dict[Layout, list[list[Point]]] = {layout: [] for layout in layouts}
+    for layout in layouts * options.repeat:
+        repeats[layout].append(run_at_once(options, layout))
+    return [save_median(options, layout, repeats[layout]) for layout in layouts]
 
 
 def show(point: Point, efficiency: float) -> None:
@@ -99,7 +114,8 @@ def show(point: Point, efficiency: float) -> None:
 def scan_splits(options: argparse.Namespace) -> None:
     cores = options.cores
     counts = options.ranks or [ranks for ranks in range(cores, 0, -1) if cores % ranks == 0]
-    points = [measure(options, options.size, ranks, max(cores // ranks, 1)) for ranks in counts]
+    layouts = [Layout(options.size, ranks, max(cores // ranks, 1)) for ranks in counts]
+    points = [point for layout in layouts for point in measure(options, layout)]
     for point in points:
         show(point, point["rate"] / max(other["rate"] for other in points))
 
@@ -111,12 +127,12 @@ def scan_ranks(options: argparse.Namespace) -> None:
     first_rate = 0.0  # for each rank
     for ranks in counts:
         size = round(options.size * ranks ** (1 / 3)) if grows else options.size
-        point = measure(options, size, ranks, options.threads)
-        first_rate = first_rate or point["rate"] / ranks
-        show(point, point["rate"] / ranks / first_rate)
-    if grows and 1 < counts[-1] <= most:
-        point = measure(options, options.size, 1, options.threads, copies=counts[-1])
-        show(point, point["rate"] / counts[-1] / first_rate)
+        layouts = [Layout(size, ranks, options.threads)]
+        if grows and ranks == counts[-1] and 1 < ranks <= most:
+            layouts.append(Layout(options.size, 1, options.threads, copies=ranks))
+        for point in measure(options, *layouts):
+            first_rate = first_rate or point["rate"] / ranks
+            show(point, point["rate"] / ranks / first_rate)
 
 
 def read_options() -> argparse.Namespace:

@@ -29,7 +29,7 @@ class Scaling(unittest.TestCase):
     def test_a_weak_study_grows_with_the_ranks_and_ends_with_independent_copies(self) -> None:
         self.output(
             "scaling.py",
-            *["weak", "lj", "4", "--steps", "20", "--cores", "2", "--exe", DUOMD],
+            *["weak", "lj", "4", "--steps", "20", "--cores", "2", "--repeat", "3", "--exe", DUOMD],
             *["--launch", shlex.join(MPIEXEC[:-1]), "--flags=--mode cpu"],
         )
         points = json.loads((self.folder / "scaling.json").read_text())
@@ -38,6 +38,9 @@ class Scaling(unittest.TestCase):
             [(1, 1, 256), (2, 1, 500), (1, 2, 256)],
         )
         self.assertEqual([point["run"]["first_step"] for point in points], [100] * 3)
+        for point in points:
+            _, median, _ = sorted(point["rates"])
+            self.assertEqual(point["rate"], median)
         if importlib.util.find_spec("matplotlib"):
             self.output("plot_scaling.py", "scaling.json", "scaling.svg")
             self.assertIn("Weak scaling", (self.folder / "scaling.svg").read_text())
