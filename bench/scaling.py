@@ -73,7 +73,7 @@ def save_median(options: argparse.Namespace, layout: Layout, repeats: list[list[
     runs = cases.median_by(repeats, total_rate)
     point = {
         "study": options.study,
-        "case": f"{options.case}:{layout.size}",
+        "case": f"{options.case}:{options.size}",
         "ranks": layout.ranks,
         "threads": layout.threads,
         "copies": layout.copies,

@@ -89,8 +89,9 @@ void shared_pages_free(void *pages) {
         free(name_before(pages));
         return;
     }
-    madvise(name_before(pages), bytes_in(name.count), MADV_REMOVE);
     shared_pages_detach(pages, name);
+    fallocate(own_pool.descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+              (off_t)bytes_in(name.first), (off_t)bytes_in(name.count));
     own_pool.blocks--;
     close_pool_if_empty();
 }

@@ -5,7 +5,7 @@
 
 #include "base/portable.h"
 
-/* Pages of a pool. No two blocks ever get the same. */
+/* Pages of a pool, which never gives the same ones out twice. */
 typedef struct ALIGNED(8) {
     uint32_t first, count; /* the count is 0 if they are private */
 } PagesName;

@@ -39,6 +39,7 @@ class Scaling(unittest.TestCase):
         )
         self.assertEqual([point["run"]["first_step"] for point in points], [100] * 3)
         for point in points:
+            self.assertEqual(point["case"], "lj:4")  # a curve of the plot is one case
             _, median, _ = sorted(point["rates"])
             self.assertEqual(point["rate"], median)
         if importlib.util.find_spec("matplotlib"):
