@@ -2,8 +2,12 @@
 
 #include "comm/migrate_kernels.h"
 
-static RecordArgs records_of(Atoms *atoms, Side side) {
-    RecordArgs records = {.column_count = atoms->column_count};
+static RecordArgs records_of(Atoms *atoms, Routes *routes, Side side) {
+    RecordArgs records = {.column_count = atoms->column_count,
+                          .order = array_read(&routes->order, side),
+                          .staying = routes->staying,
+                          .gone = (int)routes->order.count - routes->staying,
+                          .arriving = routes->arriving};
     for (int c = 0; c < atoms->column_count; c++) {
         records.columns[c].items = array_modify(atoms->columns[c], side);
         records.columns[c].size = atoms->columns[c]->item_size;
@@ -13,21 +17,19 @@ static RecordArgs records_of(Atoms *atoms, Side side) {
 }
 
 static void send_leavers(Atoms *atoms, Routes *routes, Side side) {
-    RecordArgs records = records_of(atoms, side);
-    records.order = array_read(&routes->order, side);
-    records.staying = routes->staying;
-    records.leaving = routes->leaving;
+    RecordArgs records = records_of(atoms, routes, side);
     records.mail = exchange_open(&routes->exchange, OUTWARD, side, records.record_size);
-    send_off_atom_launch(side, atoms->count - routes->staying, &records);
+    send_off_atom_launch(side, routes->leaving, &records);
     exchange_send(&routes->exchange);
 }
 
 static void take_arrivals(Atoms *atoms, Routes *routes, Side side) {
-    atoms_resize(atoms, routes->staying + routes->arriving);
-    RecordArgs records = records_of(atoms, side);
-    records.staying = routes->staying;
+    int count = routes->staying + routes->arriving;
+    atoms_resize(atoms, int_max(atoms->count, count));
+    RecordArgs records = records_of(atoms, routes, side);
     records.mail = exchange_receive(&routes->exchange);
-    take_in_atom_launch(side, routes->arriving, &records);
+    fill_gap_launch(side, atoms->count - routes->staying, &records);
+    atoms_resize(atoms, count);
 }
 
 void migrate_atoms(System *system, const Decomposition *decomposition, Routes *routes, Side side) {

@@ -38,7 +38,7 @@ typedef struct {
     int column_count;
     size_t record_size;
     const int *order; /* the atoms that stay, ascending; those that leave; those that are lost */
-    int staying, leaving;
+    int staying, gone, arriving;
     Mailbag mail;
 } RecordArgs;
 
@@ -46,38 +46,39 @@ PHYSICS char *column_item(const RecordArgs *a, int column, int atom) {
     return a->columns[column].items + (size_t)atom * a->columns[column].size;
 }
 
-/* The n-th gap among the atoms that stay is filled by the n-th of them from the end. */
-PHYSICS int filler_of_gap(const RecordArgs *a, int gap) {
-    int staying_before = 0;
-    for (int end = a->staying; staying_before < end;) {
-        int middle = (staying_before + end) / 2;
-        if (a->order[middle] < gap)
-            staying_before = middle + 1;
-        else
-            end = middle;
-    }
-    return a->order[a->staying - 1 - (gap - staying_before)];
-}
-
-/* Few atoms go, so only as many of the others are moved. */
 PHYSICS void send_off_atom(const RecordArgs *a, int k) {
-    int atom = a->order[a->staying + k];
-    if (k < a->leaving) {
-        char *record = mailbag_item(&a->mail, k, a->record_size);
-        for (int c = 0; c < a->column_count; record += a->columns[c++].size)
-            copy_item(record, column_item(a, c, atom), a->columns[c].size);
-    }
-    if (atom < a->staying) {
-        int filler = filler_of_gap(a, atom);
-        for (int c = 0; c < a->column_count; c++)
-            copy_item(column_item(a, c, atom), column_item(a, c, filler), a->columns[c].size);
-    }
+    char *record = mailbag_item(&a->mail, k, a->record_size);
+    for (int c = 0; c < a->column_count; record += a->columns[c++].size)
+        copy_item(record, column_item(a, c, a->order[a->staying + k]), a->columns[c].size);
 }
 KERNEL(send_off_atom, RecordArgs)
 
-PHYSICS void take_in_atom(const RecordArgs *a, int k) {
-    const char *record = mailbag_item(&a->mail, k, a->record_size);
+PHYSICS void take_in_atom(const RecordArgs *a, int arrival, int atom) {
+    const char *record = mailbag_item(&a->mail, arrival, a->record_size);
     for (int c = 0; c < a->column_count; record += a->columns[c++].size)
-        copy_item(column_item(a, c, a->staying + k), record, a->columns[c].size);
+        copy_item(column_item(a, c, atom), record, a->columns[c].size);
 }
-KERNEL(take_in_atom, RecordArgs)
+
+PHYSICS int gaps_before(const RecordArgs *a, int gap) {
+    int staying_before = 0;
+    for (int left = a->staying; left > 0; left /= 2)
+        staying_before += a->order[staying_before + left / 2] < gap ? left - left / 2 : 0;
+    return gap - staying_before;
+}
+
+/* The gaps are those of the atoms that are gone, and then places past the end. Arrivals take the
+ * first ones, and the last atoms that stay take the rest. So few atoms are out of order. */
+PHYSICS void fill_gap(const RecordArgs *a, int k) {
+    int gap = k < a->gone ? a->order[a->staying + k] : a->staying + k;
+    if (gap >= a->staying + a->arriving)
+        return;
+    int turn = gaps_before(a, gap);
+    if (turn < a->arriving) {
+        take_in_atom(a, turn, gap);
+        return;
+    }
+    int filler = a->order[a->staying - 1 - (turn - a->arriving)];
+    for (int c = 0; c < a->column_count; c++)
+        copy_item(column_item(a, c, gap), column_item(a, c, filler), a->columns[c].size);
+}
+KERNEL(fill_gap, RecordArgs)

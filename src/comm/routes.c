@@ -1,7 +1,10 @@
 #include "comm/routes.h"
 
+#include "accel/profile.h"
 #include "accel/sort.h"
 #include "base/memory.h"
+
+#include <string.h>
 
 void routes_init(Routes *routes, const Comm *comm) {
     *routes = (Routes){.comm = comm,
@@ -23,12 +26,42 @@ void routes_release(Routes *routes) {
     free(routes->receive_counts);
 }
 
-void routes_plan(Routes *routes, Side side) {
-    int ranks = routes->comm->size, key_limit = ROUTE_TO_RANK + ranks + 1;
-    sort_keys(side, &routes->keys, (uint32_t)key_limit, &routes->order, &routes->scratch);
+/* Nearly all atoms stay. If those were counted in memory too, each would wait for the last. */
+static void order_on_host(const uint32_t *keys, int count, int key_limit, int *order, int *starts) {
+    memset(starts, 0, sizeof *starts * ((size_t)key_limit + 1));
+    int staying = 0;
+    for (int i = 0; i < count; i++)
+        if (keys[i] == ROUTE_STAYS)
+            staying++;
+        else
+            starts[keys[i]]++;
+    for (int key = ROUTE_TO_RANK, end = staying; key <= key_limit; key++)
+        starts[key] = end += starts[key];
+    for (int i = count - 1; i >= 0; i--)
+        if (keys[i] == ROUTE_STAYS)
+            order[--staying] = i;
+        else
+            order[--starts[keys[i]]] = i;
+}
+
+/* Sets the order, and where in it each key starts. */
+static void order_items(Routes *routes, Side side, int key_limit) {
     array_reset(&routes->starts, (size_t)key_limit + 1);
-    find_bucket_starts(side, &routes->keys, 0, key_limit, 0,
-                       array_overwrite(&routes->starts, side));
+    int *starts = array_overwrite(&routes->starts, side);
+    if (side == DEVICE) {
+        sort_keys(side, &routes->keys, (uint32_t)key_limit, &routes->order, &routes->scratch);
+        find_bucket_starts(side, &routes->keys, 0, key_limit, 0, starts);
+        return;
+    }
+    array_reset(&routes->order, routes->keys.count);
+    PROFILE_KERNEL(HOST, "order_routes",
+                   order_on_host(array_read(&routes->keys, HOST), (int)routes->keys.count,
+                                 key_limit, array_overwrite(&routes->order, HOST), starts));
+}
+
+void routes_plan(Routes *routes, Side side) {
+    int ranks = routes->comm->size;
+    order_items(routes, side, ROUTE_TO_RANK + ranks + 1);
     const int *starts = (const int *)array_read(&routes->starts, HOST) + ROUTE_TO_RANK;
     for (int rank = 0; rank < ranks; rank++)
         routes->send_counts[rank] = starts[rank + 1] - starts[rank];
