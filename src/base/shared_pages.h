@@ -10,7 +10,8 @@ typedef struct ALIGNED(8) {
     uint32_t first, count; /* the count is 0 if they are private */
 } PagesName;
 
-/* As memory_pages(). They are private unless `is_shared`, or if the pool cannot grow. */
+/* As memory_pages(), but shared ones hold zeros. They are private unless `is_shared`, or if the
+ * pool cannot grow. */
 void *shared_pages_new(size_t bytes, bool is_shared);
 /* Takes NULL too. A process that still has them attached sees zeros. */
 void shared_pages_free(void *pages);

@@ -194,14 +194,16 @@ static void find_touched(const TileTeam *team, Share *share) {
     }
 }
 
-/* A lone thread's forces take those that the halo returns, which can be for any atom. */
+/* A lone thread's forces take those that the halo returns, which can be for any atom. Shared pages
+ * begin as zeros, and each step leaves a lot's so. */
 static void prepare_share(const TileTeam *team, Share *share) {
     memset(share->touched, 0, sizeof share->touched);
     if (team->threads == 1 && share == team->shares)
         share->touched[BOUNDARY_ROWS] = (Span){0, team->clusters};
     else
         find_touched(team, share);
-    clear_touched(team, share, 0);
+    if (shared_pages_name(share->forces).count == 0)
+        clear_touched(team, share, 0);
 }
 
 static TileTeam *team_with_room(TileTeam *team, int clusters, bool has_fans, LotUse lot_use) {
