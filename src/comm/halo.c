@@ -105,6 +105,7 @@ bool halo_build(Halo *halo, const Decomposition *decomposition, HaloReach reach)
                                  .has_spares = reach.bonded > 0,
                                  .shell = reach.shell,
                                  .rank = routes->comm->rank};
+    arguments.inverse_cell = triangle_inverse(cell_matrix(&arguments.box));
     TRY(describe_rim(&arguments, &arguments.pairs, reach.pairs, atoms->total));
     TRY(describe_rim(&arguments, &arguments.bonded, reach.bonded, atoms->total));
     const Rim *wider = reach.bonded > reach.pairs ? &arguments.bonded : &arguments.pairs;

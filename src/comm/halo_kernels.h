@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     Box box;
+    Triangle inverse_cell; /* spares the divisions; the reach has a margin for its rounding */
     Decomposition decomposition;
     Rim pairs, bonded;
     Cuboid core; /* within both rims */
@@ -135,7 +136,7 @@ PHYSICS void find_exports(const FindExportsArgs *a, int i) {
         a->first_export[i] = 0;
         return;
     }
-    vec3 s = box_to_fractional(&a->box, a->position[i]);
+    vec3 s = triangle_apply(&a->inverse_cell, vec3_sub(a->position[i], a->box.lo));
     Bricks for_pairs = bricks_that_reach(a, &a->pairs, s);
     next = export_for_pairs(a, i, for_pairs, next);
     if (a->has_spares)

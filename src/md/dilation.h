@@ -2,7 +2,6 @@
  * cell matrix h are the box's edges. */
 #pragma once
 
-#include "base/triangle.h"
 #include "system/box.h"
 
 /* What a component of the cell matrix does. */
@@ -31,11 +30,6 @@ typedef struct {
 PHYSICS vec3 dilation_apply(const Dilation *dilation, vec3 position) {
     return vec3_add(dilation->to,
                     triangle_apply(&dilation->matrix, vec3_sub(position, dilation->from)));
-}
-
-PHYSICS Triangle cell_matrix(const Box *box) {
-    vec3 length = box_lengths(box);
-    return triangle_of(length.x, length.y, length.z, box->xy, box->xz, box->yz);
 }
 
 PHYSICS Dilation dilation_between(const Box *from, const Box *to) {

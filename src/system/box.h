@@ -5,7 +5,7 @@
  * Fractional coordinates run from 0 to 1 along the edges. */
 #pragma once
 
-#include "base/vec3.h"
+#include "base/triangle.h"
 
 /* A shrink-wrapped face stays this share of the box's first length clear of the atoms, as in
  * LAMMPS. */
@@ -46,6 +46,12 @@ PHYSICS vec3 box_lengths(const Box *box) {
 PHYSICS double box_volume(const Box *box) {
     vec3 length = box_lengths(box);
     return length.x * length.y * (box->dimension == 3 ? length.z : 1);
+}
+
+/* Its columns are the edges. */
+PHYSICS Triangle cell_matrix(const Box *box) {
+    vec3 length = box_lengths(box);
+    return triangle_of(length.x, length.y, length.z, box->xy, box->xz, box->yz);
 }
 
 /* s.x a + s.y b + s.z c */
