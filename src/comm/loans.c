@@ -50,6 +50,7 @@ struct Loans {
     uint64_t lent; /* lots, of all offers that are settled */
     Lender *lenders;
     size_t bytes_borrowed;
+    bool expects_meeting;
 };
 
 /* The name of a block that is NULL. It is neither that of private pages nor of shared ones. */
@@ -168,11 +169,12 @@ static bool run_any_lot(void *context) {
     return (lender && borrow_lot(loans, lender, open)) || run_own_lot(loans);
 }
 
-/* A rank that ran ahead instead would lose its lead at the next reduction. The last lot stays with
- * its owner, which would finish it sooner. */
+/* A rank that ran ahead instead would lose its lead at the next reduction. An owner is idle
+ * while another rank finishes its last lot, which pays only if all would wait for it. */
 static void help_laggards(Loans *loans) {
     OpenLots open = {0};
-    for (Lender *lender; (lender = find_neediest(loans, &open)) && open.end - open.first > 1 &&
+    int kept = loans->expects_meeting ? 0 : 1;
+    for (Lender *lender; (lender = find_neediest(loans, &open)) && open.end - open.first > kept &&
                          !is_earlier(loans->desk->open, open);)
         borrow_lot(loans, lender, open);
 }
@@ -238,6 +240,10 @@ void loans_offer(Loans *loans, const Loan *loan) {
     desk->lots_roam = loan->lots_roam;
     OpenLots last = desk->open;
     desk->open = (OpenLots){last.offer + 1, 0, (uint16_t)loan->lot_count};
+}
+
+void loans_expect_meeting(Loans *loans, bool meets) {
+    loans->expects_meeting = meets;
 }
 
 void loans_settle(Loans *loans) {

@@ -40,3 +40,6 @@ void loans_offer(Loans *loans, const Loan *loan);
 /* Runs the lots that are left, and all but one of any rank's that is no further on. Then it waits
  * for those that other ranks took. */
 void loans_settle(Loans *loans);
+/* Says whether all ranks meet soon after they settle, and so wait for the slowest. Then they take a
+ * rank's last lot too. */
+void loans_expect_meeting(Loans *loans, bool meets);

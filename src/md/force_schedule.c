@@ -2,6 +2,8 @@
  * time and messages travel behind other work. */
 #include "md/forces.h"
 
+#include "comm/loans.h"
+
 /* A term on the other side gets its input only after the interior, and would start that late. */
 static bool has_terms_on_both_sides(const Simulation *simulation) {
     for (int t = 0; t < simulation->terms.count; t++)
@@ -281,6 +283,9 @@ bool forces_compute(Forces *forces, Demand demand) {
     }
     if (first_term_takes_halo(forces, &step))
         step.halo = &forces->neighborhood.halo;
+    if (forces->pair_run.loans)
+        loans_expect_meeting(forces->pair_run.loans,
+                             neighborhood_is_due(&forces->neighborhood, step.step + 1));
     if (forces->ghosts_lag)
         move_ghosts_behind_interior(forces, &step);
     if (forces->sites.exist)

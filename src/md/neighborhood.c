@@ -116,12 +116,18 @@ void neighborhood_end_check(Neighborhood *neighborhood) {
 
 /* With `check yes`, LAMMPS looks only as often as `every` and `delay` allow, and can miss pairs.
  * Here that check is made on every step. */
+bool neighborhood_is_due(const Neighborhood *neighborhood, int64_t step) {
+    const NeighborSettings *settings = &neighborhood->simulation->neighbor;
+    int64_t age = step - neighborhood->built_step;
+    return settings->check || (age >= settings->delay && age % settings->every == 0);
+}
+
 bool neighborhood_is_stale(Neighborhood *neighborhood, bool may_presume) {
     Simulation *simulation = neighborhood->simulation;
     const NeighborSettings *settings = &simulation->neighbor;
     int64_t age = simulation->clock.step - neighborhood->built_step;
     neighborhood->grid.drift = INFINITY;
-    if (!settings->check && (age < settings->delay || age % settings->every != 0))
+    if (!neighborhood_is_due(neighborhood, simulation->clock.step))
         return false;
     timer_enter(&simulation->statistics.timer, PHASE_NEIGH);
     if (settings->check)

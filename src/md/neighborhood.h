@@ -44,6 +44,8 @@ void neighborhood_init(Neighborhood *neighborhood, Simulation *simulation, PairN
 /* Leaves the atoms without ghosts. */
 void neighborhood_release(Neighborhood *neighborhood);
 
+/* Whether a step has a check or a rebuild, for either of which all ranks meet. */
+bool neighborhood_is_due(const Neighborhood *neighborhood, int64_t step);
 /* Whether the atoms, as they are now, need a rebuild. Collective. If it `may_presume`, and the
  * drift so far makes that unlikely, it says no and puts the check off. */
 bool neighborhood_is_stale(Neighborhood *neighborhood, bool may_presume);

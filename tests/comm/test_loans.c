@@ -83,11 +83,12 @@ static void a_lot_sees_only_the_blocks_of_its_own_loan(void **state) {
     loans_close(loans);
 }
 
-static void a_rank_that_is_done_takes_all_but_the_last_lot_of_a_laggard(void **state) {
-    (void)state;
+/* Rank 1 settles while rank 0 has run none of its lots. */
+static void help_a_laggard(bool meets, int lots_kept) {
     if (comm->size == 1)
         skip();
     Loans *loans = open_loans();
+    loans_expect_meeting(loans, meets);
     comm_set_pastime(comm, NULL, NULL); /* so that no lot is run in a barrier */
     Record *record = offer(loans, comm->rank == 0 ? LOTS : 0, true, 1);
     comm_barrier(comm);
@@ -98,10 +99,20 @@ static void a_rank_that_is_done_takes_all_but_the_last_lot_of_a_laggard(void **s
         loans_settle(loans);
     for (int lot = 0; comm->rank == 0 && lot < LOTS; lot++) {
         assert_int_equal(record->runs[lot], 1);
-        assert_int_equal(record->runner[lot], lot == 0 ? 0 : 1);
+        assert_int_equal(record->runner[lot], lot < lots_kept ? 0 : 1);
     }
     shared_pages_free(record);
     loans_close(loans);
+}
+
+static void a_rank_that_is_done_takes_all_but_the_last_lot_of_a_laggard(void **state) {
+    (void)state;
+    help_a_laggard(false, 1);
+}
+
+static void before_a_meeting_it_takes_the_last_too(void **state) {
+    (void)state;
+    help_a_laggard(true, 0);
 }
 
 static void each_lot_is_run_once_when_all_ranks_compete(void **state) {
@@ -146,6 +157,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(ranks_that_wait_run_the_lots_of_one_that_is_busy),
         cmocka_unit_test(a_lot_sees_only_the_blocks_of_its_own_loan),
         cmocka_unit_test(a_rank_that_is_done_takes_all_but_the_last_lot_of_a_laggard),
+        cmocka_unit_test(before_a_meeting_it_takes_the_last_too),
         cmocka_unit_test(each_lot_is_run_once_when_all_ranks_compete),
         cmocka_unit_test(lots_in_private_pages_stay_with_their_owner),
         cmocka_unit_test(loans_are_for_one_kind_of_work),
