@@ -51,9 +51,10 @@ endforeach()
 # Some of its meshes have fewer planes, and some of its systems fewer atoms, than there are ranks.
 add_test(NAME ranks/kspace COMMAND ${mpiexec} 3 $<TARGET_FILE:test_kspace_placements>)
 add_test(NAME ranks/exchange COMMAND ${mpiexec} 3 $<TARGET_FILE:test_comm_exchange>)
+add_test(NAME ranks/migrate COMMAND ${mpiexec} 3 $<TARGET_FILE:test_comm_migrate>)
 add_test(NAME ranks/loans COMMAND ${mpiexec} 3 $<TARGET_FILE:test_comm_loans>)
 add_test(NAME ranks/library COMMAND ${mpiexec} 2 $<TARGET_FILE:test_api_duomd>)
-set_tests_properties(ranks/kspace ranks/exchange ranks/loans ranks/library PROPERTIES
+set_tests_properties(ranks/kspace ranks/exchange ranks/migrate ranks/loans ranks/library PROPERTIES
   ENVIRONMENT "OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${open_mpi_consent}")
 
 # The GPU modes, on `program`. Further arguments are options for run_cases.py.
