@@ -87,10 +87,11 @@ def save_median(options: argparse.Namespace, layout: Layout, repeats: list[list[
 
 
 def measure(options: argparse.Namespace, *layouts: Layout) -> list[Point]:
-    """Repeats the layouts in turns, so that a drift in the node's speed affects them alike."""
+    """Goes back and forth through the layouts, so that a drift in the node's speed favours none."""
     repeats: dict[Layout, list[list[Point]]] = {layout: [] for layout in layouts}
-    for layout in layouts * options.repeat:
-        repeats[layout].append(run_at_once(options, layout))
+    for turn in range(options.repeat):
+        for layout in reversed(layouts) if turn % 2 else layouts:
+            repeats[layout].append(run_at_once(options, layout))
     return [save_median(options, layout, repeats[layout]) for layout in layouts]
 
 
