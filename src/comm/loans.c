@@ -8,6 +8,8 @@
 
 /* Pages of other ranks count in this one's resident size, so it lets go of them beyond this. */
 enum { MOST_BYTES_BORROWED = 96 << 20 };
+/* Rank 0 needs that room for the frames of a large system, and so keeps no lot larger than this. */
+enum { LARGEST_LOT_KEPT_BY_WRITER = 4 << 20 };
 
 /* The lots that nobody has taken. Their owner takes the first, and other ranks the last. */
 typedef struct ALIGNED(8) {
@@ -128,9 +130,11 @@ static bool borrow_lot(Loans *loans, Lender *lender, OpenLots open) {
     if (!atomic_compare_exchange_strong(&desk->open, &open, rest))
         return false;
     count_borrowed(loans, lender, rest.end);
+    bool lets_go = loans->bytes_borrowed > MOST_BYTES_BORROWED ||
+                   (loans->comm->rank == 0 && desk->lot_bytes > LARGEST_LOT_KEPT_BY_WRITER);
     run_lot(loans, desk, blocks, rest.end);
     __atomic_add_fetch(&desk->returned, 1, __ATOMIC_RELEASE);
-    if (loans->bytes_borrowed > MOST_BYTES_BORROWED)
+    if (lets_go)
         detach_all_blocks(loans);
     return true;
 }
