@@ -37,9 +37,9 @@ bool loans_are_shared(const Loans *loans);
 bool loans_set_work(Loans *loans, LotWork *work, void *context);
 /* Every rank makes the same number of offers, and settles each before the next. */
 void loans_offer(Loans *loans, const Loan *loan);
-/* Runs the lots that are left, and all but one of any rank's that is no further on. Then it waits
- * for those that other ranks took. */
+/* Runs the lots that are left, and those of any rank that is no further on, but for its last. Then
+ * it waits for those that other ranks took. */
 void loans_settle(Loans *loans);
 /* Says whether all ranks meet soon after they settle, and so wait for the slowest. Then they take a
- * rank's last lot too. */
+ * rank's last lot too, until it is said again; so also in a build that comes first. */
 void loans_expect_meeting(Loans *loans, bool meets);
