@@ -9,7 +9,6 @@
 #include <omp.h>
 
 enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS, FEWEST_KEYS_PER_THREAD = 4096 };
-enum { KEYS_WORTH_A_SEARCH = 64 }; /* in a bucket, on the host */
 
 typedef struct {
     uint32_t *keys;
@@ -127,7 +126,7 @@ void find_bucket_starts(Side side, Array *keys, int shift, int bucket_count, int
                             .shift = shift,
                             .offset = offset};
     arguments.starts = starts;
-    if (side == HOST && bucket_count > arguments.key_count / KEYS_WORTH_A_SEARCH)
+    if (side == HOST)
         mark_buckets_launch(side, arguments.key_count + 1, &arguments);
     else
         search_bucket_launch(side, bucket_count + 1, &arguments);
